@@ -1,0 +1,43 @@
+// Runs the model and the rules over a parsed unit.
+#pragma once
+
+#include "findings/Finding.h"
+#include "findings/KernelRow.h"
+#include "frontend/Unit.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <optional>
+
+namespace cudatidy {
+
+class Rule;
+
+struct AnalysisOptions {
+  llvm::StringMap<std::string> CheckOptions;
+  bool Possible = false;
+  bool KernelRows = false;
+  /// For extents that the code does not show.
+  std::optional<std::array<int64_t, 3>> AssumedBlock, AssumedGrid;
+};
+
+/// How much of a unit was seen. Kernels are counted by instantiation.
+struct Coverage {
+  unsigned Kernels = 0;
+  unsigned KnownBlock = 0;
+  unsigned Incomplete = 0; ///< Over budget, or calling code that did not parse.
+};
+
+struct Analysis {
+  std::vector<Finding> Findings;
+  /// Clang's errors that no finding accounts for.
+  std::vector<ParseError> Unexplained;
+  Coverage Seen;
+  std::vector<KernelRow> Rows;
+};
+
+Analysis analyse(const Unit &U, llvm::ArrayRef<const Rule *> Rules,
+                 const AnalysisOptions &Options);
+
+} // namespace cudatidy

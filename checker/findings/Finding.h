@@ -1,0 +1,56 @@
+// A finding as plain data, which outlives the unit that it came from.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cudatidy {
+
+enum class Level : uint8_t {
+  Error,    ///< Happens whenever the code runs.
+  Warning,  ///< Happens in a case that the code itself provides for.
+  Possible, ///< Needs an unlucky unknown; shown only with `--possible`.
+};
+
+struct Location {
+  std::string File;       ///< Absolute.
+  unsigned Line = 0;      ///< From 1.
+  unsigned Column = 0;    ///< In bytes, from 1.
+  unsigned EndColumn = 0; ///< Past the marked text, on the same line.
+  std::string SourceLine;
+
+  auto operator<=>(const Location &) const = default;
+};
+
+struct Note {
+  Location At;
+  std::string Message;
+
+  auto operator<=>(const Note &) const = default;
+};
+
+/// Replaces a range of bytes of a file.
+struct Edit {
+  std::string File;
+  unsigned Offset = 0;
+  unsigned Length = 0;
+  std::string Text;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+struct Finding {
+  Location At;
+  std::string Rule;
+  Level Severity = Level::Error;
+  std::string Message;
+  std::vector<Note> Notes;
+  /// Together, an edit that is certain to be right.
+  std::vector<Edit> Fix;
+
+  auto operator<=>(const Finding &) const = default;
+};
+
+} // namespace cudatidy

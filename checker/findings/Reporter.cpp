@@ -1,0 +1,167 @@
+#include "findings/Reporter.h"
+
+#include "findings/Rule.h"
+#include "frontend/Unit.h"
+
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+#include <map>
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+const LangOptions &lexerOptions() {
+  static const LangOptions Options = [] {
+    LangOptions Result;
+    Result.CPlusPlus = Result.CPlusPlus11 = Result.CPlusPlus14 = true;
+    Result.LineComment = true;
+    return Result;
+  }();
+  return Options;
+}
+
+std::string absolutePath(const SourceManager &Sources, FileID File) {
+  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  if (!Entry)
+    return Sources.getBufferName(Sources.getLocForStartOfFile(File)).str();
+  return Sources.getFileManager().getCanonicalName(*Entry).str();
+}
+
+auto position(const Location &At) {
+  return std::tie(At.File, At.Line, At.Column);
+}
+
+} // namespace
+
+Location locate(const Place &At) {
+  if (!At.isValid())
+    return {};
+  const SourceManager &Sources = *At.Sources;
+  const auto [File, Offset] =
+      Sources.getDecomposedLoc(Sources.getFileLoc(At.Range.getBegin()));
+  Location Result;
+  Result.File = absolutePath(Sources, File);
+  Result.Line = Sources.getLineNumber(File, Offset);
+  Result.Column = Sources.getColumnNumber(File, Offset);
+  const unsigned LineStart = Offset - (Result.Column - 1);
+  Result.SourceLine = Sources.getBufferData(File).substr(LineStart).take_until(
+      [](char C) { return C == '\n' || C == '\r'; });
+
+  SourceLocation Last = Sources.getFileLoc(At.Range.getEnd());
+  if (Sources.getFileID(Last) != File || Sources.getFileOffset(Last) < Offset)
+    Last = Sources.getComposedLoc(File, Offset);
+  const size_t End = Sources.getFileOffset(Last) +
+                     Lexer::MeasureTokenLength(Last, Sources, lexerOptions());
+  Result.EndColumn = std::min(End - LineStart, Result.SourceLine.size()) + 1;
+  return Result;
+}
+
+FindingBuilder &FindingBuilder::note(const Place &At, const Twine &Message) {
+  Note Added{locate(At), Message.str()};
+  if (At.isValid() && !llvm::is_contained(Target.Notes, Added))
+    Target.Notes.push_back(std::move(Added));
+  return *this;
+}
+
+FindingBuilder &FindingBuilder::replace(const Place &Tokens,
+                                        const Twine &Text) {
+  return edit(Tokens, Anchor::Over, Text);
+}
+
+FindingBuilder &FindingBuilder::insertBefore(const Place &Tokens,
+                                             const Twine &Text) {
+  return edit(Tokens, Anchor::Before, Text);
+}
+
+FindingBuilder &FindingBuilder::insertAfter(const Place &Tokens,
+                                            const Twine &Text) {
+  return edit(Tokens, Anchor::After, Text);
+}
+
+FindingBuilder &FindingBuilder::edit(const Place &Tokens, Anchor Where,
+                                     const Twine &Text) {
+  CharSourceRange Range;
+  if (Tokens.isUserCode())
+    Range =
+        Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Tokens.Range),
+                                 *Tokens.Sources, lexerOptions());
+  FixWithdrawn |= Range.isInvalid();
+  if (FixWithdrawn) {
+    Target.Fix.clear();
+    return *this;
+  }
+  const auto [File, Begin] = Tokens.Sources->getDecomposedLoc(Range.getBegin());
+  const unsigned End = Tokens.Sources->getFileOffset(Range.getEnd());
+  Target.Fix.push_back({absolutePath(*Tokens.Sources, File),
+                        Where == Anchor::After ? End : Begin,
+                        Where == Anchor::Over ? End - Begin : 0, Text.str()});
+  return *this;
+}
+
+FindingBuilder Reporter::report(Level Severity, const Place &At,
+                                const Twine &Message) {
+  Finding &Added = Findings.emplace_back();
+  // One in a system header keeps no location, and is dropped at the end.
+  if (At.isUserCode())
+    Added.At = locate(At);
+  Added.Rule = Current->info().Name;
+  Added.Severity = Severity;
+  Added.Message = Message.str();
+  return FindingBuilder(Added);
+}
+
+void Reporter::explainErrorsIn(const Place &Tokens) {
+  if (Tokens.isValid())
+    Explained.emplace_back(locate({Tokens.Sources, Tokens.Range.getBegin()}),
+                           locate({Tokens.Sources, Tokens.Range.getEnd()}));
+}
+
+bool Reporter::explains(const ParseError &Error) const {
+  const Location At = locate(Error.At);
+  return llvm::any_of(Explained, [&](const auto &Range) {
+    return position(Range.first) <= position(At) &&
+           position(At) <= position(Range.second);
+  });
+}
+
+bool Reporter::hasReported(const Place &At) const {
+  if (Findings.empty())
+    return false;
+  const Location Wanted = locate(At);
+  return llvm::any_of(Findings, [&](const Finding &F) {
+    return F.Severity != Level::Possible && F.Rule == Current->info().Name &&
+           position(F.At) == position(Wanted);
+  });
+}
+
+StringRef Reporter::option(StringRef Name) const {
+  const auto Set = Options.find((Current->info().Name + "." + Name).str());
+  if (Set != Options.end())
+    return Set->second;
+  for (const RuleOption &Option : Current->info().Options)
+    if (Option.Name == Name)
+      return Option.Default;
+  llvm_unreachable("the rule does not list this option");
+}
+
+std::vector<Finding> Reporter::takeFindings() {
+  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, Finding>
+      Kept;
+  for (Finding &F : Findings) {
+    if (F.At.File.empty() || (F.Severity == Level::Possible && !WantsPossible))
+      continue;
+    const auto [Slot, IsNew] =
+        Kept.try_emplace({F.At.File, F.At.Line, F.At.Column, F.Rule}, F);
+    if (!IsNew && F.Severity < Slot->second.Severity)
+      Slot->second = std::move(F);
+  }
+  Findings.clear();
+  const auto Values = llvm::make_second_range(Kept);
+  return {Values.begin(), Values.end()};
+}
+
+} // namespace cudatidy

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "findings/Finding.h"
+#include "frontend/Place.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/Twine.h"
+
+#include <deque>
+
+namespace cudatidy {
+
+class Rule;
+struct ParseError;
+
+/// Where a user would look for \p At: a macro argument where it is written, and
+/// anything else from a macro where the macro is used.
+Location locate(const Place &At);
+
+/// Adds to a finding that has just been reported.
+class FindingBuilder {
+public:
+  explicit FindingBuilder(Finding &Target) : Target(Target) {}
+
+  /// Ignores a place that is not valid, and a note that is already there.
+  FindingBuilder &note(const Place &At, const llvm::Twine &Message);
+
+  /// Adds to the finding's fix. An edit that cannot be made, because it is
+  /// inside a macro's definition, withdraws the whole fix.
+  FindingBuilder &replace(const Place &Tokens, const llvm::Twine &Text);
+  FindingBuilder &insertBefore(const Place &Tokens, const llvm::Twine &Text);
+  FindingBuilder &insertAfter(const Place &Tokens, const llvm::Twine &Text);
+
+private:
+  enum class Anchor : uint8_t { Over, Before, After };
+  FindingBuilder &edit(const Place &Tokens, Anchor Where,
+                       const llvm::Twine &Text);
+
+  Finding &Target;
+  bool FixWithdrawn = false;
+};
+
+/// Collects the findings of one unit.
+class Reporter {
+public:
+  /// \p Options is `CheckOptions`, keyed `rule-name.Option`.
+  Reporter(const llvm::StringMap<std::string> &Options, bool WantsPossible)
+      : Options(Options), WantsPossible(WantsPossible) {}
+
+  /// Names the rule that the next findings come from.
+  void setRule(const Rule &R) { Current = &R; }
+
+  FindingBuilder report(Level Severity, const Place &At,
+                        const llvm::Twine &Message);
+
+  /// Says that a finding accounts for Clang's errors inside \p Tokens, so that
+  /// they are not shown and the unit counts as checked.
+  void explainErrorsIn(const Place &Tokens);
+  [[nodiscard]] bool explains(const ParseError &Error) const;
+
+  /// Whether the current rule already has an error or warning at \p At.
+  [[nodiscard]] bool hasReported(const Place &At) const;
+
+  /// The value of one of the current rule's options.
+  [[nodiscard]] llvm::StringRef option(llvm::StringRef Name) const;
+  [[nodiscard]] bool wantsPossible() const { return WantsPossible; }
+
+  /// The findings, sorted: the most severe one of each rule at each location.
+  std::vector<Finding> takeFindings();
+
+private:
+  const llvm::StringMap<std::string> &Options;
+  bool WantsPossible;
+  const Rule *Current = nullptr;
+  std::deque<Finding> Findings;
+  std::vector<std::pair<Location, Location>> Explained;
+};
+
+} // namespace cudatidy

@@ -1,0 +1,20 @@
+// From a compile command to a parsed unit.
+#pragma once
+
+#include "frontend/Unit.h"
+
+#include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/Error.h"
+
+namespace cudatidy {
+
+struct ParseOptions {
+  std::string CudaPath; ///< `--cuda-path`; empty to search.
+};
+
+/// Parses the file of an nvcc, Clang or host compiler command. Fails only when
+/// no parse could be started; errors in the code are in the unit's views.
+llvm::Expected<Unit> parseUnit(const clang::tooling::CompileCommand &Command,
+                               const ParseOptions &Options);
+
+} // namespace cudatidy

@@ -1,0 +1,55 @@
+#include "target/Gpu.h"
+
+namespace cudatidy {
+namespace {
+
+struct Row {
+  unsigned Number;
+  int64_t Threads, Blocks, SharedKiB, SharedKiBPerBlock;
+};
+
+// From the CUDA C++ Programming Guide and CCCL's arch_traits.h.
+constexpr auto Rows = std::to_array<Row>({
+    {50, 2048, 32, 64, 48},
+    {52, 2048, 32, 96, 48},
+    {53, 2048, 32, 64, 48},
+    {60, 2048, 32, 64, 48},
+    {61, 2048, 32, 96, 48},
+    {62, 2048, 32, 64, 48},
+    {70, 2048, 32, 96, 96},
+    {75, 1024, 16, 64, 64},
+    {80, 2048, 32, 164, 163},
+    {86, 1536, 16, 100, 99},
+    {87, 1536, 16, 164, 163},
+    {88, 1536, 16, 100, 99},
+    {89, 1536, 24, 100, 99},
+    {90, 2048, 32, 228, 227},
+    {100, 2048, 32, 228, 227},
+    {110, 1536, 24, 228, 227},
+    {120, 1536, 24, 100, 99},
+});
+
+} // namespace
+
+std::string Arch::name() const { return "sm_" + std::to_string(Number); }
+
+Multiprocessor multiprocessorOf(Arch Target) {
+  Row Found = Rows.front();
+  for (const Row &R : Rows)
+    if (R.Number <= Target.Number)
+      Found = R;
+  return {Found.Threads, Found.Blocks, Found.SharedKiB * KiB,
+          Found.SharedKiBPerBlock * KiB, Target.Number >= 80 ? KiB : 0};
+}
+
+int64_t maxParameterBytes(Arch Target, ToolkitVersion Toolkit) {
+  if (Target.Number < 20)
+    return 256;
+  return Target.Number >= 70 && Toolkit >= ToolkitVersion{12, 1} ? 32764 : 4096;
+}
+
+Arch defaultArch(ToolkitVersion Toolkit) {
+  return {Toolkit.Major >= 13 ? 75U : 52U};
+}
+
+} // namespace cudatidy
