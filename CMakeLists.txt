@@ -1,23 +1,29 @@
 cmake_minimum_required(VERSION 3.25)
 project(CudaTidy VERSION 0.1.0 LANGUAGES C CXX)
 
+option(CUDA_TIDY_BUILD_TESTS "Build the tests" ON)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_library(CLANG_CPP_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} REQUIRED)
+find_library(CLANG_TIDY_LIBRARY clangTidy HINTS ${LLVM_LIBRARY_DIRS} REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+include(cmake/Ccache.cmake)
 
 file(GLOB_RECURSE CHECKER_SOURCES CONFIGURE_DEPENDS checker/*.cpp)
 add_library(checker STATIC ${CHECKER_SOURCES})
 target_include_directories(checker PUBLIC checker)
-target_link_libraries(checker PUBLIC ${CLANG_CPP_LIBRARY} LLVM ${Z3_LIBRARY})
+target_link_libraries(checker PUBLIC
+  ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM ${Z3_LIBRARY})
 target_precompile_headers(checker PRIVATE checker/Precompiled.h)
 
 # An object library, because nothing refers to a rule: each registers itself.
@@ -26,3 +32,8 @@ add_library(rules OBJECT ${RULE_SOURCES})
 target_include_directories(rules PUBLIC rules)
 target_link_libraries(rules PUBLIC checker)
 target_precompile_headers(rules REUSE_FROM checker)
+
+if(CUDA_TIDY_BUILD_TESTS)
+  enable_testing()
+  include(cmake/Tests.cmake)
+endif()
