@@ -25,4 +25,8 @@ enum class Execution : uint8_t { Host, Device, HostDevice, Kernel };
 /// callable from both sides count as `HostDevice`.
 Execution executionOf(const clang::FunctionDecl &Function);
 
+/// Whether some declaration of \p Function spells out its execution space.
+/// Tells `__host__ __device__` from a plain lambda or `constexpr` function.
+bool hasExecutionSpecifier(const clang::FunctionDecl &Function);
+
 } // namespace cudatidy

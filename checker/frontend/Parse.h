@@ -10,7 +10,12 @@ namespace cudatidy {
 
 struct ParseOptions {
   std::string CudaPath; ///< `--cuda-path`; empty to search.
+  /// Where precompiled headers are kept between runs; empty for no cache.
+  std::string CacheDir;
 };
+
+/// Whether \p Command compiles its file as CUDA rather than as host code.
+bool compilesCuda(const clang::tooling::CompileCommand &Command);
 
 /// Parses the file of an nvcc, Clang or host compiler command. Fails only when
 /// no parse could be started; errors in the code are in the unit's views.

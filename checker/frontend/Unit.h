@@ -54,6 +54,10 @@ struct View {
   std::shared_ptr<void> Owner;
 
   [[nodiscard]] Place place(clang::SourceRange Range) const;
+  /// This view's definition of the same function or instantiation, or null if
+  /// it has none in `Functions`.
+  [[nodiscard]] const clang::FunctionDecl *
+  counterpart(const clang::FunctionDecl &FromAnotherView) const;
 };
 
 /// What the compile command says beyond its preprocessor flags.

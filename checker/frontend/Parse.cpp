@@ -1,0 +1,98 @@
+#include "frontend/Parse.h"
+
+#include "frontend/Pass.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cudatidy {
+namespace {
+
+/// Clang would bury these causes under thousands of errors.
+Error checkReadable(const std::string &File) {
+  const auto Text = MemoryBuffer::getFile(File);
+  if (!Text)
+    return createStringError("cannot read '" + File +
+                             "': " + Text.getError().message());
+  const StringRef Start = (*Text)->getBuffer().take_front(KiB);
+  if (Start.starts_with("\xFF\xFE") || Start.starts_with("\xFE\xFF"))
+    return createStringError("'" + File + "' is UTF-16; save it as UTF-8");
+  if (Start.contains('\0'))
+    return createStringError("'" + File + "' is a binary file");
+  return Error::success();
+}
+
+Expected<Compilation> prepare(const CompileCommand &Command,
+                              const ParseOptions &Options) {
+  Compilation C;
+  if (Error E = readCommandLine(Command).moveInto(C.Line))
+    return E;
+  if (Error E = checkReadable(C.Line.File))
+    return E;
+  if (Error E = findToolkit(Options.CudaPath, C.Line).moveInto(C.Cuda))
+    return E;
+  if (Error E = findResourceDir().moveInto(C.ResourceDir))
+    return E;
+  if (Error E = targetsOf(C.Line.ArchNames, C.Cuda.Version).moveInto(C.Targets))
+    return E;
+  return C;
+}
+
+CompileSettings settingsOf(const Compilation &C) {
+  CompileSettings Settings{.Toolkit = C.Cuda.Version,
+                           .Relocatable = C.Line.Relocatable,
+                           .RelaxedConstexpr = C.Line.RelaxedConstexpr,
+                           .PerThreadStream = C.Line.PerThreadStream};
+  for (const Target &T : C.Targets)
+    Settings.Archs.push_back(T.Gpu);
+  return Settings;
+}
+
+} // namespace
+
+bool compilesCuda(const CompileCommand &Command) {
+  Expected<CommandLine> Line = readCommandLine(Command);
+  if (Line)
+    return Line->IsCuda;
+  // parseUnit will name the fault, if the file may be one to check.
+  consumeError(Line.takeError());
+  return sys::path::extension(Command.Filename) == ".cu" ||
+         any_of(Command.CommandLine,
+                [](StringRef Word) { return sys::path::stem(Word) == "nvcc"; });
+}
+
+Expected<Unit> parseUnit(const CompileCommand &Command,
+                         const ParseOptions &Options) {
+  Expected<Compilation> C = prepare(Command, Options);
+  if (!C)
+    return C.takeError();
+  Unit Result{.Settings = settingsOf(*C)};
+
+  bool NeedsHostPass = !C->Line.IsCuda;
+  ArrayRef<Target> Left =
+      C->Line.IsCuda ? ArrayRef(C->Targets) : ArrayRef<Target>();
+  while (!Left.empty()) {
+    const Target &Lowest = Left.consume_front();
+    Expected<Pass> Device = runPass(*C, &Lowest);
+    if (!Device)
+      return Device.takeError();
+    while (!Left.empty() &&
+           !Device->Dependence.separates(Lowest.Gpu, Left.front().Gpu))
+      Device->Result.Archs.push_back(Left.consume_front().Gpu);
+    NeedsHostPass |= Device->HostDiffers;
+    Result.Devices.push_back(std::move(Device->Result));
+  }
+
+  if (NeedsHostPass) {
+    Expected<Pass> Host = runPass(*C, nullptr);
+    if (!Host)
+      return Host.takeError();
+    Result.SeparateHost = std::make_unique<View>(std::move(Host->Result));
+  }
+  return Result;
+}
+
+} // namespace cudatidy

@@ -1,0 +1,20 @@
+// Parses a file once, for the host or for one architecture.
+#pragma once
+
+#include "frontend/ArchTracker.h"
+#include "frontend/ClangFlags.h"
+
+namespace cudatidy {
+
+struct Pass {
+  View Result;
+  /// Which targets the project's code tells apart, as far as this pass saw.
+  ArchDependence Dependence;
+  /// Whether code that the host compiles depends on the architecture.
+  bool HostDiffers = false;
+};
+
+/// Runs the pass for \p Device, or the host pass if that is null.
+llvm::Expected<Pass> runPass(const Compilation &C, const Target *Device);
+
+} // namespace cudatidy
