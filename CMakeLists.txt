@@ -33,6 +33,13 @@ target_include_directories(rules PUBLIC rules)
 target_link_libraries(rules PUBLIC checker)
 target_precompile_headers(rules REUSE_FROM checker)
 
+file(GLOB COMMAND_SOURCES CONFIGURE_DEPENDS tools/cuda-tidy/*.cpp)
+add_executable(cuda-tidy ${COMMAND_SOURCES})
+target_link_libraries(cuda-tidy PRIVATE rules)
+target_precompile_headers(cuda-tidy REUSE_FROM checker)
+set_source_files_properties(tools/cuda-tidy/Invocation.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
+
 if(CUDA_TIDY_BUILD_TESTS)
   enable_testing()
   include(cmake/Tests.cmake)

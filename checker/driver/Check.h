@@ -1,0 +1,38 @@
+// The one call that checks a unit.
+#pragma once
+
+#include "driver/Config.h"
+#include "driver/UnitResult.h"
+#include "frontend/Parse.h"
+
+namespace cudatidy {
+
+/// A unit to check.
+struct Job {
+  std::string File; ///< Its real path.
+  clang::tooling::CompileCommand Command;
+  /// Headers that the user asked for, which this unit appears to include.
+  std::vector<std::string> Headers;
+
+  bool operator<(const Job &Other) const {
+    return std::tie(File, Command.Directory, Command.CommandLine) <
+           std::tie(Other.File, Other.Command.Directory,
+                    Other.Command.CommandLine);
+  }
+};
+
+/// What holds for every unit of a run.
+struct CheckSettings {
+  llvm::ArrayRef<const Rule *> Rules; ///< The configuration chooses from these.
+  ParseOptions Parsing;
+  AnalysisOptions Analysing; ///< The configuration supplies `CheckOptions`.
+};
+
+/// Parses and analyses a unit in this process. Prints and writes nothing.
+UnitResult checkUnit(const Job &Work, const Config &Configured,
+                     const CheckSettings &Settings);
+
+/// The result of a unit of which nothing could be checked.
+UnitResult notChecked(const Job &Work, const llvm::Twine &Why);
+
+} // namespace cudatidy

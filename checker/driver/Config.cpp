@@ -1,0 +1,179 @@
+#include "driver/Config.h"
+
+#include "findings/Wording.h"
+
+#include "clang-tidy/GlobList.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using clang::tidy::GlobList;
+
+namespace cudatidy {
+namespace {
+
+using RuleList = ArrayRef<const Rule *>;
+
+Config defaults(RuleList Rules) {
+  Config Result;
+  Result.Checks = "cuda-*";
+  Result.WarningsAsErrors = "";
+  Result.HeaderFilterRegex = ".*";
+  Result.ExcludeHeaderFilterRegex = "";
+  for (const Rule *R : Rules) {
+    const RuleInfo &Info = R->info();
+    if (!Info.OnByDefault)
+      *Result.Checks += (",-" + Info.Name).str();
+    for (const RuleOption &Option : Info.Options)
+      Result.CheckOptions[(Info.Name + "." + Option.Name).str()] =
+          Option.Default;
+  }
+  return Result;
+}
+
+Error checkGlobs(const std::optional<std::string> &Globs, RuleList Rules) {
+  if (!Globs)
+    return Error::success();
+  const GlobList List(*Globs);
+  for (const auto &Glob : List.getItems())
+    if (!Glob.Text.empty() && none_of(Rules, [&](const Rule *R) {
+          return Glob.Regex.match(R->info().Name);
+        }))
+      return createStringError(unknownRule(Glob.Text, Rules));
+  return Error::success();
+}
+
+Error checkPattern(const std::optional<std::string> &Pattern) {
+  std::string Why;
+  if (!Pattern || Pattern->empty() || Regex(*Pattern).isValid(Why))
+    return Error::success();
+  return createStringError("'" + *Pattern +
+                           "' is not a regular expression: " + Why);
+}
+
+Error checkOptionNames(const Config &Settings, RuleList Rules) {
+  const Config Defaults = defaults(Rules);
+  std::vector<std::string> Known;
+  for (const StringRef Key : Defaults.CheckOptions.keys())
+    Known.push_back(Key.str());
+  sort(Known);
+  for (const StringRef Key : Settings.CheckOptions.keys())
+    if (!Defaults.CheckOptions.contains(Key))
+      return createStringError("no rule has the option '" + Key + "'" +
+                               suggestion(Key, Known));
+  return Error::success();
+}
+
+Error check(const Config &Settings, RuleList Rules) {
+  for (const auto &Globs : {Settings.Checks, Settings.WarningsAsErrors})
+    if (Error Failure = checkGlobs(Globs, Rules))
+      return Failure;
+  for (const auto &Pattern :
+       {Settings.HeaderFilterRegex, Settings.ExcludeHeaderFilterRegex})
+    if (Error Failure = checkPattern(Pattern))
+      return Failure;
+  return checkOptionNames(Settings, Rules);
+}
+
+Expected<Config> parse(StringRef Text, const std::string &Origin,
+                       RuleList Rules) {
+  std::string Mistake;
+  ErrorOr<Config> Parsed = clang::tidy::parseConfigurationWithDiags(
+      {Text, Origin}, [&](const SMDiagnostic &D) {
+        if (Mistake.empty())
+          Mistake = formatv("{0}:{1}:{2}: {3}", Origin, D.getLineNo(),
+                            D.getColumnNo() + 1, D.getMessage());
+      });
+  if (!Mistake.empty())
+    return createStringError(Mistake);
+  if (!Parsed)
+    return createStringError(Origin + ": " + Parsed.getError().message());
+  if (Error Failure = check(*Parsed, Rules))
+    return createStringError(Origin + ": " + toString(std::move(Failure)));
+  return std::move(*Parsed);
+}
+
+Expected<Config> parseFile(StringRef Path, RuleList Rules) {
+  const auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read " + displayPath(Path) + ": " +
+                             Buffer.getError().message());
+  return parse((*Buffer)->getBuffer(), displayPath(Path), Rules);
+}
+
+bool inherits(const std::optional<Config> &Settings) {
+  return !Settings || Settings->InheritParentConfig.value_or(false);
+}
+
+} // namespace
+
+Expected<ConfigFinder> ConfigFinder::create(const ConfigSources &Sources,
+                                            RuleList Rules) {
+  if (Sources.Text && Sources.File)
+    return createStringError("give --config or --config-file, not both");
+  if (Error Failure = check(Sources.Overrides, Rules))
+    return Failure;
+  ConfigFinder Finder(Rules);
+  Finder.Overrides = Sources.Overrides;
+  if (Sources.Text || Sources.File)
+    if (Error Failure = (Sources.Text ? parse(*Sources.Text, "--config", Rules)
+                                      : parseFile(*Sources.File, Rules))
+                            .moveInto(Finder.Given))
+      return Failure;
+  return Finder;
+}
+
+Expected<Config> ConfigFinder::fromFiles(StringRef Folder) {
+  if (Folder.empty())
+    return defaults(Rules);
+  if (const auto Known = Folders.find(Folder); Known != Folders.end())
+    return Known->second;
+
+  SmallString<256> Path(Folder);
+  sys::path::append(Path, ".cuda-tidy");
+  std::optional<Config> Own;
+  if (sys::fs::exists(Path) && !sys::fs::is_directory(Path))
+    if (Error Failure = parseFile(Path, Rules).moveInto(Own))
+      return Failure;
+  Expected<Config> Result =
+      fromFiles(inherits(Own) ? sys::path::parent_path(Folder) : "");
+  if (!Result)
+    return Result;
+  if (Own)
+    Result->mergeWith(*Own, /*Order=*/0);
+  Folders.emplace(Folder, *Result);
+  return Result;
+}
+
+Expected<Config> ConfigFinder::forFolder(StringRef Folder) {
+  Expected<Config> Result = fromFiles(inherits(Given) ? Folder : "");
+  if (!Result)
+    return Result;
+  if (Given)
+    Result->mergeWith(*Given, /*Order=*/0);
+  Result->mergeWith(Overrides, /*Order=*/0);
+  return Result;
+}
+
+std::vector<const Rule *> enabledRules(const Config &Settings, RuleList Rules) {
+  const std::string Checks = Settings.Checks.value_or("");
+  const GlobList Globs(Checks);
+  std::vector<const Rule *> Enabled;
+  copy_if(Rules, std::back_inserter(Enabled),
+          [&](const Rule *R) { return Globs.contains(R->info().Name); });
+  return Enabled;
+}
+
+std::string unknownRule(StringRef Name, RuleList Rules) {
+  std::vector<std::string> Names;
+  for (const Rule *R : Rules)
+    Names.push_back(R->info().Name.str());
+  const std::string Hint = suggestion(Name.trim('*'), Names);
+  return ("no rule matches '" + Name + "'" +
+          (Hint.empty() ? "; --list-checks --checks='*' names them all" : Hint))
+      .str();
+}
+
+} // namespace cudatidy

@@ -1,0 +1,52 @@
+// `.cuda-tidy`: clang-tidy's keys and look-up, but a mistake is an error.
+#pragma once
+
+#include "findings/Rule.h"
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "llvm/Support/Error.h"
+
+#include <map>
+
+namespace cudatidy {
+
+using Config = clang::tidy::ClangTidyOptions;
+
+/// The configuration that the command line gives.
+struct ConfigSources {
+  std::optional<std::string> Text; ///< `--config`
+  std::optional<std::string> File; ///< `--config-file`
+  Config Overrides;                ///< `--checks` and the like.
+};
+
+/// Finds, checks and merges the configuration of each folder.
+class ConfigFinder {
+public:
+  /// Fails on a mistake in \p Sources, and names it.
+  static llvm::Expected<ConfigFinder>
+  create(const ConfigSources &Sources, llvm::ArrayRef<const Rule *> Rules);
+
+  /// What holds for the files of \p Folder, which is absolute. Every key that
+  /// the driver reads has a value.
+  llvm::Expected<Config> forFolder(llvm::StringRef Folder);
+
+private:
+  explicit ConfigFinder(llvm::ArrayRef<const Rule *> Rules) : Rules(Rules) {}
+  /// The defaults, under the files of \p Folder and those that it inherits.
+  llvm::Expected<Config> fromFiles(llvm::StringRef Folder);
+
+  llvm::ArrayRef<const Rule *> Rules;
+  std::optional<Config> Given;
+  Config Overrides;
+  std::map<std::string, Config, std::less<>> Folders;
+};
+
+/// Those of \p Rules that \p Settings turns on.
+std::vector<const Rule *> enabledRules(const Config &Settings,
+                                       llvm::ArrayRef<const Rule *> Rules);
+
+/// Says that no rule is called \p Name, and suggests one.
+std::string unknownRule(llvm::StringRef Name,
+                        llvm::ArrayRef<const Rule *> Rules);
+
+} // namespace cudatidy

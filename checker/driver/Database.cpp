@@ -1,0 +1,157 @@
+#include "driver/Database.h"
+
+#include "findings/Wording.h"
+
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+namespace tooling = clang::tooling;
+
+namespace cudatidy {
+namespace {
+
+/// Reaches `out/build/<preset>`, where CMake presets often build.
+constexpr unsigned BuildFolderDepth = 2;
+
+std::string databaseIn(StringRef Folder) {
+  SmallString<256> Path(Folder);
+  sys::path::append(Path, "compile_commands.json");
+  return Path.str().str();
+}
+
+bool isBuildFolder(StringRef Path) {
+  static const Regex Names("^(_?build(dir|[-_.].*)?|.*[-_]build(-.*)?|out)$",
+                           Regex::IgnoreCase);
+  return Names.match(sys::path::filename(Path));
+}
+
+/// The shallowest database under a build folder of \p Folder, and the first by
+/// name among those, so that `build` wins over `build-debug`.
+std::optional<std::string> findInBuildFolders(StringRef Folder) {
+  std::vector<std::string> Level = listFolder(Folder);
+  erase_if(Level, std::not_fn(isBuildFolder));
+  for (unsigned Depth = 0; Depth <= BuildFolderDepth; ++Depth) {
+    for (const std::string &Build : Level)
+      if (sys::fs::exists(databaseIn(Build)))
+        return databaseIn(Build);
+    if (Depth < BuildFolderDepth)
+      for (const std::string &Build : std::exchange(Level, {}))
+        append_range(Level, listFolder(Build));
+  }
+  return std::nullopt;
+}
+
+/// Clang reads the file as YAML, which lets some broken JSON pass in silence.
+Error checkSyntax(StringRef Text) {
+  // A database nests three deep, and both parsers recurse without a limit.
+  constexpr int DeepestNesting = 64;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    if (Text[I] == '\\')
+      ++I;
+    else if (Text[I] == '"')
+      InString = !InString;
+    else if (!InString)
+      Depth += int(Text[I] == '[' || Text[I] == '{') -
+               int(Text[I] == ']' || Text[I] == '}');
+    if (Depth > DeepestNesting)
+      return createStringError("it nests too deeply");
+  }
+  return json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text))
+      .takeError();
+}
+
+std::vector<std::string> withoutOutputs(ArrayRef<std::string> Words) {
+  std::vector<std::string> Kept;
+  for (size_t I = 0; I < Words.size(); ++I) {
+    if (is_contained({"-o", "-MT", "-MF", "-MQ"}, StringRef(Words[I])))
+      ++I;
+    else
+      Kept.push_back(Words[I]);
+  }
+  return Kept;
+}
+
+Expected<std::vector<tooling::CompileCommand>> readCommands(StringRef Path) {
+  const auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return errorCodeToError(Buffer.getError());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  if (Error Failure = checkSyntax(Text))
+    return createStringError("it is not valid JSON: " +
+                             toString(std::move(Failure)));
+  std::string Why;
+  const auto Parsed = tooling::JSONCompilationDatabase::loadFromBuffer(
+      Text, Why, tooling::JSONCommandLineSyntax::Gnu);
+  if (!Parsed)
+    return createStringError(Why);
+  return Parsed->getAllCompileCommands();
+}
+
+} // namespace
+
+std::string realPath(StringRef Path, StringRef Folder) {
+  SmallString<256> Absolute(Path), Real;
+  if (!Folder.empty())
+    sys::path::make_absolute(Folder, Absolute);
+  std::ignore = sys::fs::make_absolute(Absolute);
+  if (!sys::fs::real_path(Absolute, Real))
+    return Real.str().str();
+  sys::path::remove_dots(Absolute, /*remove_dot_dot=*/true);
+  return Absolute.str().str();
+}
+
+std::vector<std::string> listFolder(StringRef Folder) {
+  std::vector<std::string> Paths;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator It(Folder, Failure), End;
+       It != End && !Failure; It.increment(Failure))
+    if (!sys::path::filename(It->path()).starts_with("."))
+      Paths.push_back(It->path());
+  sort(Paths);
+  return Paths;
+}
+
+std::optional<std::string> findDatabase(StringRef Folder) {
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder)) {
+    if (sys::fs::exists(databaseIn(Folder)))
+      return databaseIn(Folder);
+    if (std::optional<std::string> Found = findInBuildFolders(Folder))
+      return Found;
+    if (sys::fs::is_directory(Folder + "/.git"))
+      break;
+  }
+  return std::nullopt;
+}
+
+Expected<Database> loadDatabase(StringRef Path) {
+  Database Result;
+  Result.Path = realPath(sys::fs::is_directory(Path) ? databaseIn(Path) : Path);
+  auto Commands = readCommands(Result.Path);
+  if (!Commands)
+    return createStringError("cannot read the compile database " +
+                             displayPath(Result.Path) + ": " +
+                             toString(Commands.takeError()));
+  std::set<std::pair<std::string, std::vector<std::string>>> Seen;
+  for (tooling::CompileCommand &Command : *Commands) {
+    if (sys::path::is_relative(Command.Directory))
+      Command.Directory =
+          realPath(Command.Directory, sys::path::parent_path(Result.Path));
+    std::string File = realPath(Command.Filename, Command.Directory);
+    std::vector<std::string> Key = withoutOutputs(Command.CommandLine);
+    Key.push_back(Command.Directory);
+    if (Seen.emplace(File, std::move(Key)).second)
+      Result.Entries.push_back({std::move(File), std::move(Command), {}});
+  }
+  sort(Result.Entries);
+  return Result;
+}
+
+} // namespace cudatidy

@@ -1,0 +1,270 @@
+#include "driver/Plan.h"
+
+#include "driver/Database.h"
+#include "driver/Includes.h"
+#include "findings/Wording.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cudatidy {
+namespace {
+
+enum class FileKind : uint8_t { Cuda, Host, CudaHeader, Header, Other };
+
+FileKind kindOf(StringRef Path) {
+  return StringSwitch<FileKind>(sys::path::extension(Path))
+      .Case(".cu", FileKind::Cuda)
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileKind::Host)
+      .Case(".cuh", FileKind::CudaHeader)
+      .Cases({".h", ".hh", ".hpp", ".hxx"}, FileKind::Header)
+      .Default(FileKind::Other);
+}
+
+bool isUnder(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.starts_with("/"));
+}
+
+/// Higher for the unit whose flags are the likelier to suit \p File.
+std::pair<bool, size_t> closeness(const Job &Work, StringRef File) {
+  const auto Shared = std::ranges::mismatch(Work.File, File).in2 - File.begin();
+  return {sys::path::stem(Work.File) == sys::path::stem(File),
+          File.take_front(Shared).count('/')};
+}
+
+/// The closest to \p File of the \p Units that \p Suits accepts.
+const Job *closest(ArrayRef<Job> Units, StringRef File,
+                   function_ref<bool(const Job &)> Suits) {
+  const Job *Best = nullptr;
+  for (const Job &Work : Units)
+    if ((!Best || closeness(Work, File) > closeness(*Best, File)) &&
+        Suits(Work))
+      Best = &Work;
+  return Best;
+}
+
+class Planner {
+public:
+  explicit Planner(const Request &Asked) : Asked(Asked) {}
+  Expected<Plan> plan();
+
+private:
+  Error addProject();
+  Error addPath(const std::string &Path);
+  void addFile(const std::string &File, const Database &Known);
+  void addFolder(StringRef Folder, const Database &Known);
+  void addFilesIn(StringRef Folder, const Database &Known);
+  void addHeader(const std::string &Header, const Database &Known);
+  Job &add(const Job &Work);
+
+  Expected<const Database *> databaseNear(StringRef Folder);
+  Expected<const Database *> databaseFor(StringRef Path);
+  bool usesCuda(const Job &Entry);
+  Job jobFor(const std::string &File, const Database &Known) const;
+
+  const Request &Asked;
+  Plan Result;
+  IncludeScanner Scanner;
+  /// By path. The one without a path is empty, and stands for no database.
+  std::map<std::string, Database> Databases = {{"", {}}};
+  StringMap<std::string> NearestDatabase;
+  /// Placed last, so that they can use the units that are checked anyway.
+  std::map<std::string, const Database *> Headers;
+  std::map<std::pair<std::string, std::vector<std::string>>, size_t> Added;
+};
+
+Expected<const Database *> Planner::databaseNear(StringRef Folder) {
+  const auto [Slot, IsNew] = NearestDatabase.try_emplace(Folder);
+  std::string &Path = Slot->second;
+  if (IsNew && !Asked.Flags)
+    Path = Asked.BuildPath.empty() ? findDatabase(Folder).value_or("")
+                                   : Asked.BuildPath;
+  if (!Databases.contains(Path))
+    if (Error Failure = loadDatabase(Path).moveInto(Databases[Path]))
+      return Failure;
+  return &Databases[Path];
+}
+
+/// The working folder's database if it knows \p Path, and else the one nearest
+/// to \p Path.
+Expected<const Database *> Planner::databaseFor(StringRef Path) {
+  Expected<const Database *> Here = databaseNear(realPath("."));
+  if (!Here || any_of((*Here)->Entries, [&](const Job &Entry) {
+        return isUnder(Entry.File, Path);
+      }))
+    return Here;
+  Expected<const Database *> There = databaseNear(
+      sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path));
+  if (There && (*There)->Path.empty())
+    return Here;
+  return There;
+}
+
+bool Planner::usesCuda(const Job &Entry) {
+  return compilesCuda(Entry.Command) ||
+         (kindOf(Entry.File) == FileKind::Host && Scanner.callsRuntime(Entry));
+}
+
+/// A job for a file that has no entry: with the flags after `--`, with those of
+/// the closest CUDA entry, or with nvcc's defaults.
+Job Planner::jobFor(const std::string &File, const Database &Known) const {
+  Job Made = {File, {realPath("."), File, {"nvcc"}, ""}, {}};
+  std::vector<std::string> &Words = Made.Command.CommandLine;
+  const Job *Model = closest(Known.Entries, File, [](const Job &Entry) {
+    return compilesCuda(Entry.Command);
+  });
+  if (Model) {
+    Made.Command.Directory = Model->Command.Directory;
+    Words = Model->Command.CommandLine;
+  } else if (Asked.Flags) {
+    append_range(Words, *Asked.Flags);
+  }
+  erase_if(Words, [&](const std::string &Word) {
+    return Word == "--" || realPath(Word, Made.Command.Directory) ==
+                               (Model ? Model->File : File);
+  });
+  if (!is_contained({FileKind::Cuda, FileKind::Host}, kindOf(File)))
+    append_values(Words, "-x", "cu");
+  Words.push_back(File);
+  return Made;
+}
+
+Job &Planner::add(const Job &Work) {
+  const auto [Slot, IsNew] = Added.try_emplace(
+      {Work.File, Work.Command.CommandLine}, Result.Jobs.size());
+  if (IsNew)
+    Result.Jobs.push_back(Work);
+  return Result.Jobs[Slot->second];
+}
+
+void Planner::addFile(const std::string &File, const Database &Known) {
+  const auto Entries =
+      std::ranges::equal_range(Known.Entries, File, {}, &Job::File);
+  for (const Job &Entry : Entries)
+    add(Entry);
+  if (!Entries.empty())
+    return;
+  // A source that its project does not compile is often included by another.
+  const bool IsSource =
+      is_contained({FileKind::Cuda, FileKind::Host}, kindOf(File));
+  if ((IsSource && Known.Entries.empty()) || !sys::fs::exists(File))
+    add(jobFor(File, Known));
+  else
+    Headers.emplace(File, &Known);
+}
+
+void Planner::addFilesIn(StringRef Folder, const Database &Known) {
+  for (const std::string &Path : listFolder(Folder)) {
+    const FileKind Kind = kindOf(Path);
+    if (sys::fs::is_directory(Path)) {
+      // CMake's own test programs are not the project's; a link may be a cycle.
+      if (sys::path::filename(Path) != "CMakeFiles" &&
+          !sys::fs::exists(Path + "/CMakeCache.txt") &&
+          !sys::fs::is_symlink_file(Path))
+        addFilesIn(Path, Known);
+    } else if (Kind == FileKind::Cuda || Kind == FileKind::CudaHeader ||
+               (Kind == FileKind::Header && Scanner.hasDeviceCode(Path))) {
+      addFile(realPath(Path), Known);
+    }
+  }
+}
+
+void Planner::addFolder(StringRef Folder, const Database &Known) {
+  for (const Job &Entry : Known.Entries)
+    if (isUnder(Entry.File, Folder) && usesCuda(Entry))
+      add(Entry);
+  addFilesIn(Folder, Known);
+}
+
+void Planner::addHeader(const std::string &Header, const Database &Known) {
+  auto Includes = [&](const Job &Work) {
+    return Scanner.includes(Work, Header);
+  };
+  auto IncludesAsCuda = [&](const Job &Work) {
+    return Includes(Work) && compilesCuda(Work.Command);
+  };
+  const Job *Through = closest(Result.Jobs, Header, IncludesAsCuda);
+  if (!Through)
+    Through = closest(Known.Entries, Header, IncludesAsCuda);
+  // A host compiler would not see a header's device code.
+  if (!Through && !Scanner.hasDeviceCode(Header))
+    Through = closest(Known.Entries, Header, Includes);
+  std::vector<Job> Neighbours;
+  if (!Through && Known.Entries.empty()) {
+    for (const std::string &Path : listFolder(sys::path::parent_path(Header)))
+      if (kindOf(Path) == FileKind::Cuda)
+        Neighbours.push_back(jobFor(realPath(Path), Known));
+    Through = closest(Neighbours, Header, Includes);
+  }
+
+  Result.Fallbacks.push_back(jobFor(Header, Known));
+  if (Through)
+    add(*Through).Headers.push_back(Header);
+  else if (!Known.Entries.empty())
+    Result.Notices.push_back(displayPath(Header) + " is not in " +
+                             displayPath(Known.Path) +
+                             ", so its flags are guessed");
+}
+
+Error Planner::addPath(const std::string &Path) {
+  const std::string Real = realPath(Path);
+  Expected<const Database *> Known = databaseFor(Real);
+  if (!Known)
+    return Known.takeError();
+  if (sys::fs::is_directory(Real))
+    addFolder(Real, **Known);
+  else
+    addFile(Real, **Known);
+  return Error::success();
+}
+
+Error Planner::addProject() {
+  const std::string Here = realPath(".");
+  Expected<const Database *> Known = databaseNear(Here);
+  if (!Known)
+    return Known.takeError();
+  for (const Job &Entry : (*Known)->Entries)
+    if (usesCuda(Entry))
+      add(Entry);
+  if (!Result.Jobs.empty()) {
+    Result.Notices.push_back("using " + displayPath((*Known)->Path));
+    return Error::success();
+  }
+  if (!Asked.BuildPath.empty() && !Asked.Flags)
+    return createStringError(displayPath((*Known)->Path) +
+                             " lists no file that uses CUDA");
+  addFolder(Here, Databases[""]);
+  if (!Asked.Flags)
+    Result.Notices.emplace_back("no compile_commands.json with CUDA files was "
+                                "found, so nvcc's defaults are used");
+  return Error::success();
+}
+
+Expected<Plan> Planner::plan() {
+  if (Asked.Paths.empty())
+    if (Error Failure = addProject())
+      return Failure;
+  for (const std::string &Path : Asked.Paths)
+    if (Error Failure = addPath(Path))
+      return Failure;
+  for (const auto &[Header, Known] : Headers)
+    addHeader(Header, *Known);
+  if (Result.Jobs.empty() && Result.Fallbacks.empty())
+    return createStringError(
+        "found no CUDA file in " +
+        (Asked.Paths.empty() ? "this folder, and no compile_commands.json that "
+                               "lists one"
+                             : join(Asked.Paths, ", ")));
+  // The order of the arguments must not decide which of two findings is shown.
+  sort(Result.Jobs);
+  return std::move(Result);
+}
+
+} // namespace
+
+Expected<Plan> makePlan(const Request &Asked) { return Planner(Asked).plan(); }
+
+} // namespace cudatidy

@@ -1,0 +1,122 @@
+#include "driver/UnitResult.h"
+
+using namespace llvm;
+
+namespace cudatidy {
+namespace {
+
+// Structured bindings, so that a new field does not compile until it is listed.
+auto fields(Location &Value) {
+  auto &[File, Line, Column, EndColumn, SourceLine] = Value;
+  return std::tie(File, Line, Column, EndColumn, SourceLine);
+}
+auto fields(Note &Value) {
+  auto &[At, Message] = Value;
+  return std::tie(At, Message);
+}
+auto fields(Problem &Value) {
+  auto &[At, Message] = Value;
+  return std::tie(At, Message);
+}
+auto fields(Edit &Value) {
+  auto &[File, Offset, Length, Text] = Value;
+  return std::tie(File, Offset, Length, Text);
+}
+auto fields(Finding &Value) {
+  auto &[At, Rule, Severity, Message, Notes, Fix] = Value;
+  return std::tie(At, Rule, Severity, Message, Notes, Fix);
+}
+auto fields(AccessTally &Value) {
+  auto &[Safe, Reported, Undecided] = Value;
+  return std::tie(Safe, Reported, Undecided);
+}
+auto fields(KernelRow &Value) {
+  auto &[Definition, Launch, Name, Grid, Block, Parameters, SharedBytes,
+         Resident, Limit, Shared, Global] = Value;
+  return std::tie(Definition, Launch, Name, Grid, Block, Parameters,
+                  SharedBytes, Resident, Limit, Shared, Global);
+}
+auto fields(UnitResult &Value) {
+  auto &[Findings, Problems, Seen, Rows, Headers] = Value;
+  return std::tie(Findings, Problems, Seen, Rows, Headers);
+}
+template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
+  return std::tie(Value.first, Value.second);
+}
+
+/// Walks a value in one order for both directions, so that they cannot differ.
+class Archive {
+public:
+  Archive() = default;
+  explicit Archive(StringRef Input) : Input(Input), Reading(true) {}
+
+  template <typename T> void visit(T &Value) {
+    if constexpr (std::is_trivially_copyable_v<T>)
+      transfer(&Value, sizeof(Value));
+    else
+      std::apply([&](auto &...Field) { (visit(Field), ...); }, fields(Value));
+  }
+
+  void visit(std::string &Text) {
+    Text.resize(visitSize(Text.size()));
+    transfer(Text.data(), Text.size());
+  }
+
+  template <typename T> void visit(std::vector<T> &Items) {
+    Items.resize(visitSize(Items.size()));
+    for (T &Item : Items)
+      visit(Item);
+  }
+
+  template <typename K, typename V> void visit(std::map<K, V> &Map) {
+    std::vector<std::pair<K, V>> Items(Map.begin(), Map.end());
+    visit(Items);
+    Map = {Items.begin(), Items.end()};
+  }
+
+  [[nodiscard]] bool readAll() const { return !CutShort && Input.empty(); }
+  std::string takeOutput() { return std::move(Output); }
+
+private:
+  size_t visitSize(size_t Size) {
+    visit(Size);
+    CutShort |= Reading && Size > Input.size();
+    return CutShort ? 0 : Size;
+  }
+
+  void transfer(void *Data, size_t Size) {
+    if (!Reading) {
+      Output.append(static_cast<const char *>(Data), Size);
+      return;
+    }
+    CutShort |= Size > Input.size();
+    if (CutShort)
+      return;
+    std::copy_n(Input.begin(), Size, static_cast<char *>(Data));
+    Input = Input.drop_front(Size);
+  }
+
+  std::string Output;
+  StringRef Input;
+  bool Reading = false;
+  bool CutShort = false;
+};
+
+} // namespace
+
+std::string encode(UnitResult Result) {
+  Archive Writer;
+  Writer.visit(Result);
+  return Writer.takeOutput();
+}
+
+std::optional<UnitResult> decode(StringRef Bytes) {
+  UnitResult Result;
+  Archive Reader(Bytes);
+  Reader.visit(Result);
+  if (!Reader.readAll())
+    return std::nullopt;
+  return Result;
+}
+
+} // namespace cudatidy

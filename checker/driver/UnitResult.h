@@ -1,0 +1,27 @@
+// What checking one unit gives: plain data, which can cross a pipe or be kept.
+#pragma once
+
+#include "driver/Analysis.h"
+#include "findings/Problem.h"
+
+namespace cudatidy {
+
+struct UnitResult {
+  /// Before NOLINT and the filters, which depend on more than the unit.
+  std::vector<Finding> Findings;
+  /// Empty only if all of the unit was checked.
+  std::vector<Problem> Problems;
+  Coverage Seen;
+  std::vector<KernelRow> Rows;
+  /// Those of the job's headers that the unit turned out to include.
+  std::vector<std::string> Headers;
+};
+
+/// Bytes that only the same build of the program can read back. They are not
+/// JSON, because paths and source lines need not be UTF-8.
+std::string encode(UnitResult Result);
+
+/// Nothing if \p Bytes is cut short.
+std::optional<UnitResult> decode(llvm::StringRef Bytes);
+
+} // namespace cudatidy

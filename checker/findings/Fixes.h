@@ -1,0 +1,30 @@
+// `--fix` and `--export-fixes`.
+#pragma once
+
+#include "findings/Finding.h"
+#include "findings/Problem.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/Error.h"
+
+namespace cudatidy {
+
+struct FixOutcome {
+  unsigned Applied = 0; ///< Findings whose fix was made.
+  unsigned Files = 0;
+  /// Findings whose fix overlaps an earlier one's, and was left out.
+  std::vector<const Finding *> Conflicts;
+  std::vector<Problem> Problems;
+};
+
+/// Makes each fix whole or not at all, and an edit that several share once.
+/// A file is replaced atomically, and left alone if it has changed since
+/// \p CheckedAt.
+FixOutcome applyFixes(llvm::ArrayRef<Finding> Findings,
+                      llvm::sys::TimePoint<> CheckedAt);
+
+/// Writes \p Findings as the YAML that clang-apply-replacements reads.
+llvm::Error exportFixes(llvm::ArrayRef<Finding> Findings, llvm::StringRef Path);
+
+} // namespace cudatidy

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "findings/Finding.h"
+
+namespace cudatidy {
+
+/// Something that kept a file, or part of one, from being checked.
+struct Problem {
+  Location At; ///< Has no line when the problem is with the file as a whole.
+  std::string Message;
+
+  auto operator<=>(const Problem &) const = default;
+};
+
+} // namespace cudatidy

@@ -1,0 +1,23 @@
+// Findings as a compiler prints them. Colour follows the stream's setting.
+#pragma once
+
+#include "findings/Finding.h"
+#include "findings/Problem.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace cudatidy {
+
+/// \p Promoted says that `--warnings-as-errors` made the finding an error.
+void printFinding(llvm::raw_ostream &Out, const Finding &F, bool Promoted);
+
+void printProblem(llvm::raw_ostream &Out, const Problem &P);
+
+/// A line from the program itself, such as "cuda-tidy: note: ...".
+void printNotice(llvm::raw_ostream &Out, const llvm::Twine &Message);
+void printError(llvm::raw_ostream &Out, const llvm::Twine &Message);
+
+/// The message as it is shown, which says when a finding is only possible.
+std::string shownMessage(const Finding &F);
+
+} // namespace cudatidy

@@ -1,0 +1,38 @@
+#include "findings/Wording.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace cudatidy {
+
+std::string counted(size_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+std::string displayPath(StringRef Path) {
+  SmallString<256> Here;
+  if (!sys::fs::real_path(".", Here))
+    Path.consume_front((Here + "/").str());
+  return Path.str();
+}
+
+std::string suggestion(StringRef Typed, ArrayRef<std::string> Known) {
+  const std::string *Best = nullptr;
+  size_t BestDistance = (Typed.size() / 3) + 1;
+  for (const std::string &Name : Known) {
+    // A name with a word left out is many edits away, but plainly meant.
+    const size_t Distance = Typed.size() > 3 && StringRef(Name).contains(Typed)
+                                ? 1
+                                : Typed.edit_distance_insensitive(Name);
+    if (Distance < BestDistance) {
+      Best = &Name;
+      BestDistance = Distance;
+    }
+  }
+  return Best ? "; did you mean '" + *Best + "'?" : "";
+}
+
+} // namespace cudatidy

@@ -1,0 +1,22 @@
+// Small pieces of the program's own messages.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace cudatidy {
+
+/// "1 file" or "2 files".
+std::string counted(size_t Count, llvm::StringRef Noun);
+
+/// \p Path from the working folder if it lies under it, and else unchanged.
+std::string displayPath(llvm::StringRef Path);
+
+/// "; did you mean 'x'?" for the one of \p Known that is close to \p Typed, or
+/// nothing if none is.
+std::string suggestion(llvm::StringRef Typed,
+                       llvm::ArrayRef<std::string> Known);
+
+} // namespace cudatidy

@@ -1,0 +1,234 @@
+#include "Invocation.h"
+
+#include "driver/Database.h"
+
+#include "clang/Basic/Version.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace cudatidy {
+namespace {
+
+constexpr StringRef Overview =
+    "finds faults in CUDA code, without a GPU\n\n"
+    "With no file, checks every CUDA unit of the nearest "
+    "compile_commands.json.\n"
+    "Exits with 0 if there is no error, with 1 if there is one, and with 2 on\n"
+    "wrong usage or if something could not be checked.\n";
+
+cl::OptionCategory Inputs("What to check");
+cl::OptionCategory Choice("Rules and configuration");
+cl::OptionCategory Output("Output");
+
+cl::list<std::string> Paths(cl::Positional, cl::cat(Inputs),
+                            cl::desc("[file | folder ...] "
+                                     "[-- nvcc or clang flags]"));
+cl::opt<std::string>
+    BuildPath("p", cl::cat(Inputs), cl::value_desc("path"),
+              cl::desc("The compile database, or the folder that holds it"));
+cl::list<std::string> ExtraArgs("extra-arg", cl::cat(Inputs),
+                                cl::value_desc("flag"),
+                                cl::desc("Append to each compile command"));
+cl::list<std::string>
+    ExtraArgsBefore("extra-arg-before", cl::cat(Inputs), cl::value_desc("flag"),
+                    cl::desc("Prepend to each compile command"));
+cl::opt<std::string>
+    CudaPath("cuda-path", cl::cat(Inputs), cl::value_desc("folder"),
+             cl::desc("The CUDA toolkit to take headers from"));
+cl::opt<std::string>
+    CacheDir("cache-dir", cl::cat(Inputs), cl::value_desc("folder"),
+             cl::desc("Where to keep precompiled headers\n"
+                      "(default: cuda-tidy in the user's cache folder)"));
+cl::opt<bool> NoCache("no-cache", cl::cat(Inputs),
+                      cl::desc("Neither read nor write the cache"));
+cl::opt<unsigned> Parallel("j", cl::cat(Inputs), cl::Prefix,
+                           cl::value_desc("n"),
+                           cl::desc("Files at once (default: one a core)"));
+
+cl::opt<std::string>
+    Checks("checks", cl::cat(Choice), cl::value_desc("globs"),
+           cl::desc("Rules to turn on, or off after '-', as in\n"
+                    "'-*,cuda-data-race'; appended to the configuration's"));
+cl::opt<std::string>
+    WarningsAsErrors("warnings-as-errors", cl::cat(Choice),
+                     cl::value_desc("globs"),
+                     cl::desc("Rules whose warnings count as errors"));
+cl::opt<std::string>
+    ConfigText("config", cl::cat(Choice), cl::value_desc("yaml"),
+               cl::desc("Configuration, in place of .cuda-tidy"));
+cl::opt<std::string>
+    ConfigFile("config-file", cl::cat(Choice), cl::value_desc("file"),
+               cl::desc("A configuration file, in place of .cuda-tidy"));
+cl::opt<bool> Possible("possible", cl::cat(Choice),
+                       cl::desc("Also report what needs an unlucky value"));
+cl::opt<std::string>
+    AssumeBlock("assume-block", cl::cat(Choice), cl::value_desc("X[,Y[,Z]]"),
+                cl::desc("The block, where the code does not show it"));
+cl::opt<std::string>
+    AssumeGrid("assume-grid", cl::cat(Choice), cl::value_desc("X[,Y[,Z]]"),
+               cl::desc("The grid, where the code does not show it"));
+cl::opt<bool> ListChecks("list-checks", cl::cat(Choice),
+                         cl::desc("List the rules that are on, and exit"));
+cl::opt<std::string> Explain("explain", cl::cat(Choice), cl::value_desc("rule"),
+                             cl::desc("Print a rule's page, and exit"));
+cl::opt<bool> DumpConfig("dump-config", cl::cat(Choice),
+                         cl::desc("Print the configuration, and exit"));
+cl::opt<bool> VerifyConfig("verify-config", cl::cat(Choice),
+                           cl::desc("Check the configuration, and exit"));
+
+cl::opt<std::string>
+    HeaderFilter("header-filter", cl::cat(Output), cl::value_desc("regex"),
+                 cl::desc("Headers to show findings in (default: '.*')"));
+cl::opt<std::string>
+    ExcludeHeaderFilter("exclude-header-filter", cl::cat(Output),
+                        cl::value_desc("regex"),
+                        cl::desc("Headers not to show findings in"));
+cl::opt<std::string>
+    LineFilter("line-filter", cl::cat(Output), cl::value_desc("json"),
+               cl::desc("Lines to show findings on, as in\n"
+                        R"('[{"name":"a.cu","lines":[[1,9]]}]')"));
+cl::opt<bool> Kernels("kernels", cl::cat(Output),
+                      cl::desc("Print a row for each kernel and launch"));
+cl::opt<bool> Fix("fix", cl::cat(Output),
+                  cl::desc("Make the edits that are certain"));
+cl::opt<std::string>
+    ExportFixes("export-fixes", cl::cat(Output), cl::value_desc("file"),
+                cl::desc("Write the findings and their edits as YAML"));
+cl::opt<bool> Quiet("quiet", cl::cat(Output),
+                    cl::desc("Print no progress, notices or summary"));
+cl::opt<bool> UseColor("use-color", cl::cat(Output),
+                       cl::desc("Use colour (default: on a terminal)"));
+
+/// Linking LLVM brings in a thousand options that would be accepted and
+/// ignored.
+void removeForeignOptions() {
+  for (cl::Option *Option :
+       to_vector(make_second_range(cl::getRegisteredOptions()))) {
+    if (!is_contained({&Inputs, &Choice, &Output}, Option->Categories.back()) &&
+        !is_contained({"help", "h", "version"}, Option->ArgStr))
+      Option->removeArgument();
+  }
+}
+
+template <typename T> std::optional<T> given(const cl::opt<T> &Option) {
+  if (Option.getNumOccurrences() == 0)
+    return std::nullopt;
+  return Option.getValue();
+}
+
+Error readExtents(const cl::opt<std::string> &Option,
+                  const std::array<int64_t, 3> &Limits,
+                  std::optional<std::array<int64_t, 3>> &Result) {
+  if (!given(Option))
+    return Error::success();
+  const auto Parts = to_vector(split(Option.getValue(), ','));
+  std::array<int64_t, 3> Extents = {1, 1, 1};
+  bool Valid = !Parts.empty() && Parts.size() <= Extents.size();
+  for (const auto &[Part, Extent, Limit] : zip(Parts, Extents, Limits))
+    Valid &=
+        to_integer(Part.trim(), Extent, 10) && Extent > 0 && Extent <= Limit;
+  if (!Valid)
+    return createStringError(formatv(
+        "--{0}={1}: expected X[,Y[,Z]], from 1 up to {2},{3},{4}",
+        Option.ArgStr, Option.getValue(), Limits[0], Limits[1], Limits[2]));
+  Result = Extents;
+  return Error::success();
+}
+
+Error readAnalysisOptions(AnalysisOptions &Options) {
+  Options.Possible = Possible;
+  Options.KernelRows = Kernels;
+  if (Error Failure =
+          readExtents(AssumeBlock, MaxBlockExtent, Options.AssumedBlock))
+    return Failure;
+  if (const auto &Block = Options.AssumedBlock;
+      Block && product_of(*Block) > MaxThreadsPerBlock)
+    return createStringError(
+        formatv("--assume-block={0}: a block has at most {1} threads",
+                AssumeBlock.getValue(), MaxThreadsPerBlock));
+  return readExtents(AssumeGrid, MaxGridExtent, Options.AssumedGrid);
+}
+
+std::string cacheFolder() {
+  if (NoCache)
+    return "";
+  if (!CacheDir.empty())
+    return realPath(CacheDir);
+  SmallString<128> Caches;
+  return sys::path::cache_directory(Caches) ? realPath("cuda-tidy", Caches)
+                                            : "";
+}
+
+Error readRunSettings(RunSettings &Settings) {
+  Settings.Checking.Parsing.CacheDir = cacheFolder();
+  Settings.Parallel = hardware_concurrency(Parallel).compute_thread_count();
+  if (given(CudaPath) && !sys::fs::is_directory(CudaPath))
+    return createStringError("--cuda-path: '" + CudaPath + "' is not a folder");
+  if (given(CudaPath))
+    Settings.Checking.Parsing.CudaPath = realPath(CudaPath);
+  clang::tidy::ClangTidyGlobalOptions Global;
+  if (clang::tidy::parseLineFilter(LineFilter, Global))
+    return createStringError(
+        R"(--line-filter: expected [{"name":"a.cu","lines":[[1,9]]}, ...])");
+  Settings.LineFilter = std::move(Global.LineFilter);
+  return readAnalysisOptions(Settings.Checking.Analysing);
+}
+
+ConfigSources configSources() {
+  ConfigSources Sources = {given(ConfigText), given(ConfigFile), {}};
+  Config &Overrides = Sources.Overrides;
+  Overrides.Checks = given(Checks);
+  Overrides.WarningsAsErrors = given(WarningsAsErrors);
+  Overrides.HeaderFilterRegex = given(HeaderFilter);
+  Overrides.ExcludeHeaderFilterRegex = given(ExcludeHeaderFilter);
+  Overrides.UseColor = given(UseColor);
+  if (!ExtraArgs.empty())
+    Overrides.ExtraArgs.emplace(ExtraArgs.begin(), ExtraArgs.end());
+  if (!ExtraArgsBefore.empty())
+    Overrides.ExtraArgsBefore.emplace(ExtraArgsBefore.begin(),
+                                      ExtraArgsBefore.end());
+  return Sources;
+}
+
+Action action() {
+  if (given(Explain))
+    return Action::Explain;
+  if (ListChecks)
+    return Action::ListChecks;
+  if (DumpConfig)
+    return Action::DumpConfig;
+  return VerifyConfig ? Action::VerifyConfig : Action::Check;
+}
+
+} // namespace
+
+Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
+  const ArrayRef<const char *> Own =
+      Words.take_until([](StringRef Word) { return Word == "--"; });
+  removeForeignOptions();
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "cuda-tidy " CUDA_TIDY_VERSION " (Clang " CLANG_VERSION_STRING ")\n";
+  });
+  // The parser prints what is wrong itself.
+  if (!cl::ParseCommandLineOptions(Own.size(), Own.data(), Overview, &errs()))
+    return createStringError("wrong usage; see --help");
+
+  Invocation Result = {.Wanted = action(),
+                       .Files = {{Paths.begin(), Paths.end()}, BuildPath},
+                       .Configuration = configSources(),
+                       .ExplainedRule = Explain,
+                       .ExportFixes = ExportFixes,
+                       .Fix = Fix,
+                       .Quiet = Quiet};
+  if (Own.size() < Words.size())
+    Result.Files.Flags.emplace(Own.end() + 1, Words.end());
+  if (Error Failure = readRunSettings(Result.Running))
+    return Failure;
+  return Result;
+}
+
+} // namespace cudatidy

@@ -1,0 +1,132 @@
+// The cuda-tidy command.
+#include "Invocation.h"
+#include "Registry.h"
+#include "Report.h"
+
+#include "driver/Database.h"
+#include "findings/RulePage.h"
+#include "findings/TextOutput.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace cudatidy {
+namespace {
+
+enum class Exit : uint8_t { Clean = 0, Errors = 1, NotChecked = 2 };
+
+Expected<Exit> explain(StringRef Name) {
+  for (const Rule *R : allRules())
+    if (R->info().Name == Name) {
+      outs() << rulePage(R->info());
+      return Exit::Clean;
+    }
+  return createStringError(unknownRule(Name, allRules()));
+}
+
+/// The folder whose configuration holds for \p Path.
+std::string folderOf(StringRef Path) {
+  const std::string Real = realPath(Path);
+  return sys::fs::is_directory(Real) ? Real
+                                     : sys::path::parent_path(Real).str();
+}
+
+void chooseColour(const Config &Configured) {
+  const bool Declined = !sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  for (raw_ostream *Out : {&outs(), &errs()})
+    Out->enable_colors(
+        Configured.UseColor.value_or(!Declined && Out->has_colors()));
+}
+
+Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
+  const sys::TimePoint<> Started = std::chrono::system_clock::now();
+  Expected<Plan> Work = makePlan(Asked.Files);
+  if (!Work)
+    return Work.takeError();
+  if (!Asked.Quiet)
+    for (const std::string &Notice : Work->Notices)
+      printNotice(errs(), Notice);
+  if (!Asked.Quiet && errs().has_colors())
+    Asked.Running.Progress = showProgress;
+  Asked.Running.Checking.Rules = allRules();
+  Expected<RunResult> Result = run(*Work, Configs, Asked.Running);
+  if (!Result)
+    return Result.takeError();
+
+  printResult(*Result, Asked.Running.Checking.Analysing.KernelRows);
+  if (!Asked.ExportFixes.empty())
+    if (Error Failure = exportFixes(Result->Findings, Asked.ExportFixes))
+      return Failure;
+  FixOutcome Fixed;
+  if (Asked.Fix) {
+    Fixed = applyFixes(Result->Findings, Started);
+    printFixOutcome(Fixed, Asked.Quiet);
+  }
+  if (!Asked.Quiet)
+    printSummary(*Result);
+  if (!Result->Problems.empty() || !Fixed.Problems.empty())
+    return Exit::NotChecked;
+  return Result->errors() > 0 ? Exit::Errors : Exit::Clean;
+}
+
+Expected<Exit> verifyConfig(const Invocation &Asked, ConfigFinder &Configs) {
+  for (const std::string &Path : Asked.Files.Paths)
+    if (Error Failure = Configs.forFolder(folderOf(Path)).takeError())
+      return Failure;
+  outs() << "No config errors detected.\n";
+  return Exit::Clean;
+}
+
+Expected<Exit> perform(ArrayRef<const char *> Words) {
+  Expected<Invocation> Asked = parseCommandLine(Words);
+  if (!Asked)
+    return Asked.takeError();
+  if (Asked->Wanted == Action::Explain)
+    return explain(Asked->ExplainedRule);
+
+  Expected<ConfigFinder> Configs =
+      ConfigFinder::create(Asked->Configuration, allRules());
+  if (!Configs)
+    return Configs.takeError();
+  const std::vector<std::string> &Paths = Asked->Files.Paths;
+  Expected<Config> First =
+      Configs->forFolder(folderOf(Paths.empty() ? "." : Paths.front()));
+  if (!First)
+    return First.takeError();
+  chooseColour(*First);
+
+  switch (Asked->Wanted) {
+  case Action::ListChecks:
+    outs() << "Enabled checks:\n";
+    for (const Rule *R : enabledRules(*First, allRules()))
+      outs() << "    " << R->info().Name << '\n';
+    return Exit::Clean;
+  case Action::DumpConfig:
+    outs() << clang::tidy::configurationAsText(*First);
+    return Exit::Clean;
+  case Action::VerifyConfig:
+    return verifyConfig(*Asked, *Configs);
+  default:
+    return check(*Asked, *Configs);
+  }
+}
+
+} // namespace
+} // namespace cudatidy
+
+int main(int Count, const char **Words) {
+  using namespace cudatidy;
+  Expected<Exit> Status = perform(ArrayRef(Words, Count));
+  // Findings that could not be written must not look like a finished check.
+  outs().flush();
+  if (const std::error_code Failure = outs().error(); Status && Failure)
+    Status = createStringError("cannot write the output: " + Failure.message());
+  outs().clear_error();
+  if (Status)
+    return static_cast<int>(*Status);
+  printError(errs(), toString(Status.takeError()));
+  return static_cast<int>(Exit::NotChecked);
+}

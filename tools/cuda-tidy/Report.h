@@ -1,0 +1,20 @@
+// What the command tells its user about a run.
+#pragma once
+
+#include "driver/Run.h"
+#include "findings/Fixes.h"
+
+namespace cudatidy {
+
+/// Rewrites one line of standard error, and clears it after the last unit.
+void showProgress(size_t Done, size_t All, llvm::StringRef File);
+
+/// The findings on standard output, then the problems on standard error.
+void printResult(const RunResult &Result, bool WithKernels);
+
+void printFixOutcome(const FixOutcome &Outcome, bool Quiet);
+
+/// The closing line, which says how much was seen.
+void printSummary(const RunResult &Result);
+
+} // namespace cudatidy
