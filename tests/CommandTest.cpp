@@ -66,6 +66,23 @@ TEST_F(Command, ACrashLosesNoOtherFindings) {
   EXPECT_EQ(Ran.places(), Strings{"b.cu:1"});
 }
 
+TEST_F(Command, AnInterruptStopsTheWorkersToo) {
+  // The worker blocks on reading the pipe. Opening the other end waits for it
+  // to get there, and `cat` ends only once every process has let go of its
+  // input.
+  write("stop.sh", R"(mkfifo a.cu done
+{ env --default-signal=INT "$1" a.cu 2>&1 &
+  exec 3>a.cu
+  kill -INT $!
+  wait $!
+  echo "status $?"
+  exec >&-
+  read -r _ <done
+} | { cat; echo >done; })");
+  EXPECT_EQ(run({"bash", "stop.sh", buildPath("bin/cuda-tidy")}).Out,
+            "status 130\n");
+}
+
 TEST_F(Command, NamesAFunctionThatDidNotParseAndChecksTheRest) {
   write("a.cu", "namespace n {\n"
                 "__global__ void broken(int *p) { *p = nowhere; }\n"
@@ -121,6 +138,7 @@ TEST_F(Command, AnswersQuestionsWithoutAFile) {
 TEST_F(Command, UsesColourOnlyWhenAsked) {
   write("a.cu", faulty());
   EXPECT_FALSE(StringRef(tidy({"a.cu"}).Out).contains('\033'));
+  EXPECT_FALSE(tidy({"--checks=wrong"}).says("\033"));
   EXPECT_TRUE(StringRef(tidy({"--use-color", "a.cu"}).Out).contains('\033'));
 }
 

@@ -56,9 +56,9 @@ TEST_F(Fixes, SkipAllOfAFixThatConflicts) {
       fixing({{"a.cu", 2, 3, "A"}}),
       fixing({{"a.cu", 9, 1, "B"}, {"a.cu", 4, 2, "B"}}),
       fixing({{"a.cu", 5, 1, "C"}})};
-  const FixOutcome Done = apply(Findings);
+  EXPECT_EQ(apply(Findings).Applied, 2U);
   EXPECT_EQ(read("a.cu"), "01AC6789");
-  EXPECT_EQ(Done.Conflicts, std::vector{&Findings[1]});
+  EXPECT_EQ(conflictingFixes(Findings), std::vector{&Findings[1]});
 }
 
 TEST_F(Fixes, LeaveChangedAndReadOnlyFilesAlone) {

@@ -149,6 +149,13 @@ tooling::DiagnosticMessage messageAt(const Location &At, StringRef Text,
 
 } // namespace
 
+std::vector<const Finding *> conflictingFixes(ArrayRef<Finding> Findings) {
+  Selection Chosen;
+  for (const Finding &F : Findings)
+    Chosen.offer(F);
+  return Chosen.Conflicts;
+}
+
 FixOutcome applyFixes(ArrayRef<Finding> Findings, sys::TimePoint<> CheckedAt) {
   FixOutcome Outcome;
   std::set<std::string> Refused;
@@ -179,13 +186,12 @@ FixOutcome applyFixes(ArrayRef<Finding> Findings, sys::TimePoint<> CheckedAt) {
     return all_of(F->Fix,
                   [&](const Edit &E) { return Written.contains(E.File); });
   });
-  Outcome.Conflicts = std::move(Chosen.Conflicts);
   return Outcome;
 }
 
 Error exportFixes(ArrayRef<Finding> Findings, StringRef Path) {
   Contents Files;
-  Selection Chosen;
+  const std::vector<const Finding *> Conflicts = conflictingFixes(Findings);
   tooling::TranslationUnitDiagnostics All;
   for (const Finding &F : Findings) {
     tooling::Diagnostic &Entry = All.Diagnostics.emplace_back(
@@ -196,8 +202,7 @@ Error exportFixes(ArrayRef<Finding> Findings, StringRef Path) {
     Entry.Message = messageAt(F.At, shownMessage(F), Files);
     for (const Note &N : F.Notes)
       Entry.Notes.push_back(messageAt(N.At, N.Message, Files));
-    Chosen.offer(F);
-    if (is_contained(Chosen.Conflicts, &F))
+    if (is_contained(Conflicts, &F))
       continue;
     for (const Edit &E : editsOf(F))
       if (Error Failure = Entry.Message.Fix[E.File].add(

@@ -13,10 +13,11 @@ namespace cudatidy {
 struct FixOutcome {
   unsigned Applied = 0; ///< Findings whose fix was made.
   unsigned Files = 0;
-  /// Findings whose fix overlaps an earlier one's, and was left out.
-  std::vector<const Finding *> Conflicts;
   std::vector<Problem> Problems;
 };
+
+/// The findings whose fix overlaps an earlier one's, and so is left out.
+std::vector<const Finding *> conflictingFixes(llvm::ArrayRef<Finding> Findings);
 
 /// Makes each fix whole or not at all, and an edit that several share once.
 /// A file is replaced atomically, and left alone if it has changed since

@@ -109,7 +109,7 @@ void removeForeignOptions() {
   for (cl::Option *Option :
        to_vector(make_second_range(cl::getRegisteredOptions()))) {
     if (!is_contained({&Inputs, &Choice, &Output}, Option->Categories.back()) &&
-        !is_contained({"help", "h", "version"}, Option->ArgStr))
+        !is_contained({"h", "help", "help-hidden", "version"}, Option->ArgStr))
       Option->removeArgument();
   }
 }

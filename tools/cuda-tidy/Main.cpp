@@ -60,6 +60,8 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
   if (!Asked.ExportFixes.empty())
     if (Error Failure = exportFixes(Result->Findings, Asked.ExportFixes))
       return Failure;
+  if (Asked.Fix || !Asked.ExportFixes.empty())
+    printConflicts(conflictingFixes(Result->Findings));
   FixOutcome Fixed;
   if (Asked.Fix) {
     Fixed = applyFixes(Result->Findings, Started);
@@ -81,6 +83,7 @@ Expected<Exit> verifyConfig(const Invocation &Asked, ConfigFinder &Configs) {
 }
 
 Expected<Exit> perform(ArrayRef<const char *> Words) {
+  chooseColour({});
   Expected<Invocation> Asked = parseCommandLine(Words);
   if (!Asked)
     return Asked.takeError();

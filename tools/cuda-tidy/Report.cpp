@@ -36,12 +36,15 @@ void printResult(const RunResult &Result, bool WithKernels) {
     printProblem(errs(), P);
 }
 
-void printFixOutcome(const FixOutcome &Outcome, bool Quiet) {
-  for (const Finding *F : Outcome.Conflicts)
+void printConflicts(ArrayRef<const Finding *> Conflicts) {
+  for (const Finding *F : Conflicts)
     printNotice(errs(),
                 formatv("skipped the fix for {0} at {1}:{2}, which conflicts "
                         "with another; run again to make it",
                         F->Rule, displayPath(F->At.File), F->At.Line));
+}
+
+void printFixOutcome(const FixOutcome &Outcome, bool Quiet) {
   for (const Problem &P : Outcome.Problems)
     printProblem(errs(), P);
   if (!Quiet)

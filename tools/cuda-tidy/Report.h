@@ -12,6 +12,7 @@ void showProgress(size_t Done, size_t All, llvm::StringRef File);
 /// The findings on standard output, then the problems on standard error.
 void printResult(const RunResult &Result, bool WithKernels);
 
+void printConflicts(llvm::ArrayRef<const Finding *> Conflicts);
 void printFixOutcome(const FixOutcome &Outcome, bool Quiet);
 
 /// The closing line, which says how much was seen.
