@@ -1,0 +1,34 @@
+// The parts of cuda-type-size-mismatch that the declarations alone decide.
+#pragma once
+
+#include "language/support/DeviceCode.h"
+#include "language/typesize/SharedData.h"
+
+namespace cudatidy {
+
+void checkLongDouble(const View &V, const DeviceCode &Code,
+                     llvm::ArrayRef<SharedData> Data, Reporter &Report);
+
+/// Compares the classes among \p Data, of \p Device, with those of \p Host.
+void checkLayouts(const View &Host, const View &Device,
+                  llvm::ArrayRef<SharedData> Data, Reporter &Report);
+
+void checkMsvcLayouts(const View &V, const DeviceCode &Code,
+                      llvm::ArrayRef<SharedData> Data, Reporter &Report);
+
+/// Reports where \p V takes `long` to have 64 bits.
+void checkPlainLong(const View &V,
+                    llvm::ArrayRef<const clang::FunctionDecl *> OnDevice,
+                    Reporter &Report);
+
+/// Its two halves: pointers and templates, then shifts and constants.
+void checkLongPointers(const View &V, Reporter &Report);
+void checkLongValues(const View &V,
+                     llvm::ArrayRef<const clang::FunctionDecl *> OnDevice,
+                     Reporter &Report);
+
+/// Reports \p Problem as one of a 32-bit `long`, unless Windows never sees it.
+void reportPlainLong(const Place &At, const llvm::Twine &Problem,
+                     const clang::NamedDecl *Declared, Reporter &Report);
+
+} // namespace cudatidy

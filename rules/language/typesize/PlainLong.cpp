@@ -1,0 +1,62 @@
+#include "frontend/IntegerWidth.h"
+#include "frontend/RawLines.h"
+#include "language/support/Syntax.h"
+#include "language/typesize/Parts.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+/// Whether \p D is a `static_assert` that compares the size of `long` with a
+/// size that is not itself one of `long`.
+bool assertsWidth(const Decl &D) {
+  const auto *Assert = dyn_cast<StaticAssertDecl>(&D);
+  if (!Assert || !Place::of(D).isUserCode())
+    return false;
+  unsigned Sizes = 0;
+  forEachStmt(Assert->getAssertExpr(), D.getASTContext(), Walk::Written,
+              [&](const Stmt &S) {
+                const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&S);
+                Sizes += Size && widthOf(Size->getTypeOfArgument()) ==
+                                     IntegerWidth::PlainLong;
+              });
+  return Sizes == 1;
+}
+
+bool assertsWidthIn(const DeclContext &Scope) {
+  return llvm::any_of(Scope.noload_decls(), [](const Decl *D) {
+    if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl, FunctionDecl>(D))
+      return Place::of(*D).isUserCode() &&
+             assertsWidthIn(*cast<DeclContext>(D));
+    return assertsWidth(*D);
+  });
+}
+
+} // namespace
+
+void checkPlainLong(const View &V, ArrayRef<const FunctionDecl *> OnDevice,
+                    Reporter &Report) {
+  if (assertsWidthIn(*V.Context->getTranslationUnitDecl()))
+    return;
+  checkLongPointers(V, Report);
+  checkLongValues(V, OnDevice, Report);
+}
+
+void reportPlainLong(const Place &At, const Twine &Problem,
+                     const NamedDecl *Declared, Reporter &Report) {
+  if (Report.hasReported(At) || isPlatformSpecific(At))
+    return;
+  FindingBuilder Finding = Report.report(
+      Level::Warning, At, Problem + ", but 'long' has 32 bits on Windows");
+  if (Declared && Place::of(*Declared).isUserCode())
+    Finding.note(Place::of(*Declared), quoted(*Declared) + " is declared here");
+  Finding.note(At, "write 'int64_t' or 'uint64_t' for the 'long', or leave "
+                   "'windows' out of the Platforms option");
+}
+
+} // namespace cudatidy
