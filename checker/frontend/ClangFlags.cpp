@@ -59,12 +59,16 @@ void addDeviceMacros(Flags &To, const Target &Device) {
 
 Flags clangFlags(const Compilation &C, const Target *Device) {
   const CommandLine &Line = C.Line;
-  Flags Result = {"-fsyntax-only", "-resource-dir=" + C.ResourceDir,
-                  Line.IsC ? "-xc" : "-xc++", "-ferror-limit=0",
-                  // A guess at a misspelt name would be analysed as if written.
-                  "-fno-spell-checking",
-                  // Including the warnings that Clang makes errors by default.
-                  "-w", "-Wno-everything"};
+  Flags Result = {
+      "-fsyntax-only", "-resource-dir=" + C.ResourceDir,
+      Line.IsC ? "-xc" : "-xc++", "-ferror-limit=0",
+      // A guess at a misspelt name would be analysed as if written.
+      "-fno-spell-checking",
+      // Including the warnings that Clang makes errors by default.
+      "-w", "-Wno-everything",
+      // Keeps the terminal and the working folder out of cache keys.
+      "-fno-color-diagnostics", "-fmessage-length=0",
+      "-ffile-compilation-dir=."};
   if (!Line.Standard.empty() &&
       StringRef(Line.Standard).contains("++") != Line.IsC)
     Result.push_back("-std=" + Line.Standard);

@@ -142,8 +142,9 @@ private:
 
 } // namespace
 
-bool isDeviceOnly(const FunctionDecl &Function) {
-  const Execution Side = executionOf(Function);
+bool isDeviceOnly(const Decl &D) {
+  const FunctionDecl *Function = D.getAsFunction();
+  const Execution Side = Function ? executionOf(*Function) : Execution::Host;
   return Side == Execution::Kernel || Side == Execution::Device;
 }
 

@@ -11,7 +11,8 @@ namespace cudatidy {
 std::vector<clang::SourceRange> collect(llvm::ArrayRef<clang::Decl *> Roots,
                                         const ErrorLog &Log, View &Result);
 
-/// Whether \p Function is a kernel, or `__device__` and not `__host__`.
-bool isDeviceOnly(const clang::FunctionDecl &Function);
+/// Whether \p D is a kernel, a function that is `__device__` and not
+/// `__host__`, or a template of either.
+bool isDeviceOnly(const clang::Decl &D);
 
 } // namespace cudatidy

@@ -113,6 +113,7 @@ private:
     if (is_contained(OpenFiles, realPath(Path)))
       return createStringError("the options file '" + Path +
                                "' includes itself");
+    Line.OptionsFiles.push_back(Path);
     OpenFiles.push_back(realPath(Path));
     Error Result = read(splitWords((*Text)->getBuffer()), IsNvcc);
     OpenFiles.pop_back();

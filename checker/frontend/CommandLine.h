@@ -29,6 +29,7 @@ struct CommandLine {
   std::vector<std::string> Flags;
   std::vector<std::string> IncludeDirs;
   std::vector<std::string> ForcedIncludes;
+  std::vector<std::string> OptionsFiles;
   /// "sm_80", "compute_90a", "all" and so on.
   std::vector<std::string> ArchNames;
   bool Relocatable = false;

@@ -1,5 +1,6 @@
 #include "frontend/Parse.h"
 
+#include "frontend/Dependencies.h"
 #include "frontend/Pass.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -70,13 +71,16 @@ Expected<Unit> parseUnit(const CompileCommand &Command,
   if (!C)
     return C.takeError();
   Unit Result{.Settings = settingsOf(*C)};
+  if (Options.Reads)
+    for (const std::string &Path : C->Line.OptionsFiles)
+      Options.Reads->add(Path);
 
   bool NeedsHostPass = !C->Line.IsCuda;
   ArrayRef<Target> Left =
       C->Line.IsCuda ? ArrayRef(C->Targets) : ArrayRef<Target>();
   while (!Left.empty()) {
     const Target &Lowest = Left.consume_front();
-    Expected<Pass> Device = runPass(*C, &Lowest);
+    Expected<Pass> Device = runPass(*C, &Lowest, Options);
     if (!Device)
       return Device.takeError();
     while (!Left.empty() &&
@@ -87,7 +91,7 @@ Expected<Unit> parseUnit(const CompileCommand &Command,
   }
 
   if (NeedsHostPass) {
-    Expected<Pass> Host = runPass(*C, nullptr);
+    Expected<Pass> Host = runPass(*C, nullptr, Options);
     if (!Host)
       return Host.takeError();
     Result.SeparateHost = std::make_unique<View>(std::move(Host->Result));

@@ -8,10 +8,14 @@
 
 namespace cudatidy {
 
+class Dependencies;
+
 struct ParseOptions {
   std::string CudaPath; ///< `--cuda-path`; empty to search.
   /// Where precompiled headers are kept between runs; empty for no cache.
   std::string CacheDir;
+  /// If set, receives every path that the unit's meaning depends on.
+  Dependencies *Reads = nullptr;
 };
 
 /// Whether \p Command compiles its file as CUDA rather than as host code.

@@ -1,8 +1,8 @@
 #include "frontend/Pass.h"
 
 #include "frontend/Collector.h"
+#include "frontend/Hoisting.h"
 #include "frontend/Prelude.h"
-#include "frontend/Session.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Decl.h"
@@ -28,10 +28,7 @@ public:
     Roots.push_back(Var);
   }
   /// Asked only in a host pass.
-  bool shouldSkipFunctionBody(Decl *D) override {
-    const FunctionDecl *Function = D->getAsFunction();
-    return Function && isDeviceOnly(*Function);
-  }
+  bool shouldSkipFunctionBody(Decl *D) override { return isDeviceOnly(*D); }
 
 private:
   std::vector<Decl *> &Roots;
@@ -54,35 +51,145 @@ bool anyOutside(ArrayRef<SourceLocation> Sites, ArrayRef<SourceRange> Ranges) {
   });
 }
 
+/// A finished parse.
+struct Parsed {
+  std::shared_ptr<Session> S;
+  std::vector<Decl *> Roots;
+  /// How many of the preamble's headers were right to be read early.
+  size_t SafeHeaders = 0;
+};
+
+class Runner {
+public:
+  Runner(const CommandLine &Line, const PassSetup &Setup,
+         const ParseOptions &Options)
+      : Line(Line), Setup(Setup), Options(Options), Cache(Options.CacheDir) {}
+
+  /// Parses from as much of a preamble as leaves the result unchanged.
+  llvm::Expected<Parsed> run() {
+    if (Options.CacheDir.empty())
+      return parse(nullptr);
+    const auto Base = Preamble::get(Cache, Setup, nullptr, {});
+    if (!Base || Base->Ast.empty())
+      return parse(nullptr);
+    if (std::optional<Parsed> Done = parseHoisted(Base))
+      return std::move(*Done);
+    llvm::Expected<Parsed> Done = parse(Base.get());
+    // Errors of the file's own are no reason to do without a preamble later.
+    if (Done && Done->S->Log.Errors.empty())
+      rememberLimit();
+    return Done;
+  }
+
+private:
+  std::optional<Parsed>
+  parseHoisted(const std::shared_ptr<const Preamble> &Base) {
+    const std::vector<SystemHeader> Headers =
+        guessSystemHeaders(Line, Setup, *Base);
+    recallLimit(Headers, *Base);
+    while (Limit > 0) {
+      const auto Hoisted = Preamble::get(Cache, Setup, Base,
+                                         ArrayRef(Headers).take_front(Limit));
+      if (!Hoisted) {
+        Recalled = Limit;
+        break;
+      }
+      if (Hoisted->Ast.empty()) {
+        Limit = std::min(Hoisted->Parsed, Limit - 1);
+        continue;
+      }
+      std::optional<Parsed> Done = expectedToOptional(parse(Hoisted.get()));
+      if (Done && Done->SafeHeaders == Limit && Done->S->Log.Errors.empty()) {
+        rememberLimit();
+        return Done;
+      }
+      // An error may come from the move, so it is confirmed without one.
+      Limit = Done && Done->SafeHeaders < Limit ? Done->SafeHeaders : 0;
+    }
+    return std::nullopt;
+  }
+
+  /// The limit only saves failed attempts: each parse is checked all the same.
+  void recallLimit(ArrayRef<SystemHeader> Headers, const Preamble &Base) {
+    std::vector<std::string> Inputs = {"limit", Line.File,
+                                       std::to_string(Base.Entry.Checksum)};
+    for (const SystemHeader &Header : Headers)
+      Inputs.push_back(Header.Path);
+    LimitKey = cacheKey(Inputs);
+    Limit = Headers.size();
+    const std::optional<CacheEntry> Entry = Cache.load(LimitKey);
+    if (size_t Stored = 0; Entry && Entry->Parts.size() == 1 &&
+                           !Entry->Parts.front().getAsInteger(10, Stored))
+      Limit = std::min(Limit, Stored);
+    Recalled = Limit;
+  }
+
+  void rememberLimit() const {
+    if (Limit != Recalled)
+      Cache.store(LimitKey, {std::to_string(Limit)});
+  }
+
+  llvm::Expected<Parsed> parse(const Preamble *From) const {
+    const auto S = std::make_shared<Session>(Setup, Options.Reads != nullptr);
+    std::vector<std::string> &Includes =
+        S->Clang.getPreprocessorOpts().Includes;
+    if (From)
+      From->attachTo(*S);
+    else if (Line.IsCuda)
+      Includes.push_back(PreludePath.str());
+    llvm::append_range(Includes, Line.ForcedIncludes);
+
+    auto Action = std::make_unique<ParseAction>();
+    const std::vector<Decl *> &Roots = Action->Roots;
+    if (llvm::Error E = S->begin(Line.File, std::move(Action)))
+      return E;
+    const auto Check = std::make_shared<HoistCheck>();
+    S->Owners.push_back(Check);
+    if (From && From->Base)
+      Check->watch(*S, *From);
+    if (llvm::Error E = S->execute())
+      return E;
+    Check->finish(Roots, S->Clang.getSourceManager());
+
+    if (Options.Reads) {
+      Options.Reads->merge(S->Reads);
+      for (const Preamble *Layer = From; Layer; Layer = Layer->Base.get())
+        Options.Reads->merge(Layer->Reads);
+    }
+    return Parsed{S, Roots, Check->Safe};
+  }
+
+  const CommandLine &Line;
+  const PassSetup &Setup;
+  const ParseOptions &Options;
+  CacheFolder Cache;
+  /// How many of the file's system headers to precompile.
+  size_t Limit = 0;
+  size_t Recalled = 0;
+  std::string LimitKey;
+};
+
 } // namespace
 
-llvm::Expected<Pass> runPass(const Compilation &C, const Target *Device) {
-  auto Created = Session::create(C.Line, clangFlags(C, Device), C.Line.File);
-  if (!Created)
-    return Created.takeError();
-  const std::shared_ptr<Session> S = std::move(*Created);
-  std::vector<std::string> &Includes = S->Clang.getPreprocessorOpts().Includes;
-  if (C.Line.IsCuda)
-    Includes.push_back(PreludePath.str());
-  llvm::append_range(Includes, C.Line.ForcedIncludes);
-  S->Clang.getFrontendOpts().SkipFunctionBodies = C.Line.IsCuda && !Device;
-
-  auto Action = std::make_unique<ParseAction>();
-  const std::vector<Decl *> &Roots = Action->Roots;
-  if (llvm::Error E = S->begin(std::move(Action)))
-    return E;
-  if (llvm::Error E = S->execute())
-    return E;
+llvm::Expected<Pass> runPass(const Compilation &C, const Target *Device,
+                             const ParseOptions &Options) {
+  llvm::Expected<PassSetup> Setup = PassSetup::create(C, Device);
+  if (!Setup)
+    return Setup.takeError();
+  llvm::Expected<Parsed> File = Runner(C.Line, *Setup, Options).run();
+  if (!File)
+    return File.takeError();
+  Session &S = *File->S;
 
   Pass Done;
-  Done.Result.Context = &S->Clang.getASTContext();
-  Done.Result.Owner = S;
+  Done.Result.Context = &S.Clang.getASTContext();
+  Done.Result.Owner = File->S;
   if (Device)
     Done.Result.Archs = {Device->Gpu};
-  Done.Result.ArchBranches = S->Uses.Branches;
-  Done.Dependence = S->Uses.Dependence;
+  Done.Result.ArchBranches = S.Uses.Branches;
+  Done.Dependence = S.Uses.Dependence;
   Done.HostDiffers =
-      anyOutside(S->Uses.Sites, collect(Roots, S->Log, Done.Result));
+      anyOutside(S.Uses.Sites, collect(File->Roots, S.Log, Done.Result));
   return Done;
 }
 

@@ -3,6 +3,7 @@
 
 #include "frontend/ArchTracker.h"
 #include "frontend/ClangFlags.h"
+#include "frontend/Parse.h"
 
 namespace cudatidy {
 
@@ -15,6 +16,7 @@ struct Pass {
 };
 
 /// Runs the pass for \p Device, or the host pass if that is null.
-llvm::Expected<Pass> runPass(const Compilation &C, const Target *Device);
+llvm::Expected<Pass> runPass(const Compilation &C, const Target *Device,
+                             const ParseOptions &Options);
 
 } // namespace cudatidy

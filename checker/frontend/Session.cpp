@@ -4,6 +4,7 @@
 #include "frontend/Specifiers.h"
 
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/Stack.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
@@ -15,84 +16,73 @@ namespace vfs = llvm::vfs;
 namespace cudatidy {
 namespace {
 
-IntrusiveRefCntPtr<vfs::FileSystem>
-fileSystemWith(const std::map<std::string, std::string> &Virtual) {
-  auto Memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  for (const BuiltinHeader &Header : builtinHeaders())
-    Memory->addFile(Header.Path, 0,
-                    llvm::MemoryBuffer::getMemBuffer(Header.Text, Header.Path));
-  for (const auto &[Path, Text] : Virtual)
-    Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBufferCopy(Text, Path));
-  auto Both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      vfs::createPhysicalFileSystem());
-  Both->pushOverlay(Memory);
-  return Both;
-}
-
 llvm::Error failure(const ErrorLog &Log) {
   return llvm::createStringError(Log.Errors.empty()
                                      ? "Clang could not start"
                                      : Log.Errors.front().Message);
 }
 
-llvm::Expected<std::shared_ptr<CompilerInvocation>>
-invocationFor(ArrayRef<std::string> Flags, StringRef File,
-              const IntrusiveRefCntPtr<vfs::FileSystem> &Files) {
-  const std::string Input = File.str();
-  std::vector<const char *> Args = {"clang"};
-  for (const std::string &Flag : Flags)
-    Args.push_back(Flag.c_str());
-  Args.push_back(Input.c_str());
+} // namespace
 
+llvm::Expected<PassSetup> PassSetup::create(const Compilation &C,
+                                            const Target *Device) {
+  const std::vector<std::string> Flags = clangFlags(C, Device);
+  std::vector<const char *> Args = {"clang", "-"};
+  for (const std::string &Flag : Flags)
+    Args.insert(Args.end() - 1, Flag.c_str());
+
+  PassSetup Setup{.IsCuda = C.Line.IsCuda};
   ErrorLog Log;
   DiagnosticOptions Options;
-  std::shared_ptr<CompilerInvocation> Invocation = createInvocation(
-      Args, {.Diags = CompilerInstance::createDiagnostics(
-                 *Files, Options, &Log, /*ShouldOwnClient=*/false),
-             .VFS = Files});
+  const std::shared_ptr<CompilerInvocation> Invocation =
+      createInvocation(Args, {.Diags = CompilerInstance::createDiagnostics(
+                                  *vfs::getRealFileSystem(), Options, &Log,
+                                  /*ShouldOwnClient=*/false),
+                              .CC1Args = &Setup.Words});
   if (!Invocation)
     return failure(Log);
   Invocation->getFrontendOpts().DisableFree = false;
-  return Invocation;
+  Invocation->getFrontendOpts().SkipFunctionBodies = Setup.IsCuda && !Device;
+  Setup.Invocation = Invocation;
+  return Setup;
 }
 
-} // namespace
+Session::Session(const PassSetup &Setup, bool Record)
+    : Clang(std::make_shared<CompilerInvocation>(*Setup.Invocation)),
+      IsCuda(Setup.IsCuda),
+      Memory(llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>()) {
+  registerSpecifiers();
+  for (const BuiltinHeader &Header : builtinHeaders())
+    addFile(Header.Path, Header.Text, nullptr);
+  auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      Record ? Reads.recorder() : vfs::createPhysicalFileSystem());
+  Files->pushOverlay(Memory);
+  Clang.setVirtualFileSystem(Files);
 
-Session::Session(std::shared_ptr<CompilerInvocation> Invocation, bool IsCuda)
-    : Clang(std::move(Invocation)), IsCuda(IsCuda) {}
+  Clang.createDiagnostics(&Log, /*ShouldOwnClient=*/false);
+  // Fatal by default, which would stop all further instantiation.
+  Clang.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
+                                     diag::Severity::Error, {});
+  if (IsCuda)
+    allowNvccDialect(Clang.getDiagnostics());
+}
 
 Session::~Session() {
-  Log.Semantics = nullptr;
   if (Action)
     Action->EndSourceFile();
 }
 
-llvm::Expected<std::unique_ptr<Session>>
-Session::create(const CommandLine &Line, ArrayRef<std::string> Flags,
-                StringRef File,
-                const std::map<std::string, std::string> &Virtual) {
-  registerSpecifiers();
-  const IntrusiveRefCntPtr<vfs::FileSystem> Files = fileSystemWith(Virtual);
-  auto Invocation = invocationFor(Flags, File, Files);
-  if (!Invocation)
-    return Invocation.takeError();
-
-  std::unique_ptr<Session> Result(new Session(*Invocation, Line.IsCuda));
-  CompilerInstance &Clang = Result->Clang;
-  Clang.setVirtualFileSystem(Files);
-  Clang.createDiagnostics(&Result->Log, /*ShouldOwnClient=*/false);
-  // Fatal by default, which would stop all further instantiation.
-  Clang.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
-                                     diag::Severity::Error, {});
-  if (Line.IsCuda)
-    allowNvccDialect(Clang.getDiagnostics());
-  if (!Clang.createTarget())
-    return failure(Result->Log);
-  return Result;
+void Session::addFile(StringRef Path, StringRef Bytes,
+                      std::shared_ptr<const void> Owner) {
+  Memory->addFileNoOwn(Path, 0, {Bytes, Path});
+  Owners.push_back(std::move(Owner));
 }
 
-llvm::Error Session::begin(std::unique_ptr<FrontendAction> What) {
-  if (!What->BeginSourceFile(Clang, Clang.getFrontendOpts().Inputs.front()))
+llvm::Error Session::begin(StringRef File,
+                           std::unique_ptr<FrontendAction> What) {
+  FrontendInputFile &Input = Clang.getFrontendOpts().Inputs.front();
+  Input = {File, Input.getKind()};
+  if (!Clang.createTarget() || !What->BeginSourceFile(Clang, Input))
     return failure(Log);
   Action = std::move(What);
   Preprocessor &PP = Clang.getPreprocessor();
@@ -112,10 +102,10 @@ llvm::Error Session::begin(std::unique_ptr<FrontendAction> What) {
 }
 
 llvm::Error Session::execute() {
-  if (!Action->usesPreprocessorOnly()) {
-    Clang.createSema(Action->getTranslationUnitKind(), nullptr);
-    Log.Semantics = &Clang.getSema();
-  }
+  // Lets Clang move to a new stack when templates nest deeply.
+  noteBottomOfStack();
+  Clang.createSema(Action->getTranslationUnitKind(), nullptr);
+  Log.Semantics = &Clang.getSema();
   llvm::Error Result = Action->Execute();
   Log.Semantics = nullptr;
   return Result;

@@ -2,43 +2,60 @@
 #pragma once
 
 #include "frontend/ArchTracker.h"
-#include "frontend/CommandLine.h"
+#include "frontend/ClangFlags.h"
+#include "frontend/Dependencies.h"
 #include "frontend/Dialect.h"
 #include "frontend/ErrorLog.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 
+namespace llvm::vfs {
+class InMemoryFileSystem;
+} // namespace llvm::vfs
+
 namespace cudatidy {
+
+/// Clang's settings for one pass, apart from the files to read.
+struct PassSetup {
+  static llvm::Expected<PassSetup> create(const Compilation &C,
+                                          const Target *Device);
+
+  std::shared_ptr<const clang::CompilerInvocation> Invocation;
+  /// The same as text, with the include path that Clang worked out.
+  std::vector<std::string> Words;
+  bool IsCuda = false;
+};
 
 /// Owns everything that an AST or a preprocessor refers to.
 class Session {
 public:
-  /// Prepares to read \p File with \p Flags. The file may be one of \p Virtual,
-  /// which maps paths to their text.
-  static llvm::Expected<std::unique_ptr<Session>>
-  create(const CommandLine &Line, llvm::ArrayRef<std::string> Flags,
-         llvm::StringRef File,
-         const std::map<std::string, std::string> &Virtual = {});
-
+  /// With \p Record set, `Reads` notes every use of the file system.
+  Session(const PassSetup &Setup, bool Record);
   Session(const Session &) = delete;
   Session &operator=(const Session &) = delete;
   ~Session();
 
-  /// Opens the file for \p What. The preprocessor exists from here on.
-  llvm::Error begin(std::unique_ptr<clang::FrontendAction> What);
+  /// Adds a file that exists only in memory. \p Owner keeps \p Bytes alive.
+  void addFile(llvm::StringRef Path, llvm::StringRef Bytes,
+               std::shared_ptr<const void> Owner);
+  /// Opens \p File for \p What. The preprocessor exists from here on.
+  llvm::Error begin(llvm::StringRef File,
+                    std::unique_ptr<clang::FrontendAction> What);
   /// Reads the file to its end.
   llvm::Error execute();
 
+  // Clang refers to these, so they are declared first and outlive it.
+  std::vector<std::shared_ptr<const void>> Owners;
   ErrorLog Log;
   ArchUses Uses;
+  Dependencies Reads;
   /// Sees every token after the dialect's rewriting.
   std::function<void(const clang::Token &)> OnToken;
   clang::CompilerInstance Clang;
 
 private:
-  Session(std::shared_ptr<clang::CompilerInvocation> Invocation, bool IsCuda);
-
   bool IsCuda;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> Memory;
   std::unique_ptr<clang::FrontendAction> Action;
   std::optional<TokenRewriter> Rewriter;
 };

@@ -1,0 +1,37 @@
+// What a parse saw of the file system, so that its result can be reused.
+#pragma once
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace cudatidy {
+
+/// The content of every file that was read, and every path where none was
+/// found: a header that appears at one of those would shadow another.
+class Dependencies {
+public:
+  /// Notes what is at \p Path now, unless it has been noted.
+  void add(llvm::StringRef Path);
+  void merge(const Dependencies &Other);
+  [[nodiscard]] bool contains(llvm::StringRef Path) const {
+    return States.contains(Path);
+  }
+
+  /// Whether every path is still as noted. Compares content, not times.
+  [[nodiscard]] bool areCurrent() const;
+
+  [[nodiscard]] std::string serialize() const;
+  static Dependencies deserialize(llvm::StringRef Bytes);
+
+  /// The real file system, noting here each path that it is asked about.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> recorder();
+
+private:
+  llvm::StringMap<uint64_t> States;
+};
+
+} // namespace cudatidy
