@@ -40,6 +40,7 @@ tooling::CompileCommand adjusted(tooling::CompileCommand Command,
 
 std::vector<const View *> viewsOf(const Unit &U) {
   std::vector<const View *> Views;
+  Views.reserve(U.Devices.size() + 1);
   for (const View &V : U.Devices)
     Views.push_back(&V);
   if (U.SeparateHost)

@@ -37,8 +37,10 @@ std::string Input::variant(bool Faulty) const {
     } else if (Depth == 1 && Trimmed.starts_with("#else")) {
       IsMarker = true;
       Keep = !Faulty;
-    } else if (Depth > 0 && Trimmed.starts_with("#endif") && --Depth == 0) {
-      IsMarker = Keep = true;
+    } else if (Depth > 0 && Trimmed.starts_with("#endif")) {
+      --Depth;
+      IsMarker = Depth == 0;
+      Keep |= IsMarker;
     }
     if (Keep && !IsMarker)
       Result += Line;
