@@ -13,8 +13,11 @@ set_source_files_properties(${PCH}.cxx PROPERTIES
   COMPILE_FLAGS "\"-DBUILD_FOLDER=${CMAKE_BINARY_DIR}\"")
 file(CONFIGURE OUTPUT ${PCH}.pch.sum CONTENT ${LLVM_PACKAGE_VERSION})
 add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+# Debug information would name the checkout too.
+add_compile_options(-fdebug-compilation-dir=.)
 set(CMAKE_CXX_COMPILER_LAUNCHER env
   CCACHE_BASEDIR=${CMAKE_SOURCE_DIR}
+  CCACHE_NOHASHDIR=1
   CCACHE_DEPEND=1
   CCACHE_PCH_EXTSUM=1
   CCACHE_IGNOREHEADERS=CMakeFiles
