@@ -56,8 +56,8 @@ enum class Op : uint8_t {
   Lost,   ///< An integer that the operands feed, but that is not tracked.
   Load,   ///< What the memory state numbered Value holds at the first operand.
   Ticket, ///< What an atomic operation returns.
-  Shuffle, ///< The first operand, in the lane that the second names.
-  Ballot,  ///< The lanes of the warp where the operand holds.
+  Shuffle, ///< The first operand, in the thread whose rank is the second.
+  Ballot,  ///< The lanes of the warp where the first operand holds.
 };
 
 /// What a term depends on, as bits.

@@ -29,6 +29,7 @@ struct Event {
     // In kernels.
     Barrier,
     Fence,
+    CopyWait,
     WarpOperation,
     Exit,
     // On the host.
@@ -40,6 +41,7 @@ struct Event {
     Wait,
     Record,
     Registration,
+    SymbolQuery,
     SharedOptIn,
     OpaqueCall,
   };
@@ -105,6 +107,8 @@ struct Access : EventOf<Event::Kind::Access> {
   bool Volatile = false;
   /// It stands for what a library does, so only its order is exact.
   bool Summarised = false;
+  /// The write lands at some time before the next `CopyWait`.
+  bool Async = false;
 
   [[nodiscard]] bool writes() const { return How != Mode::Read; }
 };
@@ -139,11 +143,14 @@ struct Barrier : EventOf<Event::Kind::Barrier> {
 
 struct Fence : EventOf<Event::Kind::Fence> {};
 
+/// A thread waits for its asynchronous copies.
+struct CopyWait : EventOf<Event::Kind::CopyWait> {};
+
 /// A shuffle, vote or other intrinsic that the lanes of a mask run together.
 struct WarpOperation : EventOf<Event::Kind::WarpOperation> {
   std::string Name;
   Term Mask;   ///< Null where a library picks the right one.
-  Term Source; ///< The lane that a shuffle reads.
+  Term Source; ///< The rank in the block of the thread that a shuffle reads.
   Term Width;
   Term Result;
   bool Maskless = false;

@@ -131,6 +131,11 @@ struct Registration : ApiEvent<Event::Kind::Registration> {
   Term Pointer;
 };
 
+/// `cudaGetSymbolAddress`.
+struct SymbolQuery : ApiEvent<Event::Kind::SymbolQuery> {
+  Buffer Symbol;
+};
+
 /// A kernel's limit on dynamic shared memory is raised.
 struct SharedOptIn : ApiEvent<Event::Kind::SharedOptIn> {
   Term Kernel, Bytes;

@@ -295,7 +295,11 @@ void Evaluator::opaque(Call &C) {
     if (!InLibrary)
       forgetGlobals();
   }
+  handOver(C);
+}
 
+void Evaluator::handOver(Call &C) {
+  const bool InLibrary = C.Callee && !Place::of(*C.Callee).isUserCode();
   llvm::SmallVector<Term, 8> Sources;
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
   if (C.This && Method && !Method->isConst() && !Method->isStatic())

@@ -113,6 +113,8 @@ public:
   void fillFrom(Term Seed, Term Address, clang::QualType Type);
   /// One term for all of the value of \p Type at \p Address.
   Term digest(Term Address, clang::QualType Type);
+  /// Forgets \p Bytes bytes at \p Pointer, or else all of its object.
+  void forget(Term Pointer, Term Bytes = {});
   /// Lets unmodelled code do what it likes with the memory at \p Pointer.
   void surrender(Term Pointer, const clang::Stmt *At);
 
@@ -121,8 +123,16 @@ public:
   /// pure, or, with `opaque`, not even that.
   void pure(Call &C);
   void opaque(Call &C);
+  /// Gives up what \p C may write to, and gives it an unknown result.
+  void handOver(Call &C);
   /// The value of argument \p Index, read through it if it is a reference.
   Term valueOf(const Call &C, size_t Index);
+
+  // Casts.cpp
+  Term convert(Term Value, clang::QualType From, clang::QualType To);
+
+  // Variables.cpp
+  Term temporary(clang::QualType Type);
 
   // Objects.cpp
   void destroy(Term Address, clang::QualType Type, const clang::Expr *At);
@@ -136,9 +146,8 @@ public:
   Term threadRank();
   Term threadsPerBlock();
   [[nodiscard]] KernelTrace &kernel() const { return *Kernel; }
-  /// Asynchronous copies of the kernel that have not been waited for.
-  std::vector<unsigned> PendingCopies;
-  [[nodiscard]] const Loop *enclosingLoop() const { return Enclosing; }
+  /// Whether the kernel has split a group other than its block into tiles.
+  bool HasNestedTiles = false;
 
 private:
   /// The paths that have jumped to a point further on.
@@ -245,7 +254,6 @@ private:
   // Casts.cpp
   Term scalarCast(const clang::CastExpr &E);
   LValue lvalueCast(const clang::CastExpr &E);
-  Term convert(Term Value, clang::QualType From, clang::QualType To);
   Term toBase(Term Pointer, const clang::CastExpr &E);
 
   // Variables.cpp
@@ -258,7 +266,6 @@ private:
   Term builtinVariable(Builtin Which);
   Term code(const clang::NamedDecl &Decl, const clang::Stmt *TakenAt);
   Object &local(clang::QualType Type, const clang::NamedDecl *Decl);
-  Term temporary(clang::QualType Type);
   void scheduleCleanup(std::vector<Cleanup> &List, Term Address,
                        clang::QualType Type);
 

@@ -193,7 +193,7 @@ void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
   const int64_t Start = Steps;
   const int64_t HostLimit = std::exchange(StepLimit, Steps + KernelSteps);
   KernelVariables.clear();
-  PendingCopies.clear();
+  HasNestedTiles = false;
   Rank = {};
 
   Frames.emplace_back().Context = &Definition.getASTContext();

@@ -147,8 +147,6 @@ private:
   void rollBack() {
     E.Heap.rollBack(JournalSize);
     events().truncate(EventCount);
-    std::erase_if(E.PendingCopies,
-                  [&](unsigned Index) { return Index >= EventCount; });
     E.Guard = Entry;
     E.Pending = Before;
     E.Facts = FactsBefore;

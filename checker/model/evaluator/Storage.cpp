@@ -160,6 +160,12 @@ void Evaluator::store(const LValue &To, Term Value, QualType Type,
   nameAfter(Value, At);
 }
 
+void Evaluator::forget(Term Pointer, Term Bytes) {
+  for (const Target &T : resolve(Pointer))
+    if (T.Pointee)
+      Heap.forget(*T.Pointee, T.Offset, Bytes);
+}
+
 void Evaluator::surrender(Term Pointer, const Stmt *At) {
   for (const Target &T : resolve(Pointer)) {
     if (!T.Pointee || T.Pointee->Where == Space::Code)
@@ -233,11 +239,8 @@ void Evaluator::fillFrom(Term Seed, Term Address, QualType Type) {
     poke({Address + L.Offset},
          Heap.derived(applied("part", {Seed, Pool.constant(L.Offset)}), L.Type),
          L.Type);
-  if (!Parts.empty())
-    return;
-  for (const Target &T : resolve(Address))
-    if (T.Pointee)
-      Heap.forget(*T.Pointee, T.Offset, sizeOfType(Type));
+  if (Parts.empty())
+    forget(Address, sizeOfType(Type));
 }
 
 void Evaluator::copyValue(const LValue &To, const LValue &From, QualType Type) {

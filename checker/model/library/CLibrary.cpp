@@ -1,0 +1,106 @@
+// The C library's memory functions, and the compiler's built-in ones.
+#include "model/library/Summaries.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+bool allocate(Evaluator &E, Call &C) {
+  if (E.onDevice())
+    return false;
+  const Term Bytes =
+      nameOf(C) == "calloc" ? C.Values[0] * C.Values.back() : C.Values.back();
+  Object &Made = *allocateObject(E, C, Space::Heap, Family::Malloc, Bytes).Made;
+  Made.Held.Elsewhere = Contents::Rest::Unknown;
+  C.Result = Made.Address;
+  return true;
+}
+
+bool release(Evaluator &E, Call &C) {
+  if (!E.onDevice()) {
+    auto &Event = emitApi<Release>(E, C);
+    Event.Pointer = C.Values[0];
+    Event.By = Family::Malloc;
+  }
+  return true;
+}
+
+/// An access whose length is not a constant stands as its first byte.
+void touch(Evaluator &E, const Call &C, size_t Index, Access::Mode How) {
+  const std::optional<int64_t> Bytes = C.Values[2].constant();
+  if (Bytes > 0)
+    accessBytes(E, C, C.Values[Index], *Bytes, How);
+  else if (!Bytes && !E.onDevice())
+    accessBytes(E, C, C.Values[Index], 1, How);
+  else if (!Bytes && How == Access::Mode::Write)
+    accessBytes(E, C, C.Values[Index], 1, Access::Mode::Opaque);
+}
+
+bool copy(Evaluator &E, Call &C) {
+  touch(E, C, 1, Access::Mode::Read);
+  touch(E, C, 0, Access::Mode::Write);
+  E.Heap.copy(C.Values[0], C.Values[1], C.Values[2], E.Guard);
+  C.Result = C.Values[0];
+  return true;
+}
+
+bool fill(Evaluator &E, Call &C) {
+  touch(E, C, 0, Access::Mode::Write);
+  E.forget(C.Values[0], C.Values[2]);
+  C.Result = C.Values[0];
+  return true;
+}
+
+bool compare(Evaluator &E, Call &C) {
+  touch(E, C, 0, Access::Mode::Read);
+  touch(E, C, 1, Access::Mode::Read);
+  return true;
+}
+
+bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
+
+bool firstArgument(Evaluator & /*E*/, Call &C) {
+  C.Result = C.Values[0];
+  return true;
+}
+
+bool assume(Evaluator &E, Call &C) {
+  E.abortIf(equal(C.Values[0], 0), C.Site);
+  return true;
+}
+
+bool stop(Evaluator &E, Call &C) {
+  E.abortIf(E.Pool.truth(true), C.Site);
+  return true;
+}
+
+bool notConstant(Evaluator &E, Call &C) {
+  C.Result = E.Pool.truth(false);
+  return true;
+}
+
+constexpr auto Entries = std::to_array<SummaryEntry>({
+    {"malloc calloc aligned_alloc", 1, allocate},
+    {"free", 1, release},
+    {"memcpy memmove", 3, copy},
+    {"memset", 3, fill},
+    {"memcmp", 3, compare},
+    {"printf fprintf puts fputs fflush perror __nanosleep prefetch", 0,
+     noEffect},
+    {"expect assume_aligned launder forward addressof __addressof as_const", 1,
+     firstArgument},
+    {"move", 1,
+     [](Evaluator &E, Call &C) {
+       return C.Values.size() == 1 && firstArgument(E, C);
+     }},
+    {"assume __assume", 1, assume},
+    {"__assert_fail __assertfail __trap trap unreachable", 0, stop},
+    {"is_constant_evaluated __is_constant_evaluated", 0, notConstant},
+});
+
+} // namespace
+
+llvm::ArrayRef<SummaryEntry> cLibrarySummaries() { return Entries; }
+
+} // namespace cudatidy
