@@ -1,30 +1,150 @@
 #include "driver/Analysis.h"
 
+#include "driver/KernelRows.h"
 #include "findings/Reporter.h"
 #include "findings/Rule.h"
+#include "frontend/CudaDecls.h"
+#include "model/Entries.h"
+#include "model/KernelRun.h"
+#include "model/evaluator/Evaluator.h"
+
+#include <set>
+
+using clang::FunctionDecl;
 
 namespace cudatidy {
+namespace {
 
-Analysis analyse(const Unit &U, llvm::ArrayRef<const Rule *> Rules,
-                 const AnalysisOptions &Options) {
-  Reporter Report(Options.CheckOptions, Options.Possible);
-  for (const Rule *R : Rules) {
-    Report.setRule(*R);
-    R->checkUnit(U, Report);
+/// One kernel instance is replayed under at most this many different launches.
+constexpr unsigned MostLaunches = 16;
+
+class Analyser {
+public:
+  Analyser(const Unit &U, llvm::ArrayRef<const Rule *> Rules,
+           const AnalysisOptions &Options)
+      : U(U), Rules(Rules), Options(Options),
+        Replaying{Options.AssumedBlock, Options.AssumedGrid, Options.Possible},
+        Report(Options.CheckOptions, Options.Possible) {}
+
+  Analysis run() {
+    forEachRule([&](const Rule &R) { R.checkUnit(U, Report); });
+    const std::vector<const FunctionDecl *> Entries = hostEntries(U.host());
+    if (U.Devices.empty())
+      checkView(nullptr, Entries);
+    for (const View &Device : U.Devices) {
+      checkView(&Device, Entries);
+      keepErrors(Device);
+    }
+    if (U.SeparateHost)
+      keepErrors(*U.SeparateHost);
+    for (const auto &[Name, Seen] : Kernels) {
+      ++Result.Seen.Kernels;
+      Result.Seen.KnownBlock += Seen.KnownBlock ? 1 : 0;
+      Result.Seen.Incomplete += Seen.Incomplete ? 1 : 0;
+    }
+    Result.Findings = Report.takeFindings();
+    return std::move(Result);
   }
 
-  Analysis Result;
-  auto KeepErrors = [&](const View &V) {
+private:
+  struct KernelRecord {
+    bool KnownBlock = false;
+    bool Incomplete = false;
+  };
+
+  void forEachRule(llvm::function_ref<void(const Rule &)> Ask) {
+    for (const Rule *R : Rules) {
+      Report.setRule(*R);
+      Ask(*R);
+    }
+  }
+
+  void keepErrors(const View &V) {
     for (const ParseError &Error : V.Errors)
       if (!Report.explains(Error))
         Result.Unexplained.push_back(Error);
-  };
-  for (const View &V : U.Devices)
-    KeepErrors(V);
-  if (U.SeparateHost)
-    KeepErrors(*U.SeparateHost);
-  Result.Findings = Report.takeFindings();
-  return Result;
+  }
+
+  void checkView(const View *Device,
+                 llvm::ArrayRef<const FunctionDecl *> Entries) {
+    llvm::DenseSet<const FunctionDecl *> Entered;
+    Launches.clear();
+    for (const FunctionDecl *Entry : Entries) {
+      if (Entered.contains(Entry))
+        continue;
+      HostRun Run = {.Source = &U, .Device = Device};
+      Evaluator Model(Run, /*RunKernels=*/true);
+      Model.runEntry(*Entry);
+      Entered.insert_range(Model.Entered);
+      HostRun Twin = {.Source = &U, .Device = Device};
+      if (const FunctionDecl *Same =
+              Device && U.SeparateHost ? Device->counterpart(*Entry) : nullptr) {
+        Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);
+        Run.AsDeviceSeesIt = &Twin;
+      }
+      checkRun(Run);
+    }
+    if (!Device)
+      return;
+    for (const FunctionDecl *Kernel : Device->Functions)
+      if (executionOf(*Kernel) == Execution::Kernel && !Launches.contains(Kernel)) {
+        HostRun Run = {.Source = &U, .Device = Device};
+        Evaluator(Run, /*RunKernels=*/true).runUnlaunched(*Kernel);
+        checkRun(Run);
+      }
+  }
+
+  /// What tells one launch from another of the same run.
+  static std::vector<const void *> signatureOf(const Launch &Site) {
+    std::vector<const void *> Parts = {Site.Kernel, Site.SharedBytes.node()};
+    for (const Term Part :
+         llvm::concat<const Term>(Site.Grid, Site.Block, Site.Arguments))
+      Parts.push_back(Part.node());
+    return Parts;
+  }
+
+  void checkRun(const HostRun &Run) {
+    forEachRule([&](const Rule &R) { R.checkHost(Run, Report); });
+    std::set<std::vector<const void *>> Done;
+    for (const Launch *Site : Run.Events.of<Launch>()) {
+      if (!Site->Run || !Place::of(*Site->Run->Kernel).isUserCode() ||
+          !Done.insert(signatureOf(*Site)).second)
+        continue;
+      KernelRecord &Seen = Kernels[nameOf(*Site->Run->Kernel) +
+                                   Place::of(*Site->Run->Kernel).key()];
+      if (++Launches[Site->Run->Kernel] > MostLaunches) {
+        Seen.Incomplete = true;
+        continue;
+      }
+      const KernelRun Kernel(Run, *Site, Replaying);
+      forEachRule([&](const Rule &R) { R.checkKernel(Kernel, Report); });
+      const Exploration &Explored = Kernel.explored();
+      Seen.KnownBlock |= Explored.Typical ? !Explored.Typical->TriedBlock &&
+                                                !Explored.Typical->AssumedBlock
+                                          : llvm::all_of(Site->Block, [](Term T) {
+                                              return T.constant().has_value();
+                                            });
+      Seen.Incomplete |= !Site->Run->Complete || !Explored.WithinBudget;
+      if (Options.KernelRows)
+        Result.Rows.push_back(rowOf(Kernel));
+    }
+  }
+
+  const Unit &U;
+  llvm::ArrayRef<const Rule *> Rules;
+  const AnalysisOptions &Options;
+  ReplayOptions Replaying;
+  Reporter Report;
+  Analysis Result;
+  llvm::StringMap<KernelRecord> Kernels;
+  llvm::DenseMap<const FunctionDecl *, unsigned> Launches; ///< In this view.
+};
+
+} // namespace
+
+Analysis analyse(const Unit &U, llvm::ArrayRef<const Rule *> Rules,
+                 const AnalysisOptions &Options) {
+  return Analyser(U, Rules, Options).run();
 }
 
 } // namespace cudatidy

@@ -4,6 +4,7 @@
 #include "frontend/Place.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
 
 #include <deque>
@@ -61,6 +62,13 @@ public:
   /// Whether the current rule already has an error or warning at \p At.
   [[nodiscard]] bool hasReported(const Place &At) const;
 
+  /// Says that a finding accounts for what else goes wrong with the memory that
+  /// comes from \p Origin, so that other rules can keep quiet about it.
+  void blame(const Place &Origin) { Blamed.insert(Origin.key()); }
+  [[nodiscard]] bool isBlamed(const Place &Origin) const {
+    return Origin.isValid() && Blamed.contains(Origin.key());
+  }
+
   /// The value of one of the current rule's options.
   [[nodiscard]] llvm::StringRef option(llvm::StringRef Name) const;
   [[nodiscard]] bool wantsPossible() const { return WantsPossible; }
@@ -73,6 +81,7 @@ private:
   bool WantsPossible;
   const Rule *Current = nullptr;
   std::deque<Finding> Findings;
+  llvm::StringSet<> Blamed;
   std::vector<std::pair<Location, Location>> Explained;
 };
 

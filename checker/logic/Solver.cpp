@@ -164,12 +164,12 @@ Solver::Verdict Solver::decide(Term Condition, Assignment &Model) {
 }
 
 std::optional<Assignment> Solver::satisfy(Term Goal,
-                                          const Assignment &Preferred) {
+                                          const Assignment &Preferred, bool Thorough) {
   Assignment Values = Preferred;
   if (adjust(Values, Goal))
     return Values;
   Assignment Model;
-  if (Goal.isFalse() || decide(Goal, Model) != Verdict::Possible)
+  if (!Thorough || Goal.isFalse() || decide(Goal, Model) != Verdict::Possible)
     return std::nullopt;
   // Z3 picks extremes. Keep each preferred value that works as well.
   const std::vector<Term> Unknowns = unknownsOf(Goal);

@@ -18,8 +18,9 @@ public:
   ~Solver();
 
   /// Values near \p Preferred on which \p Goal has been seen to hold. None
-  /// means "impossible" or "not found".
-  std::optional<Assignment> satisfy(Term Goal, const Assignment &Preferred = {});
+  /// means "impossible" or "not found". Z3 is asked only if \p Thorough.
+  std::optional<Assignment> satisfy(Term Goal, const Assignment &Preferred = {},
+                                    bool Thorough = true);
 
   /// Whether \p Condition is shown to hold for no values at all.
   bool isImpossible(Term Condition);

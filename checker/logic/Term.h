@@ -140,6 +140,8 @@ struct Recurrence {
   Term Closed; ///< `Current` in terms of the iteration, where that is known.
   Term AtExit; ///< If this round is the last.
   Term Final;  ///< The symbol for its value after the loop.
+  /// It is a floating-point value, which only stands for what went into it.
+  bool Inexact = false;
 };
 
 struct Node : llvm::FoldingSetNode {

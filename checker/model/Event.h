@@ -18,6 +18,7 @@ struct CallSite {
   Place At;
   const clang::FunctionDecl *Callee = nullptr;
   const CallSite *Caller = nullptr;
+  Term Returns; ///< When it comes back.
 };
 
 struct Event {
@@ -98,6 +99,7 @@ struct Access : EventOf<Event::Kind::Access> {
 
   Mode How = Mode::Read;
   Object *Target = nullptr; ///< Null for an access through a null pointer.
+  Term Aims; ///< The part of the guard under which the pointer leads there.
   Term Offset;
   int64_t Width = 1;
   int64_t Alignment = 1; ///< What the instruction needs.
@@ -156,8 +158,10 @@ struct WarpOperation : EventOf<Event::Kind::WarpOperation> {
   bool Maskless = false;
 };
 
-/// A thread leaves the kernel early.
-struct Exit : EventOf<Event::Kind::Exit> {};
+/// A thread leaves the kernel early, or a host function gives up on an error.
+struct Exit : EventOf<Event::Kind::Exit> {
+  bool Aborts = false; ///< By a failed assertion or a trap.
+};
 
 /// Events in the order of the program's text, with calls followed.
 class Trace {

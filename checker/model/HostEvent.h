@@ -7,7 +7,9 @@
 #include <array>
 
 namespace clang {
+class BinaryOperator;
 class CallExpr;
+class UnaryExprOrTypeTraitExpr;
 } // namespace clang
 
 namespace cudatidy {
@@ -16,6 +18,20 @@ namespace cudatidy {
 template <Event::Kind K> struct ApiEvent : EventOf<K> {
   llvm::StringRef Function;
   const clang::CallExpr *Call = nullptr; ///< Null for `new` and the like.
+};
+
+/// The `sizeof` that made a number a count of bytes.
+struct Scale {
+  const clang::UnaryExprOrTypeTraitExpr *Sizeof = nullptr; ///< Null if none did.
+  TypeRef Unit;
+  /// The sum in which something with no `sizeof` was added to it, if any.
+  const clang::BinaryOperator *MixedIn = nullptr;
+};
+
+/// An argument that is a count of bytes.
+struct ByteCount {
+  const clang::Expr *Argument = nullptr;
+  Scale MadeWith;
 };
 
 /// Which function releases what an allocation returns.
@@ -32,6 +48,7 @@ enum class Family : uint8_t {
 struct Allocation : ApiEvent<Event::Kind::Allocation> {
   Object *Made = nullptr;
   Family From = Family::Cuda;
+  ByteCount Count;
   Term Destination; ///< Where the pointer is stored, if not returned.
   Term Stream;      ///< Set if it is stream-ordered.
   Term Flags;       ///< Of a stream or an event.
@@ -60,7 +77,7 @@ struct Copy : ApiEvent<Event::Kind::Copy> {
   Term Direction; ///< A `cudaMemcpyKind`.
   Term Stream;
   bool Async = false;
-  const clang::Expr *BytesArgument = nullptr;
+  ByteCount Count;
   const clang::Expr *DirectionArgument = nullptr;
 };
 
@@ -69,7 +86,7 @@ struct Fill : ApiEvent<Event::Kind::Fill> {
   Term Value, Bytes, Rows, Stream;
   bool Async = false;
   const clang::Expr *ValueArgument = nullptr;
-  const clang::Expr *BytesArgument = nullptr;
+  ByteCount Count;
 };
 
 using Extents = std::array<Term, 3>;

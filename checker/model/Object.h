@@ -10,6 +10,8 @@
 
 namespace cudatidy {
 
+struct CallSite;
+
 enum class Space : uint8_t {
   Unknown,  ///< Behind a pointer whose source is out of sight.
   Unset,    ///< Behind a pointer that was never given a value.
@@ -96,8 +98,19 @@ struct Object {
   /// For `Code`: the address is one that device code took.
   bool OnDevice = false;
 
+  /// The host asked for its address on the device.
+  bool Mapped = false;
+  /// For `Stack`: the call whose frame it is in, and how deep that is, from 1.
+  const CallSite *Frame = nullptr;
+  unsigned FrameDepth = 0;
+  /// The longest-lived object that has held its address.
+  const Object *Keeper = nullptr;
+  /// Its address was put in several places that live as long as `Keeper`.
+  bool KeptTwice = false;
+
   // The evaluator's own.
   Contents Held;
+  Term KeptAt; ///< The offset in `Keeper`.
   Term Birth;            ///< The guard under which it came to be.
   unsigned Serial = 0;   ///< Its place in order; 0 if it was always there.
   unsigned WrittenBy = 0; ///< The last kernel run to store to it.

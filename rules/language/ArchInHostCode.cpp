@@ -59,6 +59,10 @@ public:
     checkLostLaunches(U, checkHostBranches(U, Report), Report);
     checkEntities(U, Report);
   }
+
+  void checkHost(const HostRun &Run, Reporter &Report) const override {
+    checkLaunchValues(Run, Report);
+  }
 };
 
 const RegisterRule<ArchInHostCode> Registered;

@@ -1,5 +1,6 @@
 #include "Registry.h"
 #include "language/constant/ConstantDeclarations.h"
+#include "language/constant/ConstantUses.h"
 
 namespace cudatidy {
 namespace {
@@ -47,6 +48,10 @@ public:
   void checkUnit(const Unit &U, Reporter &Report) const override {
     for (const View &V : U.Devices)
       checkConstantDeclarations(U, V, Report);
+  }
+
+  void checkHost(const HostRun &Run, Reporter &Report) const override {
+    checkConstantUses(Run, Report);
   }
 };
 

@@ -1,5 +1,6 @@
 #include "Registry.h"
 #include "language/hostcall/DirectCalls.h"
+#include "support/Notes.h"
 
 namespace cudatidy {
 namespace {
@@ -47,6 +48,21 @@ public:
   void checkUnit(const Unit &U, Reporter &Report) const override {
     for (const View &V : U.Devices)
       checkDirectCalls(U, V, Report);
+  }
+
+  void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    for (const IndirectCall *Call : Run.Code.Events.of<IndirectCall>()) {
+      if (Call->Virtual || Call->Code->OnDevice || !Run.scenarioWith(*Call))
+        continue;
+      FindingBuilder Finding = Report.report(
+          Level::Error, Call->At,
+          "the kernel calls " + Call->Code->quoted() +
+              " through a pointer that the host took, which is to host code");
+      noteCalls(Finding, *Call);
+      Finding.note(Call->Code->Origin, "the host takes its address here")
+          .note(Run.Site.At, "pass a functor instead, or keep the address in a "
+                             "__device__ variable and copy it from there");
+    }
   }
 };
 

@@ -91,6 +91,10 @@ public:
     if (Windows && U.SeparateHost)
       checkPlainLong(*U.SeparateHost, {}, Report);
   }
+
+  void checkHost(const HostRun &Run, Reporter &Report) const override {
+    checkLaunchData(Run, Report);
+  }
 };
 
 const RegisterRule<TypeSizeMismatch> Registered;

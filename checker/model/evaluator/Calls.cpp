@@ -28,6 +28,14 @@ bool isWritable(QualType Type) {
          !Type->getPointeeType().isConstQualified();
 }
 
+bool isCallable(const Expr *Argument) {
+  if (!Argument)
+    return false;
+  const QualType Type = Argument->getType();
+  return Type->isFunctionType() || Type->isFunctionPointerType() ||
+         (Type->getAsCXXRecordDecl() && Type->getAsCXXRecordDecl()->isLambda());
+}
+
 QualType parameterType(const Call &C, size_t Index) {
   if (C.Callee && Index < C.Callee->getNumParams())
     return C.Callee->getParamDecl(Index)->getType();
@@ -191,8 +199,9 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   const bool IsUserCode = Place::of(Definition).isUserCode();
   const Place From = place(C.Site);
   const CallSite *Via = frame().Via;
+  CallSite *Link = nullptr;
   if (IsUserCode && C.Site)
-    Via = &Run.CallSites.emplace_back(From, &Definition, Via);
+    Via = Link = &Run.CallSites.emplace_back(From, &Definition, Via);
   if (IsUserCode && !Kernel)
     Entered.insert(&Definition);
   const View &Owner = Kernel ? *Kernel->Device : Run.Source->host();
@@ -237,6 +246,8 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   runCleanups(&Frame::Temporaries, 0);
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
     destroyMembers(*Destructor->getParent(), C.This);
+  if (Link && !Kernel)
+    Link->Returns = both(Guard, Facts);
   C.Result = Plain && Returns ? peek({New.Result}, *Plain) : New.Result;
   Frames.pop_back();
 }
@@ -270,7 +281,9 @@ void Evaluator::forgetGlobals() {
   for (const auto &[Decl, Address] : GlobalAddresses) {
     Object *Global = Address.symbol()->Pointee;
     const auto *Var = cast<VarDecl>(Decl);
-    if (Var->isExternallyVisible() && !Var->isStaticLocal() &&
+    // A call back into this file may set up a pointer that is private to it.
+    if ((Var->isExternallyVisible() || !Var->getType()->isArithmeticType()) &&
+        !Var->isStaticLocal() &&
         Global->Where == Space::Static && !Var->getType().isConstant(context()))
       Exposed.push_back(Global);
   }
@@ -292,7 +305,7 @@ void Evaluator::opaque(Call &C) {
     Event.Callee = C.Callee;
     Event.Arguments.assign(C.Values.begin(), C.Values.end());
     Event.MayUseCuda = !InLibrary || !isStandardLibrary(*C.Callee);
-    if (!InLibrary)
+    if (!InLibrary || llvm::any_of(C.Arguments, isCallable))
       forgetGlobals();
   }
   handOver(C);
@@ -308,11 +321,13 @@ void Evaluator::handOver(Call &C) {
     const QualType Type = parameterType(C, I);
     if (Type.isNull())
       continue;
-    if (isWritable(Type) || !scalarOf(Type))
+    if (isWritable(Type) || !scalarOf(Type) ||
+        (isCallable(C.Arguments[I]) && !Kernel))
       surrender(Value, C.Site);
     else if (!Type->isPointerType() && !Type->isReferenceType())
       Sources.push_back(Value);
-    else if (!Kernel && (!InLibrary || !isStandardLibrary(*C.Callee)))
+    else if (!Kernel && (!InLibrary || Method || Type->isReferenceType() ||
+                         !isStandardLibrary(*C.Callee)))
       Heap.escape(Value);
   }
   if (const std::optional<Scalar> Plain = scalarOf(C.ResultType))

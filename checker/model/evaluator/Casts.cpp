@@ -9,12 +9,12 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-/// Whether \p E names a variable whose value is fixed at compile time.
-bool isNamedConstant(const Expr &E, const ASTContext &Context) {
+/// The variable that \p E names, if its value is fixed at compile time.
+const VarDecl *namedConstant(const Expr &E, const ASTContext &Context) {
   const auto *Var = dyn_cast_if_present<VarDecl>(
       isa<DeclRefExpr, MemberExpr>(E) ? E.getReferencedDeclOfCallee() : nullptr);
   return Var && Var->getType()->isArithmeticType() &&
-         Var->isUsableInConstantExpressions(Context);
+         Var->isUsableInConstantExpressions(Context) ? Var : nullptr;
 }
 
 } // namespace
@@ -61,8 +61,14 @@ Term Evaluator::scalarCast(const CastExpr &E) {
   const Expr *Operand = E.getSubExpr();
   switch (E.getCastKind()) {
   case CK_LValueToRValue:
-    if (isNamedConstant(*Operand->IgnoreParens(), context()))
+    if (const VarDecl *Named = namedConstant(*Operand->IgnoreParens(), context())) {
+      // A size that is a constant is still made of a `sizeof`.
+      if (!Kernel && Named->getAnyInitializer() && !Named->hasLocalStorage() &&
+          Place::of(*Named).isUserCode() &&
+          isa<BinaryOperator>(Named->getAnyInitializer()->IgnoreParenImpCasts()))
+        scalar(Named->getAnyInitializer());
       return constantOf(E);
+    }
     return scalar(Operand);
   case CK_LValueToRValueBitCast:
     return load(lvalue(Operand), E.getType(), Operand);
@@ -105,7 +111,10 @@ Term Evaluator::scalarCast(const CastExpr &E) {
                             ? soleObject(Value)
                             : nullptr)
     Pointee->Escaped |= Pointee->Where == Space::Shared;
-  return convert(Value, Operand->getType(), E.getType());
+  const Term Result = convert(Value, Operand->getType(), E.getType());
+  if (const Scale Known = scaleOf(Value); Known.Sizeof && !Kernel)
+    Scales[Result] = Known;
+  return Result;
 }
 
 LValue Evaluator::lvalueCast(const CastExpr &E) {

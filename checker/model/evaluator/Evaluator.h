@@ -68,11 +68,10 @@ public:
   TermPool &Pool;
   Memory Heap;
   Term Guard;
+  Term Complained; ///< The guard under which the host last printed something.
 
+  [[nodiscard]] const HostRun &run() const { return Run; }
   [[nodiscard]] bool onDevice() const { return Kernel != nullptr; }
-  [[nodiscard]] const CompileSettings &settings() const {
-    return Run.Source->Settings;
-  }
   [[nodiscard]] clang::ASTContext &context() const {
     return *Frames.back().Context;
   }
@@ -127,6 +126,10 @@ public:
   void handOver(Call &C);
   /// The value of argument \p Index, read through it if it is a reference.
   Term valueOf(const Call &C, size_t Index);
+
+  // Scales.cpp
+  /// How the host last came to compute \p Bytes.
+  [[nodiscard]] Scale scaleOf(Term Bytes) const { return Scales.lookup(Bytes); }
 
   // Casts.cpp
   Term convert(Term Value, clang::QualType From, clang::QualType To);
@@ -197,6 +200,7 @@ private:
   void executeIf(const clang::IfStmt &If);
   void executeSwitch(const clang::SwitchStmt &Switch);
   void executeReturn(const clang::ReturnStmt &Return);
+  bool reportsFailure(const clang::Expr *Returned);
   void executeGoto(const clang::GotoStmt &Goto);
   void arriveAt(const clang::Stmt &Label);
   Term matches(const clang::CaseStmt &Case);
@@ -250,6 +254,9 @@ private:
                const clang::Expr *IndexExpression);
   Term fit(Term Value, Scalar Type, const clang::Expr *Operation);
   void noteWidening(Term Value, const clang::Expr *Operand, bool IntoPointer);
+
+  // Scales.cpp
+  void noteScale(Term Result, Term A, Term B, const clang::BinaryOperator &E);
 
   // Casts.cpp
   Term scalarCast(const clang::CastExpr &E);
@@ -350,6 +357,8 @@ private:
       LoopVariables;
   /// The exact result of constant arithmetic that has just wrapped.
   llvm::DenseMap<const clang::Expr *, Term> Overflowed;
+  llvm::DenseMap<Term, Scale> Scales;
+  bool InDeviceInitialiser = false;
   /// What `void *` values pointed to before the conversion.
   llvm::DenseMap<Term, TypeRef> ErasedTypes;
 };

@@ -201,7 +201,10 @@ Term Evaluator::scalarExpression(const Expr &E) {
     if (Query.getKind() == UETT_SizeOf &&
         Query.getTypeOfArgument()->isVariableArrayType())
       return sizeOfType(Query.getTypeOfArgument());
-    return constantOf(E);
+    const Term Value = constantOf(E);
+    if (!Kernel && Query.getKind() == UETT_SizeOf)
+      Scales[Value] = {&Query, typeRef(Query.getTypeOfArgument())};
+    return Value;
   }
   default:
     if (E.containsErrors())

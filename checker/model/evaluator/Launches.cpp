@@ -27,11 +27,12 @@ void setUpAxis(Term Extent, int64_t Limit, bool OfBlock, unsigned Axis,
                            .Traits = OnShape,
                            .Name = (OfBlock ? "blockDim" : "gridDim") + Suffix});
   (OfBlock ? K.ThreadIdx : K.BlockIdx)[Axis] =
-      Most == 1
+      Most == 1 && OfBlock
           ? Pool.constant(0)
           : Pool.variable(
                 {.Kind = OfBlock ? Role::ThreadIdx : Role::BlockIdx,
-                 .Values = {0, Most - 1},
+                 // The coverage check asks what one more block would do.
+                 .Values = {0, OfBlock ? Most - 1 : Limit},
                  .Traits = OfBlock ? uint8_t{OnThread} : uint8_t{OnBlock},
                  .Name = (OfBlock ? "threadIdx" : "blockIdx") + Suffix});
 }

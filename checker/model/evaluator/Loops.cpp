@@ -206,6 +206,7 @@ private:
           loopSymbol(Role::Carried, rangeOf(Variable), E.LoopDepth, &Flow);
       Flow.Current.symbol()->Name = Offset == 0 ? Holder.Name : "";
       Flow.Initial = IsPointer ? Pool.constant(0) : Variable.Start;
+      Flow.Inexact = Variable.Type.Kind == Scalar::Float;
       Variable.Flow = &Flow;
       Variable.Installed =
           IsPointer ? Variable.Start + Flow.Current : Flow.Current;

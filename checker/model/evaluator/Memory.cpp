@@ -45,6 +45,25 @@ auto firstOverlap(std::map<int64_t, Cell> &Cells, int64_t Offset) {
   return At;
 }
 
+void noteKeeper(Term Pointer, const Object &Holder, Term Offset) {
+  for (const Target &T : targetsOf(Pointer)) {
+    Object *Kept = T.Pointee;
+    if (!Kept || Kept->Serial == 0)
+      continue;
+    if (!Kept->Keeper || Holder.FrameDepth < Kept->Keeper->FrameDepth)
+      std::tie(Kept->Keeper, Kept->KeptAt, Kept->KeptTwice) =
+          std::tuple(&Holder, Offset, false);
+    else if (Holder.FrameDepth == Kept->Keeper->FrameDepth && Holder.Decl)
+      Kept->KeptTwice |= &Holder != Kept->Keeper || Offset != Kept->KeptAt;
+  }
+}
+
+bool isClassTable(const Cell &Stored) {
+  const Symbol *Var = Stored.Value.symbol();
+  return Var && Var->Pointee && Var->Pointee->Where == Space::Code &&
+         llvm::isa<clang::CXXRecordDecl>(Var->Pointee->Decl);
+}
+
 } // namespace
 
 Object &Memory::lasting(Space Where, Term Size) {
@@ -211,13 +230,19 @@ Term Memory::readUnseen(Object &From, Term Offset, Scalar Type) {
   llvm::SmallVector<Term, 4> Key = {Offset};
   if (Changing)
     Key.append(DeviceLoops);
-  const Term Value = Pool.make(Op::Load, Key, Held.Version, Type.range());
+  // Only a floating-point value has no bounds at all.
+  const Range Values = Type.Kind == Scalar::Float
+                           ? Range{}
+                           : Type.range().meet({Range::Lowest + 1, Range::Highest});
+  const Term Value = Pool.make(Op::Load, Key, Held.Version, Values);
   return Type.Kind == Scalar::Pointer ? remembered(Value, Type) : Value;
 }
 
 void Memory::write(Object &To, Term Offset, Cell Stored, Term Condition,
                    const MemberArray &Array) {
   Condition = relativeTo(Condition, To.Birth);
+  if (Stored.Type.Kind == Scalar::Pointer && KernelRun == 0)
+    noteKeeper(Stored.Value, To, Offset);
   if (isForeign(To)) {
     // Other threads write too, so what a kernel stores is not kept.
     if (Offset.constant() >= 0)
@@ -231,6 +256,9 @@ void Memory::write(Object &To, Term Offset, Cell Stored, Term Condition,
     To.Held.Elsewhere = Rest::Unknown;
     To.Held.Version = ++Versions;
     To.WrittenBy = KernelRun;
+    // Whichever thread builds an object, it is then the device's.
+    if (Offset.constant() >= 0 && isClassTable(Stored))
+      set(To, Offset.value(), Stored);
   } else if (Offset.constant() >= 0) {
     writeCell(To, Offset.value(), Stored, Condition);
   } else {

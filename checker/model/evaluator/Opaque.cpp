@@ -53,6 +53,11 @@ Term appliedToSet(llvm::StringRef Name, llvm::ArrayRef<Term> Operands) {
   return applied(Name, Sum);
 }
 
+bool isFloatEquality(Term Condition) {
+  return Condition.is(Op::Sample) && Condition[0].is(Op::Apply) &&
+         Condition[0].value() == applied("==", Condition).value();
+}
+
 Term floatConstant(TermPool &Pool, double Value) {
   const double Scaled = std::round(Value * Precision);
   if (std::abs(Value) < LargestExact && (Scaled != 0 || Value == 0))

@@ -16,6 +16,9 @@ Term applied(llvm::StringRef Name, llvm::ArrayRef<Term> Operands);
 /// Likewise, for a function in which the operands' order does not matter.
 Term appliedToSet(llvm::StringRef Name, llvm::ArrayRef<Term> Operands);
 
+/// Whether \p Condition tests floating-point values for equality.
+bool isFloatEquality(Term Condition);
+
 Term floatConstant(TermPool &Pool, double Value);
 std::optional<double> asConstantFloat(Term Value);
 Term integerToFloat(Term Value);

@@ -64,7 +64,9 @@ void Evaluator::noteWidening(Term Value, const Expr *Operand, bool IntoPointer) 
   // A lone value is not arithmetic, and an unknown on the host is moderate.
   const bool Computed = Exact.is(Op::Sum) || Exact.is(Op::Product) ||
                         Exact.is(Op::Const) || Exact.is(Op::Select);
-  if (!Computed || Exact.range().High <= Type->range().High)
+  const bool Counts = Kernel && !IntoPointer && Type->Kind == Scalar::Signed &&
+                      Exact.symbol() && Exact.symbol()->Kind == Role::Carried;
+  if (!Counts && (!Computed || Exact.range().High <= Type->range().High))
     return;
   auto &Event = emit<Widening>(Operand);
   Event.Exact = Exact;
@@ -135,7 +137,12 @@ Term Evaluator::operate(BinaryOperatorKind Kind, Term A, Term B, QualType Type,
   const Term Value = integerOperation(Kind, A, B);
   if (Value && Kind == BO_Shl)
     return wrap(Value, Result->Bytes * 8, Result->Kind == Scalar::Signed);
-  return Value ? fit(Value, *Result, &E) : Value;
+  if (!Value)
+    return {};
+  const Term Fitted = fit(Value, *Result, &E);
+  if (!Kernel)
+    noteScale(Fitted, A, B, E);
+  return Fitted;
 }
 
 Term Evaluator::logical(const BinaryOperator &E) {

@@ -27,7 +27,7 @@ void Evaluator::abortIf(Term Condition, const Stmt *At) {
       settled(Condition),
       [&] {
         if (Kernel && Guard.has(Varying)) {
-          emit<Exit>(At);
+          emit<Exit>(At).Aborts = true;
           jumpTo(Trap);
           return;
         }
@@ -176,6 +176,20 @@ void Evaluator::executeGoto(const GotoStmt &Goto) {
   jumpTo(Target->second);
 }
 
+bool Evaluator::reportsFailure(const Expr *Returned) {
+  if (Guard.isFalse() || Guard.isTrue())
+    return false;
+  const std::optional<Scalar> Type =
+      Returned && frame().Result ? scalarOf(frame().Function->getReturnType())
+                                 : std::nullopt;
+  if (Guard == Complained || !Type)
+    return Guard == Complained;
+  const std::optional<int64_t> Value = peek({frame().Result}, *Type).constant();
+  const bool ZeroIsFailure =
+      Type->Kind == Scalar::Bool || Type->Kind == Scalar::Pointer;
+  return Value && (*Value == 0) == ZeroIsFailure;
+}
+
 void Evaluator::executeReturn(const ReturnStmt &Return) {
   const Expr *Value = Return.getRetValue();
   const VarDecl *Elided = Return.getNRVOCandidate();
@@ -186,6 +200,8 @@ void Evaluator::executeReturn(const ReturnStmt &Return) {
     initialise(frame().Result, Value, frame().Function->getReturnType());
   if (Kernel && frame().Function == Kernel->Kernel && !Guard.isFalse())
     emit<Exit>(&Return);
+  else if (!Kernel && !frame().Outside.isValid() && reportsFailure(Value))
+    emit<Exit>(&Return).Aborts = true;
   jumpTo(frame().Return);
 }
 

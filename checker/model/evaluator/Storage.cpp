@@ -119,6 +119,7 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
       continue;
     auto &A = emit<Access>(Site);
     A.Guard = both(Guard, T.Condition);
+    A.Aims = T.Condition;
     A.How = How;
     A.Target = T.Pointee;
     A.Offset = T.Offset;

@@ -52,6 +52,8 @@ Object &Evaluator::local(QualType Type, const NamedDecl *Decl) {
   Object &Made = Heap.fresh(Kernel ? Space::Local : Space::Stack,
                             Sized ? sizeOfType(Type) : Term(), Guard);
   Made.Type = typeRef(Type);
+  Made.Frame = frame().Via;
+  Made.FrameDepth = Frames.size();
   if (Decl) {
     Made.Decl = Decl;
     Made.Name = Decl->getIdentifier() ? Decl->getName() : "";
@@ -194,6 +196,7 @@ Term Evaluator::global(const VarDecl &Declaration) {
   const unsigned EventCount = Events.size();
   {
     const llvm::SaveAndRestore Always(Guard, Pool.truth(true));
+    const llvm::SaveAndRestore Side(InDeviceInitialiser, OnBothSides);
     const llvm::SaveAndRestore AsHost(Heap.KernelRun, 0U);
     Made.Held.Elsewhere = Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
     initialise(Made.Address, Init, Var.getType());
@@ -238,7 +241,7 @@ Term Evaluator::builtinVariable(Builtin Which) {
 
 Term Evaluator::code(const NamedDecl &Decl, const Stmt *TakenAt) {
   // A device variable's initialiser takes the device's address too.
-  const bool OnDevice = onDevice();
+  const bool OnDevice = onDevice() || InDeviceInitialiser;
   Term &Known = CodeAddresses[{Decl.getCanonicalDecl(), OnDevice}];
   if (!Known) {
     Object &Made = Heap.lasting(Space::Code);

@@ -11,7 +11,9 @@ bool allocate(Evaluator &E, Call &C) {
     return false;
   const Term Bytes =
       nameOf(C) == "calloc" ? C.Values[0] * C.Values.back() : C.Values.back();
-  Object &Made = *allocateObject(E, C, Space::Heap, Family::Malloc, Bytes).Made;
+  Allocation &Event = allocateObject(E, C, Space::Heap, Family::Malloc, Bytes);
+  Event.Count = byteCount(E, C, C.Values.size() - 1);
+  Object &Made = *Event.Made;
   Made.Held.Elsewhere = Contents::Rest::Unknown;
   C.Result = Made.Address;
   return true;
@@ -60,6 +62,17 @@ bool compare(Evaluator &E, Call &C) {
 
 bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
 
+bool print(Evaluator &E, Call & /*C*/) {
+  E.Complained = E.Guard;
+  return true;
+}
+
+/// Writing to a stream changes nothing that the model follows.
+bool insert(Evaluator &E, Call &C) {
+  C.Result = C.This ? C.This : C.Values[0];
+  return C.ResultType->isReferenceType() && print(E, C);
+}
+
 bool firstArgument(Evaluator & /*E*/, Call &C) {
   C.Result = C.Values[0];
   return true;
@@ -86,8 +99,9 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"memcpy memmove", 3, copy},
     {"memset", 3, fill},
     {"memcmp", 3, compare},
-    {"printf fprintf puts fputs fflush perror __nanosleep prefetch", 0,
-     noEffect},
+    {"printf fprintf puts fputs perror", 0, print},
+    {"std::operator<< std::basic_ostream::operator<<", 1, insert},
+    {"fflush __nanosleep prefetch", 0, noEffect},
     {"expect assume_aligned launder forward addressof __addressof as_const", 1,
      firstArgument},
     {"move", 1,

@@ -28,9 +28,28 @@ constexpr auto Properties = std::to_array<Property>({
     {"minor", "cudaDevAttrComputeCapabilityMinor", {0, 9}},
 });
 
-Term valueOf(TermPool &Pool, const Property &P) {
-  return P.Values.Low == P.Values.High ? Pool.constant(P.Values.Low)
-                                       : Pool.input(P.Values);
+/// The compute capabilities that run the device code as \p Run sees it.
+Range capabilitiesOf(const HostRun &Run) {
+  constexpr int64_t Highest = 159;
+  if (!Run.Device || Run.Source->Devices.size() == 1)
+    return {0, Highest};
+  Range Result = {Run.Device->Archs.front().Number, Highest};
+  for (const Arch Target : Run.Source->Settings.Archs)
+    if (Target > Run.Device->Archs.back())
+      Result.High = std::min<int64_t>(Result.High, Target.Number - 1);
+  return Result;
+}
+
+Term valueOf(const Evaluator &E, const Property &P) {
+  const Range Capabilities = capabilitiesOf(E.run());
+  const Range Majors = {Capabilities.Low / 10, Capabilities.High / 10};
+  Range Values = P.Values;
+  if (P.Field == "major")
+    Values = Values.meet(Majors);
+  else if (P.Field == "minor" && Majors.Low == Majors.High)
+    Values = {Capabilities.Low % 10, Capabilities.High % 10};
+  return Values.Low == Values.High ? E.Pool.constant(Values.Low)
+                                   : E.Pool.input(Values);
 }
 
 StringRef enumeratorOf(const Call &C, size_t Index) {
@@ -72,7 +91,7 @@ bool deviceProperties(Evaluator &E, Call &C) {
     const std::optional<Scalar> Type = E.scalarOf(Field.getType());
     for (const Property &P : Properties)
       if (P.Field == Field.getName() && Type)
-        E.poke({Address}, valueOf(E.Pool, P), *Type);
+        E.poke({Address}, valueOf(E, P), *Type);
     if (Field.getName() != "maxThreadsDim" && Field.getName() != "maxGridSize")
       return;
     for (const auto [Axis, Limit] : llvm::enumerate(
@@ -87,7 +106,7 @@ bool deviceAttribute(Evaluator &E, Call &C) {
   query(E, C);
   for (const Property &P : Properties)
     if (P.Attribute == enumeratorOf(C, 1))
-      E.poke({C.Values[0]}, valueOf(E.Pool, P), Scalar::integer());
+      E.poke({C.Values[0]}, valueOf(E, P), Scalar::integer());
   return true;
 }
 

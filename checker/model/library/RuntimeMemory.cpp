@@ -29,6 +29,7 @@ template <Space Where> bool allocate(Evaluator &E, Call &C) {
   Allocation &Event = allocateObject(
       E, C, Where, Where == Space::Pinned ? Family::CudaHost : Family::Cuda,
       C.Values[1]);
+  Event.Count = byteCount(E, C, 1);
   Event.Stream = argumentNamed(C, "hStream", argumentNamed(C, "stream"));
   deliver(E, C, Event);
   return true;
@@ -71,7 +72,7 @@ Buffer symbolAt(const Evaluator &E, const Call &C, size_t Index) {
 Copy &startCopy(Evaluator &E, Call &C, size_t Bytes, size_t Direction) {
   auto &Event = emitApi<Copy>(E, C);
   Event.Bytes = C.Values[Bytes];
-  Event.BytesArgument = C.Arguments[Bytes];
+  Event.Count = byteCount(E, C, Bytes);
   Event.Rows = E.Pool.constant(1);
   Event.Direction = Direction != 0 ? C.Values[Direction]
                                    : E.Pool.constant(DefaultDirection);
@@ -120,7 +121,7 @@ template <bool HasRows> bool fill(Evaluator &E, Call &C) {
   Event.Value = C.Values[Value];
   Event.ValueArgument = C.Arguments[Value];
   Event.Bytes = C.Values[Value + 1];
-  Event.BytesArgument = C.Arguments[Value + 1];
+  Event.Count = byteCount(E, C, Value + 1);
   Event.Rows = HasRows ? C.Values[4] : E.Pool.constant(1);
   Event.Async = Event.Function.ends_with("Async");
   Event.Stream = argumentNamed(C, "stream", E.Pool.constant(0));
@@ -130,11 +131,17 @@ template <bool HasRows> bool fill(Evaluator &E, Call &C) {
 
 bool registerMemory(Evaluator &E, Call &C) {
   emitApi<Registration>(E, C).Pointer = C.Values[0];
+  for (const Target &T : targetsOf(C.Values[0]))
+    if (T.Pointee)
+      T.Pointee->Watched = true;
   return true;
 }
 
 bool devicePointer(Evaluator &E, Call &C) {
   E.poke({C.Values[0]}, C.Values[1], Scalar::pointer());
+  for (const Target &T : targetsOf(C.Values[1]))
+    if (T.Pointee)
+      T.Pointee->Mapped = true;
   C.Result = E.Pool.constant(0);
   return true;
 }

@@ -47,6 +47,10 @@ template <typename T> T &emitApi(Evaluator &E, Call &C) {
   return Added;
 }
 
+inline ByteCount byteCount(const Evaluator &E, const Call &C, size_t Index) {
+  return {C.Arguments[Index], E.scaleOf(C.Values[Index])};
+}
+
 /// Makes an object and the event of its allocation.
 Allocation &allocateObject(Evaluator &E, Call &C, Space Where, Family From,
                            Term Bytes);

@@ -1,10 +1,12 @@
-// The parts of cuda-arch-in-host-code that the declarations alone decide.
+// The parts of cuda-arch-in-host-code.
 #pragma once
 
 #include "findings/Reporter.h"
 #include "frontend/Unit.h"
 
 namespace cudatidy {
+
+class HostRun;
 
 /// A stretch of a file, in terms that every view shares.
 struct Span {
@@ -31,5 +33,8 @@ void checkHostErrors(const Unit &U, Reporter &Report);
 
 /// Compares the kernels and device variables of the passes.
 void checkEntities(const Unit &U, Reporter &Report);
+
+/// Compares the launches of \p Run with those that the device pass would make.
+void checkLaunchValues(const HostRun &Run, Reporter &Report);
 
 } // namespace cudatidy

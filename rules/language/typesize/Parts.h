@@ -1,10 +1,12 @@
-// The parts of cuda-type-size-mismatch that the declarations alone decide.
+// The parts of cuda-type-size-mismatch.
 #pragma once
 
 #include "language/support/DeviceCode.h"
 #include "language/typesize/SharedData.h"
 
 namespace cudatidy {
+
+class HostRun;
 
 void checkLongDouble(const View &V, const DeviceCode &Code,
                      llvm::ArrayRef<SharedData> Data, Reporter &Report);
@@ -15,6 +17,10 @@ void checkLayouts(const View &Host, const View &Device,
 
 void checkMsvcLayouts(const View &V, const DeviceCode &Code,
                       llvm::ArrayRef<SharedData> Data, Reporter &Report);
+
+/// Reports launches whose arguments or buffers have elements of another width
+/// than the kernel takes.
+void checkLaunchData(const HostRun &Run, Reporter &Report);
 
 /// Reports where \p V takes `long` to have 64 bits.
 void checkPlainLong(const View &V,

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "findings/KernelRow.h"
+#include "model/KernelRun.h"
+
+namespace cudatidy {
+
+/// The name of \p Kernel, with its template arguments.
+std::string nameOf(const clang::FunctionDecl &Kernel);
+
+/// The row of `--kernels` for \p Run.
+KernelRow rowOf(const KernelRun &Run);
+
+} // namespace cudatidy

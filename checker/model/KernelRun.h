@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/HostRun.h"
+#include "model/faults/Fault.h"
+#include "model/replay/Outline.h"
+
+namespace cudatidy {
+
+struct ReplayOptions {
+  /// For extents that the code does not show.
+  std::optional<Triple> AssumedBlock, AssumedGrid;
+  /// Whether to look for what only very large sizes break.
+  bool Unlucky = false;
+};
+
+/// What replaying a kernel under one launch has shown.
+struct Exploration {
+  std::vector<Fault> Faults;
+  /// By index: a scenario in which the event surely happens, or null.
+  std::vector<std::shared_ptr<const Scenario>> Reaches;
+  /// The first scenario; null if no valid launch was found.
+  std::shared_ptr<const Scenario> Typical;
+  bool WithinBudget = true;
+};
+
+/// One kernel under one launch, as the rules see it.
+class KernelRun {
+public:
+  KernelRun(const HostRun &Host, const Launch &Site, const ReplayOptions &Options)
+      : Host(Host), Site(Site), Code(*Site.Run), Shape(Code), Options(Options) {}
+
+  /// The first call does the replaying.
+  [[nodiscard]] const Exploration &explored() const;
+  /// The faults of the given kinds, the most certain first.
+  [[nodiscard]] std::vector<const Fault *>
+  faults(std::initializer_list<Fault::Kind> Kinds) const;
+  [[nodiscard]] const Scenario *scenarioWith(const Event &E) const {
+    return explored().Reaches[E.Index].get();
+  }
+
+  const HostRun &Host;
+  const Launch &Site;
+  const KernelTrace &Code;
+  const Outline Shape;
+  const ReplayOptions &Options;
+
+private:
+  mutable std::optional<Exploration> Result;
+};
+
+} // namespace cudatidy

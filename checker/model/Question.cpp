@@ -1,0 +1,154 @@
+#include "model/Question.h"
+
+#include "logic/Rewrite.h"
+#include "model/HostRun.h"
+
+#include <ranges>
+
+namespace cudatidy {
+namespace {
+
+constexpr unsigned MostCases = 16;
+constexpr int64_t ModerateSize = int64_t{1} << 24;
+/// Below this, rounding and padding hide mistakes that any real size shows.
+constexpr int64_t LeastSize = 2;
+
+/// The conjuncts of \p Condition that bear on the unknowns of \p Subject.
+Term bearingOn(Term Condition, Term Subject) {
+  llvm::DenseSet<Term> Linked(llvm::from_range, unknownsOf(Subject));
+  llvm::SmallVector<Term, 8> Parts = conjuncts(Condition);
+  llvm::SmallVector<Term, 8> Kept;
+  for (size_t Before = Parts.size() + 1; Parts.size() < Before;) {
+    Before = Parts.size();
+    llvm::erase_if(Parts, [&](Term Part) {
+      const std::vector<Term> Own = unknownsOf(Part);
+      if (llvm::none_of(Own, [&](Term T) { return Linked.contains(T); }))
+        return false;
+      Linked.insert_range(Own);
+      Kept.push_back(Part);
+      return true;
+    });
+  }
+  return allOf(Condition.pool(), Kept);
+}
+
+/// That the sizes in \p Subject, and their products, are ordinary ones.
+Term ordinary(Term Subject) {
+  TermPool &Pool = Subject.pool();
+  llvm::SmallVector<Term, 8> Parts;
+  auto IsSize = [](Term T) {
+    return T.symbol() && T.symbol()->Kind == Role::Input &&
+           T.range().High > ModerateSize;
+  };
+  walk(Subject, [&](Term T) {
+    if (IsSize(T) || (T.is(Op::Product) && llvm::all_of(T.operands(), IsSize)))
+      Parts.push_back(lessOrEqual(Pool.constant(LeastSize), T));
+    return true;
+  });
+  return allOf(Pool, Parts);
+}
+
+/// \p T in the given round of each loop, by its iteration.
+Term inRounds(Term T, const llvm::DenseMap<Term, Term> &Rounds) {
+  return rewrite(T, [&](Term Part) {
+    const Recurrence *Flow = Part.symbol() ? Part.symbol()->Flow : nullptr;
+    if (!Flow || Part != Flow->Current || !Flow->Closed)
+      return Rounds.lookup(Part);
+    const Term Value = inRounds(Flow->Closed, Rounds);
+    return Value == Flow->Closed ? Part : Value;
+  });
+}
+
+bool isAvoidable(const HostRun &Run, Term Reached, Term Fault) {
+  if (Fault.isTrue())
+    return false;
+  const Term Ideal = idealised(Fault);
+  const Term Avoided = both(negation(Ideal), idealised(bearingOn(Reached, Fault)));
+  return !Run.Logic.isImpossible(both(Avoided, ordinary(Ideal)));
+}
+
+} // namespace
+
+std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
+                                   llvm::ArrayRef<Term> Subjects,
+                                   FaultCondition IsFault) {
+  if (IsFault(Subjects).isFalse())
+    return std::nullopt;
+  std::optional<Witness> Best;
+  unsigned Sound = 0;
+  for (const Case &C : casesOf(Subjects, MostCases, Subjects.size())) {
+    const Term Choices = assuming(C.Condition, Reached);
+    const Term Fault = IsFault(C.Values);
+    if (Choices.isFalse() || (Best && Best->Sure != Certainty::Unlucky && Sound > 0))
+      continue;
+    const Term Here = both(Reached, Choices);
+    std::optional<Assignment> Values;
+    if (!Fault.isFalse() && !Fault.has(Varying))
+      Values = Run.Logic.satisfy(both(Here, Fault), {}, /*Thorough=*/Fault.isTrue());
+    const bool Firm = Values && !isAvoidable(Run, Here, Fault);
+    Sound += Firm ? 0 : 1;
+    if (Values && (!Best || (Firm && Best->Sure == Certainty::Unlucky)))
+      Best = {*Values, Firm ? Certainty::Always : Certainty::Unlucky, Choices};
+  }
+  if (Best && Best->Sure == Certainty::Always && Sound > 0)
+    Best->Sure = Certainty::Sometimes;
+  return Best;
+}
+
+Term inLastRounds(Term T, const Event &E) {
+  constexpr int64_t MostRounds = int64_t{1} << 31;
+  llvm::DenseMap<Term, Term> Last;
+  for (const Loop *L = E.Inside; L; L = L->Inside) {
+    const Term Test = relativeTo(L->Continues, L->Guard);
+    if (unknownsOf(Test) != std::vector{L->Iteration})
+      continue;
+    const auto Rounds = std::views::iota(int64_t{0}, MostRounds);
+    const int64_t Count = *std::ranges::partition_point(Rounds, [&](int64_t Round) {
+      Assignment Values;
+      Values.set(L->Iteration, Round);
+      return Round + 1 < MostRounds && Values.satisfies(Test);
+    });
+    if (Count > 0 && Count + 1 < MostRounds)
+      Last[L->Iteration] = T.pool().constant(Count - 1);
+  }
+  return Last.empty() ? T : inRounds(T, Last);
+}
+
+Term guardSeenFrom(Term Guard, const Event &Earlier, const Event &Later) {
+  llvm::DenseMap<Term, Term> First;
+  for (const Loop *L = Earlier.Inside; L && !L->contains(Later); L = L->Inside)
+    First[L->Iteration] = Guard.pool().constant(0);
+  return First.empty() ? Guard : inRounds(Guard, First);
+}
+
+Term atStart(Term T) {
+  return rewrite(idealised(T), [](Term Part) -> Term {
+    const Symbol *Var = Part.symbol();
+    if (Var && Var->Kind == Role::Carried)
+      return atStart(Var->Flow->Initial);
+    const bool Counts = Var && (Var->Kind == Role::ThreadIdx ||
+                                Var->Kind == Role::BlockIdx ||
+                                Var->Kind == Role::Iteration);
+    return Counts ? Part.pool().constant(0) : Term();
+  });
+}
+
+std::optional<Witness> findPath(const HostRun &Run, const Event &E, Term Also) {
+  const Term Reached = E.condition();
+  const Term Choices = Also ? assuming(Also, Reached) : E.Guard.pool().truth(true);
+  if (Choices.isFalse() || Choices.has(Varying))
+    return std::nullopt;
+  std::optional<Assignment> Values = Run.Logic.satisfy(both(Reached, Choices));
+  if (!Values)
+    return std::nullopt;
+  Witness Found = {*Values, Certainty::Always, Choices};
+  if (Choices.isTrue() || Run.Logic.implies(bearingOn(Reached, Choices), Choices))
+    return Found;
+  const bool Alone =
+      unknownsOf({Choices, assuming(E.Guard, Also)}).size() == 1 &&
+      !mentions(Choices, Role::Iteration);
+  Found.Sure = Alone ? Certainty::Sometimes : Certainty::Unlucky;
+  return Found;
+}
+
+} // namespace cudatidy

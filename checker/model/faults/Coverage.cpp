@@ -1,0 +1,242 @@
+// Work that a grid leaves undone. If the block just past the grid would find
+// something to do, inside the kernel's own guard, then the grid is too small.
+#include "logic/Rewrite.h"
+#include "model/HostRun.h"
+#include "model/faults/Monitors.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using llvm::dyn_cast;
+
+namespace cudatidy {
+namespace {
+
+/// Notes where in global memory each access starts.
+class FootprintMonitor : public Monitor {
+public:
+  FootprintMonitor(Replay &R, llvm::ArrayRef<const Access *> Wanted)
+      : R(R), Wanted(Wanted.begin(), Wanted.end()) {}
+
+  void see(const Event &E, const Activity &Who) override {
+    const auto *A = dyn_cast<Access>(&E);
+    if (!A || !Wanted.contains(A) || Who.ByData || !Who.Sure.any())
+      return;
+    const Column &Offsets = R.Values[A->Offset];
+    if (Offsets.FromData || Offsets.Holes)
+      return;
+    First.try_emplace(A, Who.Sure.first(), Offsets[Who.Sure.first()]);
+    Who.Sure.forEach([&](unsigned Rank) {
+      Touched.insert({A->Target, Offsets[Rank]});
+    });
+  }
+
+  llvm::MapVector<const Access *, std::pair<int, int64_t>> First;
+  llvm::DenseSet<std::pair<const Object *, int64_t>> Touched;
+
+private:
+  Replay &R;
+  llvm::DenseSet<const Access *> Wanted;
+};
+
+bool dependsOn(Term T, Term Variable) {
+  return mentions(T, [&](Term Part) { return Part == Variable; });
+}
+
+class CoverageCheck {
+public:
+  CoverageCheck(const HostRun &Host, const Launch &Site, Replay &R, FaultLog &Log)
+      : Host(Host), Site(Site), K(*Site.Run), R(R), Log(Log) {}
+
+  void checkAxis(unsigned Axis) {
+    std::vector<const Access *> Candidates;
+    for (const Access *A : R.Kernel.Accesses)
+      if (isGlobal(*A) && !A->Target->Indirect && A->How != Access::Mode::Opaque &&
+          dependsOn(A->Offset, K.BlockIdx[Axis]) && !loopsOverBlocks(*A, Axis))
+        Candidates.push_back(A);
+    if (Candidates.empty())
+      return;
+    Triple Beyond = {};
+    Beyond[Axis] = R.World.Grid[Axis];
+    const FootprintMonitor Extra = footprint(Beyond, Candidates);
+    if (Extra.First.empty())
+      return;
+    Triple Far = {};
+    Far[Axis] = FarBlock + (4 * Beyond[Axis]);
+    const FootprintMonitor Unbounded = footprint(Far, Candidates);
+    std::optional<FootprintMonitor> Done;
+    for (const auto &[A, Start] : Extra.First) {
+      const bool Guarded = !Unbounded.First.contains(A);
+      const Event *Reader = Guarded ? nullptr : copyBack(*A, Start.second);
+      if ((!Guarded && !Reader) || !isInside(*A, Start.second) ||
+          isContinuedElsewhere(*A))
+        continue;
+      if (!Done)
+        Done.emplace(realFootprint(Axis));
+      if (Done->Touched.contains({A->Target, Start.second}) ||
+          !Done->First.contains(A))
+        continue;
+      R.Block = Beyond;
+      Log.add({.Is = Guarded ? Fault::Kind::Uncovered : Fault::Kind::NotWritten,
+               .At = A,
+               .Other = Reader,
+               .Thread = Start.first,
+               .Value = Start.second,
+               .Limit = Axis},
+              {});
+    }
+  }
+
+  /// A loop that strides by the number of threads needs as many starts.
+  void checkStrides() {
+    Assignment Last = R.World.Values;
+    Assignment First = Last;
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      for (const auto &[Index, Extent] :
+           {std::pair(K.ThreadIdx[Axis], R.World.Block[Axis]),
+            std::pair(K.BlockIdx[Axis], R.World.Grid[Axis])}) {
+        First.set(Index, 0);
+        Last.set(Index, Extent - 1);
+      }
+    const int64_t Threads = R.World.Block[0] * R.World.Grid[0];
+    for (const Loop *L : K.Events.of<Loop>())
+      for (const Recurrence *Flow : R.Kernel.about(*L).Counters) {
+        if (!R.Reached[L->Index] || R.World.Grid[0] == 1 ||
+            R.World.Block[0] == 1 || !Flow->Initial.has(OnThread) ||
+            First.valueOf(idealised(Flow->Next) - idealised(Flow->Current)) != Threads)
+          continue;
+        const int64_t Low = First.valueOf(Flow->Initial);
+        const int64_t High = Last.valueOf(Flow->Initial);
+        if (Low != NoValue && High != NoValue && High > Low &&
+            High - Low + 1 < Threads && takesEveryThread(Flow->Initial))
+          Log.add({.Is = Fault::Kind::StrideGap,
+                   .At = L,
+                   .Value = High - Low + 1,
+                   .Limit = Threads},
+                  {});
+      }
+  }
+
+private:
+  static constexpr int64_t FarBlock = int64_t{1} << 20;
+
+  /// Whether \p Start counts the threads one by one, as a lane number does not.
+  [[nodiscard]] bool takesEveryThread(Term Start) const {
+    return Linear(idealised(Start)).coefficientOf(K.ThreadIdx[0]) == 1 &&
+           dependsOn(Start, K.BlockIdx[0]);
+  }
+
+  FootprintMonitor footprint(const Triple &Block,
+                             llvm::ArrayRef<const Access *> Wanted) {
+    FootprintMonitor Result(R, Wanted);
+    // Blocks that do not exist reach nothing.
+    const std::vector<bool> Reached = R.Reached;
+    R.run(Block, &Result);
+    R.Reached = Reached;
+    return Result;
+  }
+
+  /// What the first and the last block touch, by any access.
+  FootprintMonitor realFootprint(unsigned Axis) {
+    FootprintMonitor Result = footprint({}, R.Kernel.Accesses);
+    Triple Last = {};
+    Last[Axis] = R.World.Grid[Axis] - 1;
+    R.run(Last, &Result);
+    return Result;
+  }
+
+  [[nodiscard]] bool loopsOverBlocks(const Event &E, unsigned Axis) const {
+    for (const Loop *L = E.Inside; L; L = L->Inside)
+      if (dependsOn(relativeTo(L->Continues, L->Guard), K.BlockIdx[Axis]) &&
+          !mentionsOnlyShortLoop(*L))
+        return true;
+    return false;
+  }
+
+  /// Whether some part of the loop's test ends it whatever the block is.
+  static bool mentionsOnlyShortLoop(const Loop &L) {
+    return llvm::any_of(conjuncts(relativeTo(L.Continues, L.Guard)), [](Term T) {
+      return T.has(OnDeviceLoop) && !mentions(T, [](Term Part) {
+               return Part.has(OnBlock | OnInput | OnData);
+             });
+    });
+  }
+
+  [[nodiscard]] bool isInside(const Access &A, int64_t Offset) const {
+    return !A.Target->Size ||
+           Offset + A.Width <= R.World.Values.valueOf(A.Target->Size);
+  }
+
+  /// Whether this launch is one of several that each take a part of the buffer.
+  [[nodiscard]] bool isContinuedElsewhere(const Access &A) const {
+    auto InHostLoop = [](Term T) {
+      return mentions(T, [](Term Part) {
+        return Part.symbol() && Part.depth() > 0 && Part.has(OnInput);
+      });
+    };
+    if (InHostLoop(A.Offset) || InHostLoop(A.Guard))
+      return true;
+    for (const Launch *Other : Host.Events.of<Launch>()) {
+      if (Other == &Site || !Other->Run)
+        continue;
+      for (const Access *B : Other->Run->Events.of<Access>())
+        if (B->Target == A.Target && B->writes() == A.writes() &&
+            atStart(B->Offset) != atStart(A.Offset))
+          return true;
+    }
+    return false;
+  }
+
+  /// The copy that reads \p Offset back, where only \p A would have written it.
+  [[nodiscard]] const Event *copyBack(const Access &A, int64_t Offset) const {
+    if (A.How != Access::Mode::Write || A.Target->Escaped ||
+        A.Target->Where != Space::Device || !A.Offset.has(OnThread))
+      return nullptr;
+    const Event *Reader = nullptr;
+    for (const Event &E : Host.Events.all()) {
+      const auto *Moved = dyn_cast<Copy>(&E);
+      const auto *Set = dyn_cast<Fill>(&E);
+      const auto *Other = dyn_cast<Launch>(&E);
+      if ((Set && soleObject(Set->To.Pointer) == A.Target) ||
+          (Moved && soleObject(Moved->To.Pointer) == A.Target && !updates(A)) ||
+          (Other && Other != &Site && !Reader &&
+           llvm::any_of(Other->Arguments, [&](Term Argument) {
+             return soleObject(Argument) == A.Target;
+           })))
+        return nullptr;
+      if (!Reader && Moved && E.Index > Site.Index && !Moved->From.Pitch &&
+          soleObject(Moved->From.Pointer) == A.Target &&
+          R.World.Values.satisfies(E.Guard) &&
+          R.World.Values.valueOf(Moved->From.Pointer - A.Target->Address +
+                                 Moved->Bytes) > Offset)
+        Reader = Moved;
+    }
+    return Reader;
+  }
+
+  /// Whether \p A changes each element in place, so that an earlier upload is its
+  /// input and not a background.
+  [[nodiscard]] bool updates(const Access &A) const {
+    return llvm::any_of(R.Kernel.Accesses, [&](const Access *Old) {
+      return !Old->writes() && Old->Target == A.Target && Old->Offset == A.Offset;
+    }) && Linear(idealised(A.Offset)).Constant == 0;
+  }
+
+  const HostRun &Host;
+  const Launch &Site;
+  const KernelTrace &K;
+  Replay &R;
+  FaultLog &Log;
+};
+
+} // namespace
+
+void checkCoverage(const HostRun &Host, const Launch &Site, Replay &R,
+                   FaultLog &Log) {
+  CoverageCheck Check(Host, Site, R, Log);
+  Check.checkStrides();
+  for (unsigned Axis = 0; Axis < 3 && !R.World.TriedGrid && !R.World.AssumedGrid; ++Axis)
+    if (Site.Run->UsesBlockAxis[Axis])
+      Check.checkAxis(Axis);
+}
+
+} // namespace cudatidy

@@ -1,0 +1,156 @@
+#include "model/faults/Doubts.h"
+
+#include "logic/Rewrite.h"
+
+using llvm::dyn_cast;
+
+namespace cudatidy {
+namespace {
+
+using Kind = Fault::Kind;
+
+constexpr size_t MostUnknowns = 12;
+/// Keeps a size's remainder, whatever the block.
+constexpr int64_t LargeIncrease = int64_t{1} << 22;
+constexpr std::array<int64_t, MostUnknowns> Primes = {3,  5,  7,  11, 13, 17,
+                                                      19, 23, 29, 31, 37, 41};
+
+/// The terms that decide whether and where \p E happens.
+void addTerms(const Event &E, const Launch &Site, std::vector<Term> &Terms) {
+  Terms.push_back(E.Guard);
+  for (const Loop *L = E.Inside; L; L = L->Inside)
+    Terms.push_back(L->Continues);
+  if (const auto *A = dyn_cast<Access>(&E))
+    Terms.push_back(A->Offset);
+  else if (const auto *Wide = dyn_cast<Widening>(&E))
+    Terms.push_back(Wide->Exact);
+  else if (const auto *Operation = dyn_cast<WarpOperation>(&E))
+    llvm::append_values(Terms, Operation->Mask, Operation->Source,
+                        Operation->Width);
+  else if (const auto *L = dyn_cast<Loop>(&E))
+    Terms.push_back(L->Continues);
+  llvm::erase(Terms, Term());
+  if (llvm::any_of(Terms, [](Term T) {
+        return mentions(T, Role::BlockIdx) || mentions(T, Role::Extent);
+      }))
+    llvm::append_range(Terms, Site.Grid);
+}
+
+std::vector<Term> inputsOf(llvm::ArrayRef<Term> Terms) {
+  std::vector<Term> Found = unknownsOf(Terms);
+  llvm::erase_if(Found, std::not_fn(isSize));
+  return Found;
+}
+
+/// The unknowns that \p Terms divide, mask or shift by.
+std::vector<Term> divisorsOf(llvm::ArrayRef<Term> Terms) {
+  std::vector<Term> Operands;
+  walk(Terms, [&](Term T) {
+    if (T.is(Op::Div) || T.is(Op::Mod) || T.is(Op::Shr))
+      Operands.push_back(T[1]);
+    else if (T.is(Op::BitAnd) || T.is(Op::Min) || T.is(Op::Select))
+      llvm::append_range(Operands, T.operands());
+    return true;
+  });
+  return inputsOf(Operands);
+}
+
+Doubt all(llvm::ArrayRef<Term> Unknowns, int64_t Value) {
+  Doubt Result;
+  for (const Term Unknown : Unknowns)
+    Result.emplace_back(Unknown, Value);
+  return Result;
+}
+
+/// Strides are wide enough, and no two unknowns are equal by chance.
+std::vector<Doubt> aboutRace(const Fault &F, llvm::ArrayRef<Term> Offsets) {
+  std::vector<Doubt> Doubts(1);
+  for (const auto [Unknown, Prime] : llvm::zip(inputsOf(Offsets), Primes))
+    Doubts[0].emplace_back(Unknown, F.World->Values.valueOf(Unknown) * Prime);
+  const std::vector<Term> Divisors = divisorsOf(Offsets);
+  for (const Term Divisor : Divisors)
+    for (const int64_t Value : {int64_t{1}, LargeIncrease}) {
+      Doubt &Changed = Doubts.emplace_back(Doubts[0]);
+      Changed.emplace_back(Divisor, Value);
+    }
+  for (const Term Unknown : inputsOf(Offsets))
+    Doubts.push_back({{Unknown, F.World->Values.valueOf(Unknown) + LargeIncrease}});
+  return Doubts;
+}
+
+/// Buffers are as large as they need to be, and offsets and counts as small.
+std::vector<Doubt> aboutExtent(const Fault &F, llvm::ArrayRef<Term> Unknowns,
+                               llvm::ArrayRef<Term> Capacities) {
+  const Assignment &Values = F.World->Values;
+  std::vector<Doubt> Doubts(3);
+  for (const Term Unknown : Unknowns) {
+    const int64_t Now = Values.valueOf(Unknown);
+    const bool Sizes = llvm::is_contained(Capacities, Unknown);
+    const bool Odd = F.World->Uneven != Scenario::Remainder::None && Now % 64 != 0;
+    const int64_t Small = Odd ? Now % 64 : 2;
+    Doubts[0].emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
+    Doubts[1].emplace_back(Unknown, Sizes ? Now : 0);
+    Doubts[2].emplace_back(Unknown, Sizes ? Small : 1);
+    Doubts.push_back({{Unknown, Now + LargeIncrease}});
+    Doubts.push_back({{Unknown, Sizes ? Small : 1}});
+    if (!Sizes)
+      Doubts.push_back({{Unknown, 0}});
+  }
+  return Doubts;
+}
+
+} // namespace
+
+std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
+                                              const Fault &F) {
+  std::vector<Term> Terms;
+  if (F.Is == Kind::Race || F.Is == Kind::CopyNotAwaited)
+    Terms = {F.access().Offset, llvm::cast<Access>(F.Other)->Offset};
+  else
+    addTerms(*F.At, Run.Site, Terms);
+  if (F.Is == Kind::Uninitialised || F.Is == Kind::Aliased)
+    for (const Access *A : Run.Shape.Accesses)
+      if (A->writes() && isShared(*A) && &A->Target->bytes() == &F.target()->bytes())
+        addTerms(*A, Run.Site, Terms);
+  std::vector<Term> Capacities;
+  if (F.target() && F.target()->Size && F.Is != Kind::Race)
+    Capacities.push_back(F.target()->Size);
+  if (const auto *Moved = llvm::dyn_cast_if_present<Copy>(F.Other))
+    Terms.push_back(Moved->Bytes);
+  if (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten || F.Is == Kind::Collision)
+    llvm::append_range(Capacities, Run.Site.Grid);
+  llvm::append_range(Terms, Capacities);
+
+  const std::vector<Term> Unknowns = inputsOf(Terms);
+  if (Unknowns.empty())
+    return std::vector<Doubt>();
+  if (Unknowns.size() > MostUnknowns)
+    return std::nullopt;
+  switch (F.Is) {
+  case Kind::Race:
+  case Kind::CopyNotAwaited:
+    return aboutRace(F, Terms);
+  case Kind::SkippedBarrier:
+  case Kind::LaneAbsent:
+  case Kind::SourceAbsent:
+  case Kind::NotInMask:
+  case Kind::Misaligned:
+  case Kind::UnevenlyAligned: {
+    // Where the code provides for a remainder, that is the case to judge.
+    if (F.World->Uneven != Scenario::Remainder::None)
+      return std::vector<Doubt>();
+    std::vector<Doubt> Doubts = {all(Unknowns, 2 * Assignment::OrdinarySize),
+                                 all(Unknowns, 1), all(Unknowns, WarpSize)};
+    if (F.Is != Kind::NotInMask)
+      Doubts.erase(Doubts.begin() + 1);
+    for (const Term Unknown : Unknowns)
+      for (const int64_t Value : {LargeIncrease, int64_t{0}})
+        Doubts.push_back({{Unknown, Value}});
+    return Doubts;
+  }
+  default:
+    return aboutExtent(F, Unknowns, inputsOf(Capacities));
+  }
+}
+
+} // namespace cudatidy

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "logic/Assignment.h"
+
+#include <array>
+
+namespace cudatidy {
+
+using Triple = std::array<int64_t, 3>;
+
+inline int64_t volume(const Triple &Extents) {
+  return Extents[0] * Extents[1] * Extents[2];
+}
+
+/// The coordinates of the thread with \p Rank in a block of \p Extents.
+inline Triple coordinatesOf(int64_t Rank, const Triple &Extents) {
+  return {Rank % Extents[0], Rank / Extents[0] % Extents[1],
+          Rank / Extents[0] / Extents[1]};
+}
+
+/// One concrete launch: a number for everything that the code leaves open.
+struct Scenario {
+  /// Why some size is not a multiple of the block.
+  enum class Remainder : uint8_t {
+    None,
+    RoundedUp,   ///< The host rounds the grid up for it.
+    RoundedDown, ///< The host rounds down, yet the kernel guards against it.
+    Guarded,     ///< The grid is out of sight, and the kernel guards against it.
+  };
+
+  Assignment Values;
+  Triple Block = {1, 1, 1};
+  Triple Grid = {1, 1, 1};
+  Term Case; ///< Which way the host's choices went.
+  Remainder Uneven = Remainder::None;
+  /// Integers in memory are 0, 1 or 2, where they are otherwise in thousands.
+  bool SmallData = false;
+  /// The code does not show the extents, so they were tried out.
+  bool TriedBlock = false, TriedGrid = false;
+  /// The user supplied them.
+  bool AssumedBlock = false, AssumedGrid = false;
+};
+
+} // namespace cudatidy

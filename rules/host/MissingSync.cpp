@@ -1,0 +1,93 @@
+#include "Registry.h"
+#include "model/StreamOrder.h"
+#include "support/HostNotes.h"
+
+namespace cudatidy {
+namespace {
+
+constexpr llvm::StringLiteral Page = R"(## What it reports
+
+Launches and asynchronous copies return before they are done. The rule reports:
+
+- the host reading managed or pinned memory that such work writes;
+- the host overwriting memory that such work reads, in a loop's next round too;
+- work on one stream that uses what another stream writes, with no event between;
+- `cudaEventElapsedTime` on an event that has not been waited for.
+
+## Example
+
+```cuda
+cudaMallocManaged(&sum, sizeof(float));
+total<<<blocks, 256>>>(x, n, sum);
+printf("%f\n", *sum);
+```
+
+## The way out
+
+Call `cudaStreamSynchronize`, `cudaEventSynchronize` or `cudaDeviceSynchronize`
+first. Between streams, record an event on one and call `cudaStreamWaitEvent` on
+the other.
+
+## What it leaves alone
+
+- Work that the default stream, a blocking copy or a waited event puts in order.
+- Different parts of one buffer.
+- Anything after a call whose body is out of sight, since that may wait.
+)";
+
+llvm::StringRef verbOf(const Use &U) { return U.Writes ? "writes" : "reads"; }
+
+void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
+  const Event &Next = *H.Next.By;
+  const Event &Pending = *H.Pending.By;
+  if (llvm::isa<Wait>(Next)) {
+    reportAt(Report, Next, Found,
+             "the time of " + H.Next.Of->quoted() + " is read before the event is waited for")
+        .note(Pending.At, "it is recorded here")
+        .note(Next.At, "call cudaEventSynchronize on it first");
+    return;
+  }
+  const bool OnHost = llvm::isa<Access>(Next);
+  FindingBuilder Finding = reportAt(
+      Report, Next, Found,
+      formatv("{0} {1} {2} while {3}{4} may still be {5} it", actorOf(Next),
+              verbOf(H.Next), H.Next.Of->quoted(), actorOf(Pending),
+              OnHost ? "" : ", on another stream,", H.Pending.Writes ? "writing" : "reading"));
+  Finding.note(Pending.At, H.InNextRound ? "that work is started here, in the round before"
+                                         : "that work is started here");
+  noteKernelUse(Finding, H.Pending);
+  noteOrigin(Finding, *H.Next.Of);
+  Finding.note(Next.At, OnHost ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize"
+                               : "record an event after that work, and have this stream "
+                                 "wait for it with cudaStreamWaitEvent");
+}
+
+class MissingSync : public Rule {
+public:
+  MissingSync()
+      : Rule({.Name = "cuda-missing-sync",
+              .Summary = "Memory is used before the stream work on it is waited for.",
+              .Page = Page}) {}
+
+  void checkHost(const HostRun &Run, Reporter &Report) const override {
+    llvm::DenseSet<const void *> Reported;
+    for (const Hazard &H : hazardsOf(Run)) {
+      if (Reported.contains(H.Next.Of) || Reported.contains(H.Pending.By) ||
+          Reported.contains(H.Next.By))
+        continue;
+      const std::optional<Witness> Found = findPath(
+          Run, *H.Next.By,
+          both(H.Next.When, guardSeenFrom(H.Pending.guard(), *H.Pending.By, *H.Next.By)));
+      if (!Found)
+        continue;
+      if (Found->Sure != Certainty::Unlucky)
+        Reported.insert_range(std::array<const void *, 3>{H.Next.Of, H.Pending.By, H.Next.By});
+      reportHazard(H, *Found, Report);
+    }
+  }
+};
+
+const RegisterRule<MissingSync> Registered;
+
+} // namespace
+} // namespace cudatidy

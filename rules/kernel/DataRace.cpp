@@ -1,0 +1,143 @@
+#include "Registry.h"
+#include "support/Notes.h"
+
+namespace cudatidy {
+namespace {
+
+constexpr llvm::StringLiteral Page = R"(## What it reports
+
+Two threads that access the same bytes of shared or global memory, at least one of
+them writing, with no barrier between. The finding names both threads, both
+accesses and the element. It covers:
+
+- a read before the barrier that should follow the write;
+- memory that is refilled, in the next round of a loop or the next call of a
+  helper, while other threads still read it;
+- lanes of one warp, which do not run in lockstep on sm_70 and later;
+- threads of different blocks, which `__syncthreads()` does not order;
+- CUB's temporary storage, wmma's loads and stores, and asynchronous copies that
+  are read before they are waited for;
+- a plain update at an index from data, where there are fewer slots than threads.
+
+## Example
+
+```cuda
+for (int k = 0; k < n; k += 16) {
+  tile[threadIdx.x] = in[k + threadIdx.x];  // Others still read the last tile.
+  __syncthreads();
+  sum += tile[15 - threadIdx.x];
+}
+```
+
+## The way out
+
+Put `__syncthreads()` between the two accesses, or `__syncwarp()` if both threads
+are always in one warp. Between blocks, use an atomic or a second kernel.
+
+## What it leaves alone
+
+- Atomics, and writes of one and the same value.
+- Indices that are loaded from memory, unless a collision is certain.
+- Accesses that a lock, a ticket, or a fence with an atomic may order.
+- Without `--possible`: a store that an equality test on data guards, and indices
+  that collide only for some values of an unknown stride.
+)";
+
+using Kind = Fault::Kind;
+
+const Access &earlierOf(const Fault &F) { return llvm::cast<Access>(*F.Other); }
+
+/// The place that both accesses are under, for a barrier to go before.
+Place placeBetween(const Access &Later, const Access &Earlier) {
+  Place At = Later.At;
+  for (const CallSite *Link = Later.Via; Link; Link = Link->Caller) {
+    for (const CallSite *Other = Earlier.Via; Other; Other = Other->Caller)
+      if (Other == Link)
+        return At;
+    At = Link->At;
+  }
+  return At;
+}
+
+void noteWayOut(FindingBuilder &Finding, const Fault &F) {
+  const Access &A = F.access();
+  const Access &Earlier = earlierOf(F);
+  if (F.Is == Kind::CopyNotAwaited)
+    Finding.note(A.At, "wait for the copy, and then for the block, before this");
+  else if (F.Block != F.OtherBlock)
+    Finding.note(A.At, "no barrier orders blocks: give each thread its own element, "
+                       "or use an atomic or a second kernel");
+  else if (&A == &Earlier || (A.At == Earlier.At && A.Via == Earlier.Via &&
+                              A.Offset == Earlier.Offset))
+    Finding.note(A.At, "give each thread its own element, let one thread write, or "
+                       "use an atomic");
+  else if (A.At.Sources && A.Index < Earlier.Index)
+    Finding.note(placeBetween(A, Earlier),
+                 "this is in the loop's next round: a __syncthreads() before it, or "
+                 "at the end of the round, would order them");
+  else
+    Finding.note(placeBetween(A, Earlier),
+                 "a __syncthreads() before this access, and after the other, would "
+                 "order them");
+}
+
+void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
+  const Access &A = F.access();
+  const Access &Earlier = earlierOf(F);
+  std::string Other = threadText(*F.World, F.OtherThread, F.OtherBlock);
+  if (F.Block != F.OtherBlock && F.OtherBlock == Triple{})
+    Other += " of the first block";
+  FindingBuilder Finding = Report.report(
+      levelOf(F.Sure), A.At,
+      F.Is == Kind::CopyNotAwaited
+          ? formatv("{0} {1} {2} before the asynchronous copy that {3} started "
+                    "into it is waited for",
+                    threadText(F), verbOf(A), elementText(A, F.Value), Other).str()
+          : formatv("{0} {1} {2} while {3} {4} it, with nothing to order them",
+                    threadText(F), verbOf(A), elementText(A, F.Value), Other,
+                    verbOf(Earlier)).str());
+  noteCalls(Finding, A);
+  Finding.note(Earlier.At, formatv("{0} {1} it here", Other, verbOf(Earlier)));
+  noteCalls(Finding, Earlier);
+  noteLaunch(Finding, Run, *F.World, A);
+  noteWayOut(Finding, F);
+}
+
+/// Whether the barrier that would order \p F would order \p Reported as well.
+bool sharesCause(const Fault &F, const Fault &Reported) {
+  if (&F.target()->bytes() == &Reported.target()->bytes() &&
+      (isGlobal(F.access()) || F.At->At == Reported.At->At ||
+       F.Other->At == Reported.Other->At || F.At->At == Reported.Other->At))
+    return true;
+  return isShared(F.access()) && isShared(Reported.access()) &&
+         F.Interval == Reported.Interval;
+}
+
+class DataRace : public Rule {
+public:
+  DataRace()
+      : Rule({.Name = "cuda-data-race",
+              .Summary = "Two threads reach the same memory, one writing, with nothing to order them.",
+              .Page = Page}) {}
+
+  void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    std::vector<const Fault *> Reported;
+    for (const Fault *F : Run.faults({Kind::Race, Kind::CopyNotAwaited})) {
+      if (llvm::any_of(Reported, [&](const Fault *Old) { return sharesCause(*F, *Old); }))
+        continue;
+      Reported.push_back(F);
+      reportRace(Run, *F, Report);
+    }
+    for (const Fault *F : firstForEachObject(Run.faults({Kind::Collision})))
+      reportFault(Report, Run, *F,
+                  formatv("at least {0} threads update the {1} slots of {2} with a "
+                          "plain read and write, so some updates are lost",
+                          grouped(F->Value), grouped(F->Limit), F->target()->quoted()))
+          .note(F->At->At, "use an atomic, such as atomicAdd");
+  }
+};
+
+const RegisterRule<DataRace> Registered;
+
+} // namespace
+} // namespace cudatidy

@@ -1,0 +1,89 @@
+#include "findings/Wording.h"
+#include "language/typesize/Parts.h"
+#include "logic/Rewrite.h"
+#include "support/HostNotes.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+bool isWideNumber(const TypeRef &Type) {
+  return Type && Type.Type->isArithmeticType() && Type.bytes() > 1;
+}
+
+void checkPacked(const HostRun &Run, const Launch &Site, Reporter &Report) {
+  for (const auto [Parameter, Given] : llvm::zip(Site.Kernel->parameters(), Site.Packed)) {
+    const TypeRef Wanted = {Parameter->getType(), &Site.Kernel->getASTContext()};
+    const Object *Holder = soleObject(Given.Pointer);
+    // An entry may point into an array or a buffer of bytes.
+    if (!Given.Pointee || Given.Pointee.bytes() == 0 || Wanted.bytes() == 0 ||
+        Given.Pointee.bytes() == Wanted.bytes() || Wanted.Type->isReferenceType() || !Holder ||
+        !Holder->Type || Holder->Type.Type->isArrayType() || Holder->Where == Space::Heap)
+      continue;
+    if (const std::optional<Witness> Found = findPath(Run, Site))
+      reportAt(Report, Site, *Found,
+               formatv("the argument for '{0}' points to '{1}', of {2}, but the parameter is "
+                       "'{3}', of {4}", Parameter->getName(), Given.Pointee.name(),
+                       counted(Given.Pointee.bytes(), "byte"), Wanted.name(),
+                       counted(Wanted.bytes(), "byte")))
+          .note(Holder->Origin, "the argument is in " + Holder->quoted())
+          .note(Place::of(*Parameter), "nothing converts it, so give it the parameter's own type");
+  }
+}
+
+/// Reports a buffer that the host copies as other numbers than the kernel uses.
+void checkBuffer(const HostRun &Run, const Launch &Site, const ParmVarDecl &Parameter,
+                 const Object &Buffer, Reporter &Report) {
+  const TypeRef Used = {Parameter.getType()->getPointeeType(), &Parameter.getASTContext()};
+  if (!isWideNumber(Used) ||
+      llvm::none_of(Site.Run->Events.of<Access>(), [&](const Access *A) {
+        return A->Target == &Buffer && A->Width == Used.bytes() && isWideNumber(A->Type);
+      }))
+    return;
+  const Copy *Upload = nullptr;
+  const Copy *Download = nullptr;
+  for (const Copy *Moved : Run.Events.of<Copy>()) {
+    if (Moved->Index < Site.Index && soleObject(Moved->To.Pointer) == &Buffer)
+      Upload = Moved;
+    if (Moved->Index > Site.Index && !Download && soleObject(Moved->From.Pointer) == &Buffer)
+      Download = Moved;
+  }
+  for (const Copy *Moved : {Upload, Download}) {
+    const TypeRef Other = !Moved ? TypeRef()
+                                 : (Moved == Upload ? Moved->From : Moved->To).Element.element();
+    // A deliberate view counts its elements anew; a mistake keeps the host's count.
+    if (!isWideNumber(Other) || Other.bytes() == Used.bytes() ||
+        llvm::none_of(Site.Arguments, [&](Term Count) {
+          return idealised(Count) * Other.bytes() == idealised(Moved->Bytes);
+        }))
+      continue;
+    const std::optional<Witness> Found = findPath(Run, Site, Moved->Guard);
+    if (!Found)
+      continue;
+    reportAt(Report, Site, *Found,
+             formatv("the kernel takes {0} as '{1}', of {2} bytes, but the host {3} it as "
+                     "'{4}', of {5}", Buffer.quoted(), Used.name(), Used.bytes(),
+                     Moved == Upload ? "fills" : "reads", Other.name(), Other.bytes()))
+        .note(Moved->At, "the host copies it here")
+        .note(Place::of(Parameter), "use one element type on both sides, or convert the data");
+    Report.blame(Buffer.Origin);
+    return;
+  }
+}
+
+} // namespace
+
+void checkLaunchData(const HostRun &Run, Reporter &Report) {
+  for (const Launch *Site : Run.Events.of<Launch>()) {
+    if (!Site->Kernel || !Site->Visible)
+      continue;
+    checkPacked(Run, *Site, Report);
+    for (const auto [Parameter, Argument] : llvm::zip(Site->Kernel->parameters(), Site->Arguments))
+      if (const Object *Buffer = soleObject(Argument);
+          Buffer && Site->Run && Parameter->getType()->isPointerType())
+        checkBuffer(Run, *Site, *Parameter, *Buffer, Report);
+  }
+}
+
+} // namespace cudatidy

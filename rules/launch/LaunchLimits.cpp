@@ -1,0 +1,235 @@
+#include "Registry.h"
+#include "logic/Rewrite.h"
+#include "support/Notes.h"
+
+namespace cudatidy {
+namespace {
+
+constexpr llvm::StringLiteral Page = R"(## What it reports
+
+A launch that the runtime refuses, so that the kernel never runs:
+
+- more than 1,024 threads in a block, or more than 64 along z;
+- more threads than the kernel's `__launch_bounds__`;
+- a grid over 65,535 along y or z, or over 2^31 - 1 along x;
+- an extent of zero;
+- more than 48 KiB of shared memory, static plus dynamic, unless
+  `cudaFuncSetAttribute` has raised that kernel instance's limit;
+- more shared memory than a target GPU has.
+
+With `--possible` it also reports an extent that follows an unknown size, such as
+a row count on `grid.y`, with a size at which it breaks.
+
+## Example
+
+```cuda
+dim3 block(32, 32, 2);  // 2,048 threads.
+number<<<grid, block>>>(volume);
+```
+
+## The way out
+
+Keep the block at 1,024 threads or fewer, and put the largest count on `grid.x`.
+Round the grid up, and skip the launch when there is no work. Opt in to more shared
+memory with `cudaFuncAttributeMaxDynamicSharedMemorySize`.
+
+## What it leaves alone
+
+- A launch exactly at a limit, or clamped to it.
+- Large shared memory, where code out of sight may have opted the kernel in.
+)";
+
+constexpr llvm::StringLiteral Axes = "xyz";
+
+Triple valuesOf(const Extents &Terms, const Assignment &Values) {
+  return {Values.valueOf(Terms[0]), Values.valueOf(Terms[1]),
+          Values.valueOf(Terms[2])};
+}
+
+class LaunchCheck {
+public:
+  LaunchCheck(const HostRun &Run, const Launch &Site, Reporter &Report)
+      : Run(Run), Site(Site), Report(Report) {}
+
+  void run() {
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      if (isEmpty("block", Site.Block, Axis) || isEmpty("grid", Site.Grid, Axis))
+        return;
+    if (hasTooManyThreads() || exceeds("block", Site.Block, 2, MaxBlockExtent[2]))
+      return;
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      if (exceeds("grid", Site.Grid, Axis, MaxGridExtent[Axis]))
+        return;
+    checkSharedMemory();
+  }
+
+private:
+  /// Values with which the product of \p Factors is over \p Limit.
+  std::optional<Witness> over(llvm::ArrayRef<Term> Factors, int64_t Limit) {
+    auto Exceeds = [&](llvm::ArrayRef<Term> Values) {
+      Term Product = Values.front();
+      for (const Term Factor : Values.drop_front())
+        Product = Product * Factor;
+      return less(Product.pool().constant(Limit), idealised(Product));
+    };
+    return findWitness(Run, Site.condition(), Factors, Exceeds);
+  }
+
+  /// Says whether the finding is one that is shown by default.
+  bool report(const Witness &Found, llvm::ArrayRef<Term> Terms,
+              const llvm::Twine &Message, const Place &WayOutAt,
+              const llvm::Twine &WayOut) {
+    FindingBuilder Finding = Report.report(levelOf(Found.Sure), Site.At, Message);
+    noteWitness(Finding, Site, Found, Terms);
+    Finding.note(WayOutAt, WayOut);
+    return Found.Sure != Certainty::Unlucky;
+  }
+
+  bool isEmpty(llvm::StringRef What, const Extents &Of, unsigned Axis) {
+    // A zero among several choices is usually a variable's first value.
+    if (!Of[Axis].isFalse())
+      return false;
+    const std::optional<Witness> Found =
+        findPath(Run, Site);
+    return Found &&
+           report(*Found, {},
+                  formatv("the {0}'s {1} extent is 0, so the launch fails", What,
+                          Axes[Axis]),
+                  Site.At,
+                  "round up, use 1 for an axis that is not needed, and skip the "
+                  "launch when there is no work");
+  }
+
+  bool exceeds(llvm::StringRef What, const Extents &Of, unsigned Axis,
+               int64_t Limit) {
+    const std::optional<Witness> Found = over(Of[Axis], Limit);
+    if (!Found || (Found->Sure == Certainty::Unlucky &&
+                   (Axis == 0 || What == "block" || isPassedIn(Of))))
+      return false;
+    return report(*Found, Of[Axis],
+                  formatv("the {0}'s {1} extent is {2}, but the limit is {3}", What,
+                          Axes[Axis], grouped(Found->Values.valueOf(idealised(Of[Axis]))),
+                          grouped(Limit)),
+                  Site.At, "put the largest count on the grid's x axis, or loop over it");
+  }
+
+  /// Whether all of a `dim3` comes from out of sight.
+  static bool isPassedIn(const Extents &Of) { return llvm::all_of(Of, isFree); }
+
+  bool hasTooManyThreads() {
+    const std::optional<int64_t> Bound =
+        Site.Run ? Site.Run->launchBound() : std::nullopt;
+    const int64_t Limit = std::min(Bound.value_or(MaxThreadsPerBlock), MaxThreadsPerBlock);
+    const std::optional<Witness> Found = over(Site.Block, Limit);
+    if (!Found || Found->Sure == Certainty::Unlucky)
+      return false;
+    const Triple Block = valuesOf(Site.Block, Found->Values);
+    std::string Threads = extentsText(Block);
+    if (volume(Block) != Block[0])
+      Threads += " = " + grouped(volume(Block));
+    if (volume(Block) > MaxThreadsPerBlock)
+      return report(*Found, Site.Block,
+                    formatv("the block has {0} threads, but the limit is {1}", Threads,
+                            grouped(MaxThreadsPerBlock)),
+                    Site.At,
+                    "use more blocks of fewer threads; the grid comes first in a launch");
+    return report(*Found, Site.Block,
+                  formatv("the block has {0} threads, but __launch_bounds__ allows {1}",
+                          Threads, grouped(Limit)),
+                  Place::of(*Site.Run->Kernel), "raise the bound, or launch fewer threads");
+  }
+
+  /// Whether code that this run does not show could opt the kernel in.
+  [[nodiscard]] bool mayOptInElsewhere() const {
+    for (const OpaqueCall *Unseen : Run.Events.of<OpaqueCall>())
+      if (Unseen->MayUseCuda && Unseen->Index < Site.Index)
+        return true;
+    bool Found = false;
+    for (const clang::FunctionDecl *Function : Run.Source->host().Functions)
+      if (!Run.Entry->isMain())
+        forEachStmt(*Function, Walk::Written, [&](const clang::Stmt &S) {
+          const auto *Call = llvm::dyn_cast<clang::CallExpr>(&S);
+          Found |= Call && systemCallee(*Call) == "cudaFuncSetAttribute";
+        });
+    return Found;
+  }
+
+  /// The last opt-in before the launch that may name its kernel.
+  [[nodiscard]] const SharedOptIn *optIn() const {
+    const SharedOptIn *Last = nullptr;
+    for (const SharedOptIn *Event : Run.Events.of<SharedOptIn>())
+      for (const Target &T : targetsOf(Event->Kernel))
+        if (Event->Index < Site.Index &&
+            (!T.Pointee || !T.Pointee->Decl || !Site.Kernel ||
+             T.Pointee->Decl->getCanonicalDecl() == Site.Kernel->getCanonicalDecl()))
+          Last = Event;
+    return Last;
+  }
+
+  bool needsMoreThan(int64_t Limit, const llvm::Twine &Why,
+                     const llvm::Twine &WayOut, Certainty AtMost = Certainty::Always) {
+    const Term Bytes = Site.SharedBytes + (Site.Run ? Site.Run->staticSharedBytes() : 0);
+    std::optional<Witness> Found = over(Bytes, Limit);
+    if (!Found || (Found->Sure == Certainty::Unlucky &&
+                   (Limit != DefaultSharedBytes || isFree(Site.SharedBytes))))
+      return false;
+    Found->Sure = std::max(Found->Sure, AtMost);
+    return report(*Found, Bytes,
+                  formatv("the launch needs {0} bytes of shared memory, but {1} {2}",
+                          grouped(Found->Values.valueOf(idealised(Bytes))), Why, grouped(Limit)),
+                  Site.At, WayOut);
+  }
+
+  void checkSharedMemory() {
+    const int64_t Static = Site.Run ? Site.Run->staticSharedBytes() : 0;
+    if ((Site.SharedBytes + Static).range().High <= DefaultSharedBytes)
+      return;
+    const SharedOptIn *Raised = optIn();
+    if (Static > DefaultSharedBytes) {
+      needsMoreThan(DefaultSharedBytes, "static arrays are limited to",
+                    "use dynamic shared memory, and opt in with cudaFuncSetAttribute");
+    } else if (!Raised && Site.Kernel && !mayOptInElsewhere()) {
+      needsMoreThan(DefaultSharedBytes, "without opting in the limit is",
+                    "call cudaFuncSetAttribute on this very kernel instance, with "
+                    "cudaFuncAttributeMaxDynamicSharedMemorySize");
+    } else if (Raised && Raised->Bytes.constant() && Raised->Guard.isTrue() &&
+               needsMoreThan(Raised->Bytes.value() + Static, "the kernel opts in to only",
+                             "give cudaFuncSetAttribute the launch's byte count")) {
+    } else if (Run.Device && Site.condition().isTrue()) {
+      checkTargets();
+    }
+  }
+
+  /// Code that asks the GPU first has a condition on the launch, and is not here.
+  void checkTargets() {
+    for (const Arch Target : Run.Device->Archs)
+      if (needsMoreThan(multiprocessorOf(Target).SharedBytesPerBlock,
+                        "a block on " + Target.name() + " can have at most",
+                        "use less, or choose the size by sharedMemPerBlockOptin",
+                        Certainty::Sometimes))
+        return;
+  }
+
+  const HostRun &Run;
+  const Launch &Site;
+  Reporter &Report;
+};
+
+class LaunchLimits : public Rule {
+public:
+  LaunchLimits()
+      : Rule({.Name = "cuda-launch-limits",
+              .Summary = "A launch asks for more than a GPU allows, or for nothing.",
+              .Page = Page}) {}
+
+  void checkHost(const HostRun &Run, Reporter &Report) const override {
+    for (const Launch *Site : Run.Events.of<Launch>())
+      if (Site->Visible)
+        LaunchCheck(Run, *Site, Report).run();
+  }
+};
+
+const RegisterRule<LaunchLimits> Registered;
+
+} // namespace
+} // namespace cudatidy
