@@ -87,6 +87,8 @@ struct Object {
   Place Origin;
   const clang::NamedDecl *Decl = nullptr;
 
+  const Object *Container = nullptr; ///< The vector that owns it.
+
   /// The first `extern __shared__` array of the kernel, if this is one too.
   const Object *DynamicBase = nullptr;
   /// The pointer came from memory, and may differ between threads.

@@ -94,6 +94,8 @@ public:
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {
     checkLaunchData(Run, Report);
+    if (targetsWindows(Report))
+      checkLongBuffers(Run, Report);
   }
 };
 

@@ -7,8 +7,8 @@ namespace {
 constexpr llvm::StringLiteral Page = R"(## What it reports
 
 All `extern __shared__` arrays of a kernel start at the same address. The rule
-reports a read through one of them that no longer finds what was stored through
-it, because a store through another has replaced those bytes.
+reports a store through one of them that replaces what was stored through another,
+and is later read through it.
 
 ## Example
 
@@ -42,12 +42,13 @@ public:
     for (const Fault *F : firstForEachObject(Run.faults({Fault::Kind::Aliased}))) {
       const Access &A = F->access();
       const auto &Store = llvm::cast<Access>(*F->Other);
-      reportFault(Report, Run, *F,
-                  formatv("{0} reads {1}, but a store to {2} has replaced it: both "
+      Fault AtStore = *F;
+      AtStore.At = &Store;
+      reportFault(Report, Run, AtStore,
+                  formatv("this store to {0} replaces {1}, which is still needed: both "
                           "arrays start at the same address",
-                          threadText(*F), elementText(A, F->Value),
-                          elementText(Store, F->Value)))
-          .note(Store.At, "it is replaced here")
+                          elementText(Store, F->Value), elementText(A, F->Value)))
+          .note(A.At, threadText(*F) + " reads it here")
           .note(Store.Target->Origin, "declare one array, and make " +
                                           Store.Target->quoted() +
                                           " a pointer past the first part");

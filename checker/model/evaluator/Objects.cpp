@@ -118,7 +118,8 @@ void Evaluator::destroy(Term Address, QualType Type, const Expr *At) {
 void Evaluator::destroyMembers(const CXXRecordDecl &Class, Term Address) {
   if (Class.isUnion() || Class.isInvalidDecl())
     return;
-  for (const FieldDecl *Field : llvm::reverse(llvm::to_vector(Class.fields())))
+  const llvm::SmallVector<const FieldDecl *, 8> Fields(Class.fields());
+  for (const FieldDecl *Field : llvm::reverse(Fields))
     destroy(field({Address}, *Field).Address, Field->getType(), nullptr);
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class.bases()))
     if (!Base.isVirtual())

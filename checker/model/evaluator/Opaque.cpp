@@ -21,7 +21,7 @@ bool isModest(Term T) {
 }
 
 Term fraction(Term Top, Term Bottom) {
-  if (Bottom.constant() < 0)
+  if (Bottom.range().High < 0)
     return fraction(Top * -1, Bottom * -1);
   const int64_t Common = std::gcd(Top.divisor(), Bottom.divisor());
   if (Common > 1)

@@ -7,6 +7,11 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
+bool isVector(QualType Type) {
+  const auto *Class = instanceOf(Type);
+  return Class && Class->getName().contains("vector");
+}
+
 /// The vector that a member function is called on.
 class Vector {
 public:
@@ -87,8 +92,10 @@ private:
     Memory.Where = Where;
     Memory.Watched = onGpu();
     Memory.Type = Element;
-    if (const Object *Owner = soleObject(C.This); Owner && Memory.Name.empty())
-      Memory.Name = Owner->Name;
+    Memory.Container = soleObject(C.This);
+    if (Memory.Container && Memory.Name.empty() &&
+        Memory.Container->Type && isVector(Memory.Container->Type.Type))
+      Memory.Name = Memory.Container->Name;
   }
 
   Evaluator &E;
@@ -96,11 +103,6 @@ private:
   TypeRef Element;
   Space Where = Space::Unknown;
 };
-
-bool isVector(QualType Type) {
-  const auto *Class = instanceOf(Type);
-  return Class && Class->getName().contains("vector");
-}
 
 /// Thrust's copies wait for the default stream, and may read what they are given.
 void handOverArguments(Evaluator &E, Call &C, bool Waits) {

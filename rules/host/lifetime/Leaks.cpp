@@ -15,12 +15,18 @@ public:
       if ((Made->From != Family::Cuda && Made->From != Family::CudaHost) ||
           O.Escaped || !O.Keeper || Report.hasReported(Made->At))
         continue;
-      if (!checkLoop(*Made) && O.Keeper->Where == Space::Stack)
+      if (!checkLoop(*Made) && O.Keeper->Where == Space::Stack && !resetsDevice())
         checkReturn(*Made);
     }
   }
 
 private:
+  [[nodiscard]] bool resetsDevice() const {
+    return llvm::any_of(Run.Events.of<OpaqueCall>(), [](const OpaqueCall *Call) {
+      return Call->Call && systemCallee(*Call->Call) == "cudaDeviceReset";
+    });
+  }
+
   [[nodiscard]] bool isReleasedIn(const Object &O, unsigned Begin, unsigned End) const {
     return llvm::any_of(All, [&](const Released &R) {
       return R.What.Pointee == &O && Begin < R.By->Index && R.By->Index < End;
@@ -122,10 +128,7 @@ private:
 } // namespace
 
 void checkLeaks(const HostRun &Run, const Releases &All, Reporter &Report) {
-  const bool Resets = llvm::any_of(Run.Events.of<OpaqueCall>(), [](const OpaqueCall *Call) {
-    return Call->Call && systemCallee(*Call->Call) == "cudaDeviceReset";
-  });
-  if (Run.Complete && Run.Entry && !Resets)
+  if (Run.Complete && Run.Entry)
     LeakCheck(Run, All, Report).run();
 }
 

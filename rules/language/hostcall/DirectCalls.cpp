@@ -8,6 +8,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -24,6 +25,10 @@ enum class Obstacle : uint8_t { None, Host, Constexpr, HostLambda };
 bool hasDeviceOverload(const FunctionDecl &Function) {
   if (isa<CXXMethodDecl>(Function) || !Function.getIdentifier())
     return false;
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  if (llvm::sys::path::filename(Sources.getFilename(
+          Sources.getExpansionLoc(Function.getLocation()))) == "cmath")
+    return true;
   const DeclContext *Scope = Function.getDeclContext()->getRedeclContext();
   return llvm::any_of(Scope->lookup(Function.getDeclName()), [](const auto *D) {
     const FunctionDecl *Other = D->getUnderlyingDecl()->getAsFunction();
@@ -39,6 +44,8 @@ bool isAlwaysCallable(const FunctionDecl &Function) {
     Named = Method->getParent();
   const StringRef Name = Named->getIdentifier() ? Named->getName() : "";
   return Name.starts_with("__") ||
+         (!isa<CXXMethodDecl>(Function) &&
+          Function.getDeclName().isAnyOperatorNewOrDelete()) ||
          (Named->isInStdNamespace() &&
           llvm::is_contained({"move", "forward", "initializer_list"}, Name));
 }

@@ -1,4 +1,5 @@
 #include "findings/Wording.h"
+#include "frontend/IntegerWidth.h"
 #include "language/typesize/Parts.h"
 #include "logic/Rewrite.h"
 #include "support/HostNotes.h"
@@ -72,7 +73,36 @@ void checkBuffer(const HostRun &Run, const Launch &Site, const ParmVarDecl &Para
   }
 }
 
+/// Reports a buffer that is filled with 64-bit integers and passed as `long`.
+void checkLongBuffer(const HostRun &Run, const Launch &Site, const Expr &Argument,
+                     const Object &Buffer, Reporter &Report) {
+  const ASTContext &Context = Site.Kernel->getASTContext();
+  if (widthOfElements(Argument, Context) != IntegerWidth::PlainLong)
+    return;
+  for (const Copy *Moved : Run.Events.of<Copy>()) {
+    const Object *Source = soleObject(Moved->From.Pointer);
+    if (Moved->Index > Site.Index || soleObject(Moved->To.Pointer) != &Buffer || !Source)
+      continue;
+    const TypeRef &Written = (Source->Container ? Source->Container : Source)->Type;
+    if (Written && widthOfElements(Written.Type) == IntegerWidth::Fixed64) {
+      reportPlainLong(placeOf(Site, Argument),
+                      Buffer.quoted() + " is filled with the 64-bit integers of " +
+                          Source->quoted() + " and read as 'long'",
+                      nullptr, Report);
+      return;
+    }
+  }
+}
+
 } // namespace
+
+void checkLongBuffers(const HostRun &Run, Reporter &Report) {
+  for (const Launch *Site : Run.Events.of<Launch>())
+    if (Site->Kernel && llvm::isa_and_present<CUDAKernelCallExpr>(Site->Call))
+      for (const auto [Written, Value] : llvm::zip(Site->Call->arguments(), Site->Arguments))
+        if (const Object *Buffer = soleObject(Value); Buffer && Written->getType()->isPointerType())
+          checkLongBuffer(Run, *Site, *Written, *Buffer, Report);
+}
 
 void checkLaunchData(const HostRun &Run, Reporter &Report) {
   for (const Launch *Site : Run.Events.of<Launch>()) {

@@ -27,6 +27,9 @@ void checkPlainLong(const View &V,
                     llvm::ArrayRef<const clang::FunctionDecl *> OnDevice,
                     Reporter &Report);
 
+/// Reports launches that pass a buffer of 64-bit integers as one of `long`.
+void checkLongBuffers(const HostRun &Run, Reporter &Report);
+
 /// Its two halves: pointers and templates, then shifts and constants.
 void checkLongPointers(const View &V, Reporter &Report);
 void checkLongValues(const View &V,
