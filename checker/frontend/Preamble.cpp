@@ -17,7 +17,7 @@ namespace {
 
 /// Raise this when an entry's layout changes, or what the dialect makes of a
 /// system header.
-constexpr llvm::StringLiteral Format = "preamble 1";
+constexpr llvm::StringLiteral Format = "preamble 2";
 enum Part : uint8_t { ReadsPart, ParsedPart, MacrosPart, UsesPart, AstPart };
 
 constexpr llvm::StringLiteral BaseSource = "/cuda-tidy-builtin/base.h";

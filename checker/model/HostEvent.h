@@ -30,6 +30,7 @@ struct Scale {
 
 /// An argument that is a count of bytes.
 struct ByteCount {
+  Term Bytes;
   const clang::Expr *Argument = nullptr;
   Scale MadeWith;
 };

@@ -1,4 +1,5 @@
 #include "Registry.h"
+#include "frontend/CudaDecls.h"
 #include "support/HostNotes.h"
 
 namespace cudatidy {
@@ -42,7 +43,8 @@ void checkSymbol(const HostRun &Run, const Event &E, const Buffer &Side,
                  Reporter &Report) {
   const Object *O = soleObject(Side.Pointer);
   if (!Side.IsSymbol || !Side.Argument || !O ||
-      (!O->isPageable() && O->Where != Space::Device))
+      (!O->isPageable() && O->Where != Space::Device) ||
+      (O->Decl && storageOf(*cast<VarDecl>(O->Decl)) != Storage::Plain))
     return;
   const std::optional<Witness> Found = findPath(Run, E);
   if (!Found)

@@ -10,8 +10,7 @@ A launch with too few blocks:
 
 - one more block would still find work inside the kernel's own bounds check;
 - the kernel has no check, and the host copies back elements that no thread wrote;
-- a loop strides by the number of threads in the grid, but the threads do not start
-  at that many different places.
+- a loop's stride is larger than the number of places where its threads start.
 
 ## Example
 
@@ -73,7 +72,7 @@ public:
                 formatv("the loop strides by {0}, but its threads start at only {1} "
                         "places, so the elements between are skipped",
                         grouped(F.Limit), grouped(F.Value)))
-        .note(F.At->At, "start at blockIdx.x * blockDim.x + threadIdx.x");
+        .note(F.At->At, "give each thread its own start, and stride by the number of threads");
   }
 };
 

@@ -3,7 +3,7 @@ __global__ void findNegative(const float* x, int* found) {
   if (x[threadIdx.x] < 0) *found = 1;
 }
 
-bool hasNegative(const float* x) {
+int hasNegative(const float* x) {
   int* found;
   cudaMalloc(&found, sizeof(int));  // expect: cuda-allocation-lifetime
   cudaMemset(found, 0, sizeof(int));
@@ -11,9 +11,9 @@ bool hasNegative(const float* x) {
   int host = 0;
   cudaMemcpy(&host, found, sizeof host, cudaMemcpyDeviceToHost);
 #if BUG
-  if (host == 0) return false;  // expect: cuda-allocation-lifetime
+  if (host == 0) return 0;  // expect: cuda-allocation-lifetime
 #else
 #endif  // BUG
   cudaFree(found);
-  return host != 0;
+  return host;
 }

@@ -22,7 +22,7 @@ int main() {
   cudaMalloc(&x, 4 * block.x * sizeof(int));
   int* total;
   cudaMalloc(&total, sizeof(int));
-  cudaMemset(x, 1, 4 * block.x * sizeof(int));
+  cudaMemset(x, 0, 4 * block.x * sizeof(int));
   void* args[] = {&x, &total};
   cudaLaunchCooperativeKernel((void*)countPositive, dim3(4), block, args);  // expect: cuda-shared-size-mismatch
   return cudaDeviceSynchronize() != cudaSuccess;

@@ -37,6 +37,17 @@ public:
                   A->Offset.pool().constant(A->Member.Bytes));
   }
 
+  /// A counter that wraps instead of reaching a wider bound.
+  void miss(const Event &E) override {
+    const auto *Wide = dyn_cast<Widening>(&E);
+    const Recurrence *Flow = Wide ? Wide->Exact.symbol()->Flow : nullptr;
+    if (Flow && R.Endless.contains(E.Inside) && Flow->Closed &&
+        Flow->Closed.is(Op::WrapSigned) &&
+        llvm::is_contained(R.Kernel.about(*E.Inside).Counters, Flow) &&
+        (Flow->Closed[0] - Flow->Initial).range().Low >= 0)
+      Log.add({.Is = Kind::Overflow, .At = &E, .Value = Wide->Fits.High + 1}, {});
+  }
+
 private:
   /// The first thread of \p Who in which \p Value is exact and \p IsBad.
   template <typename Predicate>

@@ -86,7 +86,7 @@ public:
     }
   }
 
-  /// A loop that strides by the number of threads needs as many starts.
+  /// A loop that takes one element a round needs as many starts as its stride.
   void checkStrides() {
     Assignment Last = R.World.Values;
     Assignment First = Last;
@@ -97,21 +97,21 @@ public:
         First.set(Index, 0);
         Last.set(Index, Extent - 1);
       }
-    const int64_t Threads = R.World.Block[0] * R.World.Grid[0];
     for (const Loop *L : K.Events.of<Loop>())
       for (const Recurrence *Flow : R.Kernel.about(*L).Counters) {
-        if (!R.Reached[L->Index] || R.World.Grid[0] == 1 ||
-            R.World.Block[0] == 1 || !Flow->Initial.has(OnThread) ||
-            First.valueOf(idealised(Flow->Next) - idealised(Flow->Current)) != Threads)
+        if (!R.Reached[L->Index] || R.World.Block[0] == 1 || R.World.TriedBlock ||
+            Linear(idealised(Flow->Initial)).coefficientOf(K.ThreadIdx[0]) != 1)
           continue;
+        const int64_t Stride =
+            First.valueOf(idealised(Flow->Next) - idealised(Flow->Current));
         const int64_t Low = First.valueOf(Flow->Initial);
         const int64_t High = Last.valueOf(Flow->Initial);
-        if (Low != NoValue && High != NoValue && High > Low &&
-            High - Low + 1 < Threads && takesEveryThread(Flow->Initial))
+        if (Low != NoValue && High > Low && High - Low + 1 < Stride &&
+            walksElements(*L, *Flow, First, High + 1))
           Log.add({.Is = Fault::Kind::StrideGap,
                    .At = L,
                    .Value = High - Low + 1,
-                   .Limit = Threads},
+                   .Limit = Stride},
                   {});
       }
   }
@@ -119,10 +119,30 @@ public:
 private:
   static constexpr int64_t FarBlock = int64_t{1} << 20;
 
-  /// Whether \p Start counts the threads one by one, as a lane number does not.
-  [[nodiscard]] bool takesEveryThread(Term Start) const {
-    return Linear(idealised(Start)).coefficientOf(K.ThreadIdx[0]) == 1 &&
-           dependsOn(Start, K.BlockIdx[0]);
+  /// Whether \p Counter alone picks the element of a buffer, and \p Skipped is in
+  /// the loop's range.
+  [[nodiscard]] bool walksElements(const Loop &L, const Recurrence &Counter,
+                                   Assignment Values, int64_t Skipped) const {
+    Values.set(Counter.Current, Skipped);
+    return Values.satisfies(relativeTo(L.Continues, L.Guard)) &&
+           llvm::any_of(R.Kernel.Accesses, [&](const Access *A) {
+             const Term Rest = idealised(A->Offset) - idealised(Counter.Current) * A->Width;
+             return A->Inside == &L && isGlobal(*A) && !Rest.has(OnThread | OnDeviceLoop) &&
+                    isRowStart(Rest, Skipped * A->Width, Values) && !isContinuedElsewhere(*A) &&
+                    llvm::all_of(R.Kernel.Accesses, [&](const Access *Other) {
+                      return Other->Target != A->Target || Other->Offset == A->Offset;
+                    });
+           });
+  }
+
+  /// Whether no other block's \p Base falls in the gap at \p Gap bytes.
+  [[nodiscard]] bool isRowStart(Term Base, int64_t Gap, Assignment Values) const {
+    return llvm::all_of(K.BlockIdx, [&](Term Index) {
+      Values.set(Index, 1);
+      const int64_t Next = Values.valueOf(Base);
+      Values.set(Index, 0);
+      return Next == Values.valueOf(Base) || Next - Values.valueOf(Base) > Gap;
+    });
   }
 
   FootprintMonitor footprint(const Triple &Block,

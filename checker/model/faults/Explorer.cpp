@@ -25,6 +25,7 @@ struct Outcome {
   std::vector<bool> Reached;
   bool Asserts = false;
   bool Complete = true;
+  bool Endless = false; ///< Its sizes are too large for a loop to end.
 
   [[nodiscard]] bool shows(const Fault &F) const {
     return llvm::any_of(Faults, [&](const Fault &Own) {
@@ -120,6 +121,7 @@ private:
     llvm::erase_if(Seen.Faults, std::not_fn(isProvidedFor));
     Seen.Reached = std::move(R.Reached);
     Seen.Asserts = Log.Asserts;
+    Seen.Endless = !R.Endless.empty();
     return Seen;
   }
 
@@ -171,7 +173,9 @@ private:
       for (const Triple &Block : Plans.blocks(D, /*Small=*/true))
         if (std::optional<Scenario> World = Plans.settle(D, Block)) {
           const Outcome Seen = replay(std::move(*World));
-          if (!Seen.Asserts)
+          if (!Seen.Asserts && llvm::any_of(Best.Faults, [&](const Fault &F) {
+                return isMisfit(F) && Seen.Reached[F.At->Index];
+              }))
             KeepShown(Seen, misfits(Seen) >= misfits(Best));
         }
     return Common;
@@ -190,7 +194,8 @@ private:
     const std::optional<std::vector<Doubt>> Doubts = doubtsAbout(Run, F);
     return !Doubts || llvm::any_of(*Doubts, [&](const Doubt &Changes) {
       const std::optional<Outcome> &Seen = replayWith(D, *F.World, Changes);
-      if (!Seen || Seen->shows(F) || Seen->Asserts)
+      if (!Seen || Seen->shows(F) || Seen->Asserts ||
+          (Seen->Endless && F.Is != Kind::Overflow))
         return false;
       return !Seen->Complete ||
              (Seen->Reached[F.At->Index] &&
@@ -253,9 +258,7 @@ private:
         consider(*Changed);
       } else if (mentions(E.Guard, [](Term T) { return T.has(OnData); }) &&
                  !std::exchange(TriedData, true)) {
-        Draft Changed = Usual;
-        Changed.World.SmallData = true;
-        consider(Changed);
+        consider(Plans.withSmallData(Usual));
       }
     }
   }

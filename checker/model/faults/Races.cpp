@@ -166,9 +166,10 @@ private:
     if (A.How == Mode::Atomic || Old.How == Mode::Atomic || A.Summarised ||
         Old.Summarised)
       return A.How != Old.How || A.Summarised;
-    if (!A.Value || !Old.Value || A.Width != Old.Width ||
-        (A.Value == Old.Value && !A.Value.has(Varying)))
+    if (!A.Value || !Old.Value || (A.Value == Old.Value && !A.Value.has(Varying)))
       return false;
+    if (A.Width != Old.Width)
+      return A.Value.has(OnThread) || Old.Value.has(OnThread);
     R.NeedsValues = true;
     return !isHole(Value) && !isHole(Past.Value) && Value != Past.Value;
   }

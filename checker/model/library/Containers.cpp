@@ -104,11 +104,11 @@ private:
   Space Where = Space::Unknown;
 };
 
-/// Thrust's copies wait for the default stream, and may read what they are given.
-void handOverArguments(Evaluator &E, Call &C, bool Waits) {
+/// \p AsEvent: the call matters, since it reads a range or, in Thrust, waits.
+void handOverArguments(Evaluator &E, Call &C, bool AsEvent) {
   Call Rest = C;
   Rest.This = Rest.Destination = {};
-  Waits ? E.opaque(Rest) : E.handOver(Rest);
+  AsEvent ? E.opaque(Rest) : E.handOver(Rest);
 }
 
 /// A constructor, an assignment or `resize`.
@@ -140,7 +140,7 @@ bool refill(Evaluator &E, Call &C) {
     C.Result = C.This;
   } else {
     V.reallocate({});
-    handOverArguments(E, C, V.onGpu());
+    handOverArguments(E, C, /*AsEvent=*/true);
   }
   return true;
 }

@@ -39,8 +39,10 @@ bool allocatePitched(Evaluator &E, Call &C) {
   const Term Pitch =
       (C.Values[2] + (PitchAlignment - 1)) / PitchAlignment * PitchAlignment;
   E.poke({C.Values[1]}, Pitch, Scalar::size());
-  deliver(E, C,
-          allocateObject(E, C, Space::Device, Family::Cuda, Pitch * C.Values[3]));
+  Allocation &Event =
+      allocateObject(E, C, Space::Device, Family::Cuda, Pitch * C.Values[3]);
+  Event.Count = byteCount(E, C, 2);
+  deliver(E, C, Event);
   return true;
 }
 

@@ -48,7 +48,7 @@ template <typename T> T &emitApi(Evaluator &E, Call &C) {
 }
 
 inline ByteCount byteCount(const Evaluator &E, const Call &C, size_t Index) {
-  return {C.Arguments[Index], E.scaleOf(C.Values[Index])};
+  return {C.Values[Index], C.Arguments[Index], E.scaleOf(C.Values[Index])};
 }
 
 /// Makes an object and the event of its allocation.

@@ -94,7 +94,8 @@ void Outline::describeLoop(const Loop &L) {
   for (unsigned I = L.Index + 1; I < L.End; ++I) {
     const Event &E = Code.Events[I];
     const auto *A = dyn_cast<Access>(&E);
-    if ((A && A->writes()) || llvm::isa<Barrier, CopyWait>(E))
+    if ((A && A->writes()) || llvm::isa<Barrier, CopyWait>(E) ||
+        (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
       Facts.Effects.push_back(&E);
     Facts.FillsShared |= A && A->writes() && isShared(*A) &&
                          A->Offset.depth() >= L.Iteration.depth() &&

@@ -14,7 +14,7 @@ public:
     bool IsCounted = false;
     std::vector<const Recurrence *> Counters;
     bool FillsShared = false;
-    /// Its writes and barriers, which skipped rounds would have had.
+    /// Its writes, barriers and widened counters, which skipped rounds would have had.
     std::vector<const Event *> Effects;
   };
 

@@ -99,6 +99,18 @@ Draft Planner::scaled(Draft D, int64_t Size) const {
   return D;
 }
 
+Draft Planner::withSmallData(Draft D) const {
+  D.World.SmallData = true;
+  walk(Run.Shape.Places, [&](Term T) {
+    if (T.is(Op::Equals) && T[0].is(Op::Sum) && T[0].operands().size() == 2 && T.has(OnData))
+      for (const Term Part : T[0].operands())
+        if (isSize(Part) && !llvm::is_contained(unknownsOf(D.Goal), Part))
+          D.World.Values.set(Part, 1);
+    return T.has(OnData);
+  });
+  return D;
+}
+
 std::vector<Draft> Planner::cases() const {
   llvm::SmallVector<Term, 16> Subjects(Site.Block.begin(), Site.Block.end());
   llvm::append_range(Subjects, Site.Grid);

@@ -22,6 +22,8 @@ public:
   [[nodiscard]] std::vector<Draft> uneven(const Draft &D) const;
   /// \p D changed so that the launch-wide part of \p E's guard holds.
   [[nodiscard]] std::optional<Draft> reaching(const Draft &D, const Event &E) const;
+  /// \p D with small integers in memory, which then often pass equality tests.
+  [[nodiscard]] Draft withSmallData(Draft D) const;
   /// \p D with every size set to \p Size.
   [[nodiscard]] Draft scaled(Draft D, int64_t Size) const;
 

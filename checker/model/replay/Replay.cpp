@@ -145,8 +145,10 @@ private:
     if (Searches++ > 2 && Spent > Allowance)
       return false;
     const std::optional<int64_t> Last = lastRound();
-    if (!Last)
+    if (!Last) {
+      R.Endless.insert(&L);
       return false;
+    }
     Horizon = *Last + 2;
     if (*Last > Round && (*Last - Round) * (Spent / Ran) > Allowance)
       jumpTo(*Last);

@@ -46,6 +46,8 @@ public:
   LaneSet Exited;
   /// By index: the events that surely happened in some thread so far.
   std::vector<bool> Reached;
+  /// The loops whose counters never reach their bounds.
+  llvm::DenseSet<const Loop *> Endless;
   /// A monitor met something that it can only judge by the values stored.
   bool NeedsValues = false;
 

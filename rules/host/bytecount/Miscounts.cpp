@@ -50,9 +50,10 @@ void offerFix(FindingBuilder &Finding, const Event &E, const ByteCount &Count,
 
 } // namespace
 
-std::optional<Miscount> suspectMiscount(Term Bytes, const ByteCount &Count,
+std::optional<Miscount> suspectMiscount(const ByteCount &Count,
                                         const TypeRef &Element) {
   const int64_t Width = Element.bytes();
+  const Term Bytes = Count.Bytes;
   const Scale &Made = Count.MadeWith;
   if (Width <= 1 || Bytes.isFalse())
     return std::nullopt;
@@ -68,7 +69,8 @@ std::optional<Miscount> suspectMiscount(Term Bytes, const ByteCount &Count,
 }
 
 FindingBuilder reportMiscount(Reporter &Report, const Event &E, const Witness &Found,
-                              Term Bytes, const ByteCount &Count, const Miscount &How) {
+                              const ByteCount &Count, const Miscount &How) {
+  const Term Bytes = Count.Bytes;
   const Scale &Made = Count.MadeWith;
   std::string Message = formatv("{0} is given {1} bytes, ", actorOf(E),
                                 grouped(Found.Values.valueOf(Bytes)));
@@ -97,8 +99,9 @@ void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
         F->Sure == Certainty::Unlucky || Report.isBlamed(O.Origin))
       continue;
     const std::optional<Miscount> How = suspectMiscount(
-        O.Size, Made->Count, O.Type ? O.Type.element() : F->access().Type);
-    if (!How || (How->Meant && F->World->Values.valueOf(How->Meant) <= F->Value))
+        Made->Count, O.Type ? O.Type.element() : F->access().Type);
+    if (!How || (How->Meant && Made->Count.Bytes == O.Size &&
+ F->World->Values.valueOf(How->Meant) <= F->Value))
       continue;
     // The kernel must be told that very count, or have a thread for each element.
     if (How->Is != Kind::PartlyScaled &&
@@ -107,7 +110,7 @@ void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
         }) && volume(F->World->Grid) * volume(F->World->Block) * How->Element.bytes() <
                   F->World->Values.valueOf(How->Meant))
       continue;
-    reportMiscount(Report, *Made, {F->World->Values, F->Sure}, O.Size, Made->Count, *How)
+    reportMiscount(Report, *Made, {F->World->Values, F->Sure}, Made->Count, *How)
         .note(F->At->At, formatv("{0} {1} {2}, past the end", threadText(*F),
                                  verbOf(F->access()), elementText(F->access(), F->Value)));
     Report.blame(O.Origin);

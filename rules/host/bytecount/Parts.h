@@ -14,14 +14,14 @@ struct Miscount {
   Term Meant; ///< The bytes that were presumably meant; null if not known.
 };
 
-/// How \p Bytes would be wrong for elements of \p Element, going by how it was
+/// How \p Count would be wrong for elements of \p Element, going by how it was
 /// computed. It takes other evidence to show that it is.
-std::optional<Miscount> suspectMiscount(Term Bytes, const ByteCount &Count,
+std::optional<Miscount> suspectMiscount(const ByteCount &Count,
                                         const TypeRef &Element);
 
 /// Reports that the count of \p E is wrong in that way, with the fix.
 FindingBuilder reportMiscount(Reporter &Report, const Event &E, const Witness &Found,
-                              Term Bytes, const ByteCount &Count, const Miscount &How);
+                              const ByteCount &Count, const Miscount &How);
 
 /// Reports copies and fills.
 void checkTransfers(const HostRun &Run, Reporter &Report);

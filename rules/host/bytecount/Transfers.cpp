@@ -93,7 +93,7 @@ private:
   void checkMiscount(const Transfer &T) {
     for (const Buffer *Side : T.Sides) {
       const TypeRef Element = elementOf(*Side);
-      const std::optional<Miscount> How = suspectMiscount(T.Bytes, T.Count, Element);
+      const std::optional<Miscount> How = suspectMiscount(T.Count, Element);
       // A side that it fills exactly, in units of its own, is a view of the other.
       if (!How || llvm::any_of(T.Sides, [&](const Buffer *Other) {
             return elementOf(*Other).bytes() != Element.bytes() && isWhole(*Other, T.Bytes);
@@ -108,7 +108,7 @@ private:
       const std::optional<Witness> Found = Shown ? findPath(Run, T.E) : std::nullopt;
       if (!Found)
         continue;
-      FindingBuilder Finding = reportMiscount(Report, T.E, *Found, T.Bytes, T.Count, *How);
+      FindingBuilder Finding = reportMiscount(Report, T.E, *Found, T.Count, *How);
       if (const Object *O = soleObject(Side->Pointer))
         noteOrigin(Finding, *O);
       for (const Buffer *Other : T.Sides)
@@ -158,16 +158,16 @@ private:
     const TypeRef Element = elementOf(Side);
     const Allocation *Made = allocationOf(Run, O);
     if (Made && Made->Count.Argument)
-      if (const auto How = suspectMiscount(O.Size, Made->Count, Element);
+      if (const auto How = suspectMiscount(Made->Count, Element);
           How && How->Meant && idealised(How->Meant) == idealised(End)) {
-        reportMiscount(Report, *Made, Found, O.Size, Made->Count, *How)
+        reportMiscount(Report, *Made, Found, Made->Count, *How)
             .note(T.E.At, formatv("{0} takes it to have {1} bytes", actorOf(T.E),
                                   grouped(Found.Values.valueOf(End))));
         return;
       }
-    if (const auto How = suspectMiscount(T.Bytes, T.Count, Element);
+    if (const auto How = suspectMiscount(T.Count, Element);
         How && How->Meant && isWhole(Side, How->Meant)) {
-      FindingBuilder Finding = reportMiscount(Report, T.E, Found, T.Bytes, T.Count, *How);
+      FindingBuilder Finding = reportMiscount(Report, T.E, Found, T.Count, *How);
       noteOrigin(Finding, O);
       return;
     }

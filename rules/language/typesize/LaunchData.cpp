@@ -36,12 +36,19 @@ void checkPacked(const HostRun &Run, const Launch &Site, Reporter &Report) {
 /// Reports a buffer that the host copies as other numbers than the kernel uses.
 void checkBuffer(const HostRun &Run, const Launch &Site, const ParmVarDecl &Parameter,
                  const Object &Buffer, Reporter &Report) {
-  const TypeRef Used = {Parameter.getType()->getPointeeType(), &Parameter.getASTContext()};
-  if (!isWideNumber(Used) ||
-      llvm::none_of(Site.Run->Events.of<Access>(), [&](const Access *A) {
-        return A->Target == &Buffer && A->Width == Used.bytes() && isWideNumber(A->Type);
-      }))
+  // A kernel that casts a typed pointer itself is taking a view on purpose.
+  const QualType Declared = Parameter.getType()->getPointeeType();
+  TypeRef Used;
+  for (const Access *A : Site.Run->Events.of<Access>())
+    if (A->Target == &Buffer && isWideNumber(A->Type) &&
+        (Declared->isVoidType() ||
+         (Declared->isArithmeticType() &&
+          A->Width == TypeRef{Declared, &Parameter.getASTContext()}.bytes())))
+      Used = A->Type;
+  if (!Used)
     return;
+  std::vector<Term> Counts = Site.Arguments;
+  Counts.push_back(Site.Grid[0] * Site.Block[0]);
   const Copy *Upload = nullptr;
   const Copy *Download = nullptr;
   for (const Copy *Moved : Run.Events.of<Copy>()) {
@@ -55,8 +62,13 @@ void checkBuffer(const HostRun &Run, const Launch &Site, const ParmVarDecl &Para
                                  : (Moved == Upload ? Moved->From : Moved->To).Element.element();
     // A deliberate view counts its elements anew; a mistake keeps the host's count.
     if (!isWideNumber(Other) || Other.bytes() == Used.bytes() ||
-        llvm::none_of(Site.Arguments, [&](Term Count) {
+        llvm::none_of(Counts, [&](Term Count) {
           return idealised(Count) * Other.bytes() == idealised(Moved->Bytes);
+        }) ||
+        (Declared->isVoidType() && Other.Type->isIntegerType() != Used.Type->isIntegerType()) ||
+        llvm::any_of(Counts, [&](Term Count) {
+          return idealised(Count) * Used.bytes() == idealised(Moved->Bytes) &&
+                 Used.bytes() > Other.bytes();
         }))
       continue;
     const std::optional<Witness> Found = findPath(Run, Site, Moved->Guard);
