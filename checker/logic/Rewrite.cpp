@@ -161,6 +161,10 @@ bool mentions(Term Root, Role Kind) {
 
 bool isFree(Term T) { return T.symbol() && !T.symbol()->Flow && T.has(OnInput); }
 
+bool hasUnfollowedResult(Term Root) {
+  return mentions(Root, [](Term T) { return T.symbol() && T.symbol()->IsResult; });
+}
+
 std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots) {
   std::vector<Term> Found;
   walk(Roots, [&](Term T) {

@@ -22,6 +22,8 @@ bool mentions(Term Root, Role Kind);
 /// Whether \p T is an unknown that a search may choose: an input, or the round
 /// of a host loop.
 bool isFree(Term T);
+/// Whether \p Root rests on a result that may not take every value of its type.
+bool hasUnfollowedResult(Term Root);
 /// The free unknowns of \p Roots, oldest first.
 std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots);
 

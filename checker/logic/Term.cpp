@@ -208,6 +208,11 @@ Term TermPool::input(Range Values, std::string Name) {
                    .Name = std::move(Name)});
 }
 
+Term TermPool::result(Range Values) {
+  return variable(
+      {.Kind = Role::Input, .Values = Values, .Traits = OnInput, .IsResult = true});
+}
+
 Term TermPool::make(Op Kind, llvm::ArrayRef<Term> Operands, int64_t Value,
                     Range Values, llvm::ArrayRef<int64_t> Coefficients) {
   Node Key;

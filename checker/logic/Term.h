@@ -128,6 +128,7 @@ struct Symbol {
   unsigned Depth = 0;
   /// For messages. An input is named after the first variable to hold it.
   mutable std::string Name;
+  bool IsResult = false; ///< See `TermPool::result`.
   Object *Pointee = nullptr;        ///< Of an address.
   const Recurrence *Flow = nullptr; ///< Of a carried or final value.
 };
@@ -171,6 +172,8 @@ public:
   Term truth(bool Value) { return constant(Value ? 1 : 0); }
   Term variable(Symbol Description);
   Term input(Range Values, std::string Name = {});
+  /// An input that stands for what the code computes in a way that is not followed.
+  Term result(Range Values);
   Recurrence &recurrence() { return Recurrences.emplace_back(); }
 
   /// Builds a node as given. \p Values narrows what the operands allow.

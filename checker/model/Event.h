@@ -109,10 +109,12 @@ struct Access : EventOf<Event::Kind::Access> {
   bool Volatile = false;
   /// It stands for what a library does, so only its order is exact.
   bool Summarised = false;
+  bool Exchanges = false; ///< An atomic that stores `Value` whatever was there.
   /// The write lands at some time before the next `CopyWait`.
   bool Async = false;
 
   [[nodiscard]] bool writes() const { return How != Mode::Read; }
+  [[nodiscard]] bool overwrites() const { return How == Mode::Write || Exchanges; }
 };
 
 /// 32-bit arithmetic whose result is widened, or added to a pointer.

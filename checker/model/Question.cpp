@@ -84,8 +84,9 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     const Term Here = both(Reached, Choices);
     std::optional<Assignment> Values;
     if (!Fault.isFalse() && !Fault.has(Varying))
-      Values = Run.Logic.satisfy(both(Here, Fault), {}, /*Thorough=*/Fault.isTrue());
-    const bool Firm = Values && !isAvoidable(Run, Here, Fault);
+      Values = Run.Logic.satisfy(allOf(Fault.pool(), {Here, Fault, ordinary(Fault)}), {},
+ /*Thorough=*/Fault.isTrue());
+    const bool Firm = Values && !hasUnfollowedResult(Choices) && !isAvoidable(Run, Here, Fault);
     Sound += Firm ? 0 : 1;
     if (Values && (!Best || (Firm && Best->Sure == Certainty::Unlucky)))
       Best = {*Values, Firm ? Certainty::Always : Certainty::Unlucky, Choices};
@@ -146,7 +147,7 @@ std::optional<Witness> findPath(const HostRun &Run, const Event &E, Term Also) {
     return Found;
   const bool Alone =
       unknownsOf({Choices, assuming(E.Guard, Also)}).size() == 1 &&
-      !mentions(Choices, Role::Iteration);
+      !mentions(Choices, Role::Iteration) && !hasUnfollowedResult(Choices);
   Found.Sure = Alone ? Certainty::Sometimes : Certainty::Unlucky;
   return Found;
 }

@@ -290,7 +290,7 @@ private:
       if (Gone || *C.Offset == Memory::IndexedCell ||
           Now->second.Type.Bytes != Variable.Type.Bytes)
         News |= !std::exchange(Variable.Dropped, true);
-      else if (Variable.Type.Kind == Scalar::Pointer && !IsNew &&
+      else if (Variable.Type.Kind == Scalar::Pointer && Variable.Start &&
                !Variable.Dropped && retargets(Variable, Now->second.Value))
         News |= !std::exchange(Variable.Retargeted, true);
     }
@@ -343,7 +343,7 @@ private:
     Record->Variables.push_back(&Flow);
     if (!E.onDevice())
       return Type.Kind == Scalar::Float ? E.Heap.unknown(Type)
-                                        : Pool.input(Values);
+                                        : Pool.result(Values);
     Flow.Final = loopSymbol(Role::Final, Values, E.LoopDepth, &Flow);
     return Flow.Final;
   }
@@ -363,7 +363,8 @@ private:
     for (auto &[Where, Variable] : Changed) {
       const auto [Holder, Offset] = Where;
       const auto Held = Holder->Held.Cells.find(Offset);
-      if (Variable.Dropped || Held == Holder->Held.Cells.end()) {
+      if (Variable.Dropped || !Variable.Start ||
+          Held == Holder->Held.Cells.end()) {
         Variable.Dropped = true;
         install(*Holder, Offset, Variable);
         continue;

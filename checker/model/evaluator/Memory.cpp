@@ -117,7 +117,8 @@ Term Memory::remembered(Term Key, Scalar Type) {
     Pointee.Indirect = Key.has(Varying);
     Known = Pointee.Address;
   } else if (!Known) {
-    Known = Pool.input(Type.range());
+    Known = isApplied("content", Key) ? Pool.input(Type.range())
+ : Pool.result(Type.range());
   }
   return Known;
 }

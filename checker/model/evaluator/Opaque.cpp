@@ -12,6 +12,10 @@ namespace {
 constexpr int64_t Precision = 1'000'000;
 constexpr double LargestExact = 1e12;
 
+int64_t numberOf(llvm::StringRef Name) {
+  return static_cast<int64_t>(llvm::xxh3_64bits(Name) >> 2);
+}
+
 bool isFraction(Term T) { return T.is(Op::Ratio); }
 
 bool isModest(Term T) {
@@ -39,8 +43,11 @@ Term floorOf(Term Top, Term Bottom) {
 } // namespace
 
 Term applied(llvm::StringRef Name, llvm::ArrayRef<Term> Operands) {
-  return Operands.front().pool().make(
-      Op::Apply, Operands, static_cast<int64_t>(llvm::xxh3_64bits(Name) >> 2));
+  return Operands.front().pool().make(Op::Apply, Operands, numberOf(Name));
+}
+
+bool isApplied(llvm::StringRef Name, Term T) {
+  return T.is(Op::Apply) && T.value() == numberOf(Name);
 }
 
 Term appliedToSet(llvm::StringRef Name, llvm::ArrayRef<Term> Operands) {
@@ -54,8 +61,7 @@ Term appliedToSet(llvm::StringRef Name, llvm::ArrayRef<Term> Operands) {
 }
 
 bool isFloatEquality(Term Condition) {
-  return Condition.is(Op::Sample) && Condition[0].is(Op::Apply) &&
-         Condition[0].value() == applied("==", Condition).value();
+  return Condition.is(Op::Sample) && isApplied("==", Condition[0]);
 }
 
 Term floatConstant(TermPool &Pool, double Value) {

@@ -16,6 +16,7 @@ Term applied(llvm::StringRef Name, llvm::ArrayRef<Term> Operands);
 /// Likewise, for a function in which the operands' order does not matter.
 Term appliedToSet(llvm::StringRef Name, llvm::ArrayRef<Term> Operands);
 
+bool isApplied(llvm::StringRef Name, Term T);
 /// Whether \p Condition tests floating-point values for equality.
 bool isFloatEquality(Term Condition);
 

@@ -44,7 +44,7 @@ public:
     if (Flow && R.Endless.contains(E.Inside) && Flow->Closed &&
         Flow->Closed.is(Op::WrapSigned) &&
         llvm::is_contained(R.Kernel.about(*E.Inside).Counters, Flow) &&
-        (Flow->Closed[0] - Flow->Initial).range().Low >= 0)
+        Linear(Flow->Closed[0]).coefficientOf(E.Inside->Iteration) >= 0)
       Log.add({.Is = Kind::Overflow, .At = &E, .Value = Wide->Fits.High + 1}, {});
   }
 

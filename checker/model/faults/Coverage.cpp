@@ -25,6 +25,11 @@ public:
     if (Offsets.FromData || Offsets.Holes)
       return;
     First.try_emplace(A, Who.Sure.first(), Offsets[Who.Sure.first()]);
+    OnEdge |= llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
+      const Term Test = Part.is(Op::Not) ? Part[0] : Part;
+      return Test.is(Op::AtMost) && Test.has(OnBlock) &&
+             R.Values[Test[0]][Who.Sure.first()] == Test.value() + (Test == Part ? 0 : 1);
+    });
     Who.Sure.forEach([&](unsigned Rank) {
       Touched.insert({A->Target, Offsets[Rank]});
     });
@@ -32,6 +37,7 @@ public:
 
   llvm::MapVector<const Access *, std::pair<int, int64_t>> First;
   llvm::DenseSet<std::pair<const Object *, int64_t>> Touched;
+  bool OnEdge = false; ///< The first thread only just passes a bound.
 
 private:
   Replay &R;
@@ -58,7 +64,11 @@ public:
     Triple Beyond = {};
     Beyond[Axis] = R.World.Grid[Axis];
     const FootprintMonitor Extra = footprint(Beyond, Candidates);
-    if (Extra.First.empty())
+    // A guard that reaches past a buffer, or is off by one, is not the true range.
+    if (Extra.First.empty() || (Extra.OnEdge && coversAnArgument(Axis)) ||
+        llvm::any_of(Extra.First, [&](const auto &Start) {
+          return !isInside(*Start.first, Start.second.second);
+        }))
       return;
     Triple Far = {};
     Far[Axis] = FarBlock + (4 * Beyond[Axis]);
@@ -67,7 +77,7 @@ public:
     for (const auto &[A, Start] : Extra.First) {
       const bool Guarded = !Unbounded.First.contains(A);
       const Event *Reader = Guarded ? nullptr : copyBack(*A, Start.second);
-      if ((!Guarded && !Reader) || !isInside(*A, Start.second) ||
+      if ((!Guarded && !Reader) ||
           isContinuedElsewhere(*A))
         continue;
       if (!Done)
@@ -142,6 +152,15 @@ private:
       const int64_t Next = Values.valueOf(Base);
       Values.set(Index, 0);
       return Next == Values.valueOf(Base) || Next - Values.valueOf(Base) > Gap;
+    });
+  }
+
+  /// Whether the grid has exactly as many threads or blocks as some argument says.
+  [[nodiscard]] bool coversAnArgument(unsigned Axis) const {
+    return llvm::any_of(Site.Arguments, [&](Term Argument) {
+      const int64_t Count = R.World.Values.valueOf(Argument);
+      const int64_t Blocks = R.World.Grid[Axis];
+      return Count > 0 && Count % Blocks == 0 && volume(R.World.Block) % (Count / Blocks) == 0;
     });
   }
 

@@ -63,18 +63,26 @@ Doubt all(llvm::ArrayRef<Term> Unknowns, int64_t Value) {
 }
 
 /// Strides are wide enough, and no two unknowns are equal by chance.
-std::vector<Doubt> aboutRace(const Fault &F, llvm::ArrayRef<Term> Offsets) {
-  std::vector<Doubt> Doubts(1);
-  for (const auto [Unknown, Prime] : llvm::zip(inputsOf(Offsets), Primes))
-    Doubts[0].emplace_back(Unknown, F.World->Values.valueOf(Unknown) * Prime);
+std::vector<Doubt> aboutRace(const KernelRun &Run, const Fault &F,
+                             llvm::ArrayRef<Term> Offsets) {
+  std::vector<Term> Bounds;
+  llvm::append_range(Bounds, llvm::concat<const Term>(Run.Site.Grid, Run.Site.Block));
+  const std::vector<Term> Counts = inputsOf(Bounds);
   const std::vector<Term> Divisors = divisorsOf(Offsets);
+  std::vector<Doubt> Doubts(2);
+  for (const auto [Unknown, Prime] : llvm::zip(inputsOf(Offsets), Primes)) {
+    const int64_t Now = F.World->Values.valueOf(Unknown);
+    if (!llvm::is_contained(Counts, Unknown) && !llvm::is_contained(Divisors, Unknown))
+      Doubts[0].emplace_back(Unknown, (LargeIncrease + Prime * Prime * 1024) * Prime);
+    Doubts[1].emplace_back(Unknown, Now * Prime);
+    Doubts.push_back({{Unknown, Now + LargeIncrease}});
+  }
   for (const Term Divisor : Divisors)
     for (const int64_t Value : {int64_t{1}, LargeIncrease}) {
-      Doubt &Changed = Doubts.emplace_back(Doubts[0]);
+      Doubt Changed = Doubts[0];
       Changed.emplace_back(Divisor, Value);
+      Doubts.push_back(std::move(Changed));
     }
-  for (const Term Unknown : inputsOf(Offsets))
-    Doubts.push_back({{Unknown, F.World->Values.valueOf(Unknown) + LargeIncrease}});
   return Doubts;
 }
 
@@ -129,7 +137,7 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
   switch (F.Is) {
   case Kind::Race:
   case Kind::CopyNotAwaited:
-    return aboutRace(F, Terms);
+    return aboutRace(Run, F, Terms);
   case Kind::SkippedBarrier:
   case Kind::LaneAbsent:
   case Kind::SourceAbsent:

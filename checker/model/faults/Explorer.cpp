@@ -230,6 +230,9 @@ private:
       if (SeveralCases || !D.World.Case.isTrue() || F.World->TriedBlock ||
           F.World->Uneven != Remainder::None)
         F.Sure = std::max(F.Sure, Certainty::Sometimes);
+      if (F.World->TriedGrid && F.Block != Triple{} &&
+          (F.Is == Kind::Overflow || F.Is == Kind::OutOfBounds))
+        F.Sure = Certainty::Unlucky;
       if (F.Sure != Certainty::Unlucky && isDoubtful(D, F))
         F.Sure = Certainty::Unlucky;
       llvm::erase_if(Result.Faults, [&](const Fault &Old) { return Old.repeats(F); });

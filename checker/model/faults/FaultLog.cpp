@@ -29,7 +29,7 @@ void FaultLog::addIfUsed(Fault F, llvm::ArrayRef<Term> Sources,
 }
 
 void FaultLog::checkUses(const Access &Store, const Activity &Who) {
-  if (Traced.empty() || !Store.Value || Store.Target->Where == Space::Local)
+  if (Traced.empty() || !Store.Value || !isGlobal(Store))
     return;
   const Column &Stored = R.Values[Store.Value];
   if (!Stored.Holes)

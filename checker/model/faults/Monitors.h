@@ -16,8 +16,10 @@ public:
   [[nodiscard]] bool has(Fault::Kind Is, const Event &At) const {
     return Seen.contains({&At, static_cast<unsigned>(Is)});
   }
-  /// Adds \p F only if what \p Sources are in \p Threads is later stored.
+  /// Adds \p F only if what \p Sources are in \p Threads is later stored to
+  /// global memory.
   void addIfUsed(Fault F, llvm::ArrayRef<Term> Sources, const LaneSet &Threads);
+  [[nodiscard]] bool isTracing() const { return !Traced.empty(); }
   /// Looks for such values in what \p Store writes.
   void checkUses(const Access &Store, const Activity &Who);
 

@@ -1,6 +1,7 @@
 // Races. Each piece of memory remembers its last writer and two of its readers,
 // and each thread when it last waited for others.
 #include "logic/Rewrite.h"
+#include "model/evaluator/Opaque.h"
 #include "model/faults/Monitors.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -160,16 +161,29 @@ private:
     Log.add(F, Who);
   }
 
+  /// Whether lanes may have made \p A's value agree in a way that the model loses,
+  /// by shuffling the elements of a local array.
+  bool isBlurred(const Access &A) {
+    const auto [Known, IsNew] = Blurred.try_emplace(&A);
+    if (IsNew)
+      Known->second = mentions(A.Value, [](Term T) { return T.is(Op::Shuffle); }) &&
+                      mentions(A.Value, [](Term T) { return isApplied("element", T); });
+    return Known->second;
+  }
+
   /// Whether two unordered writes are known to store different values.
   bool disagree(const Access &A, const History &Past, int64_t Value) {
     const Access &Old = *Past.Write.By;
-    if (A.How == Mode::Atomic || Old.How == Mode::Atomic || A.Summarised ||
-        Old.Summarised)
+    if (A.How == Mode::Atomic && Old.How == Mode::Atomic)
+      return false;
+    if (!A.overwrites() || !Old.overwrites() || A.Summarised || Old.Summarised)
       return A.How != Old.How || A.Summarised;
     if (!A.Value || !Old.Value || (A.Value == Old.Value && !A.Value.has(Varying)))
       return false;
     if (A.Width != Old.Width)
       return A.Value.has(OnThread) || Old.Value.has(OnThread);
+    if (isBlurred(A) || isBlurred(Old))
+      return false;
     R.NeedsValues = true;
     return !isHole(Value) && !isHole(Past.Value) && Value != Past.Value;
   }
@@ -284,6 +298,7 @@ private:
   std::vector<Triple> Blocks;
   std::vector<uint32_t> CopyWaits;
   llvm::DenseMap<const Access *, std::pair<size_t, int64_t>> Updaters;
+  llvm::DenseMap<const Access *, bool> Blurred;
   std::pair<const Access *, const Access *> LastPair;
   const Barrier *LastBarrier = nullptr;
   uint32_t Step = 0, BlockStart = 0, BlockWaited = 0;

@@ -2,6 +2,8 @@
 // through another `extern __shared__` array.
 #include "model/faults/Monitors.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace cudatidy {
 namespace {
 
@@ -29,7 +31,7 @@ public:
       return;
     const Column &Offsets = R.Values[A->Offset];
     const bool Exact = !Offsets.FromData && !Who.BoundedByData;
-    if (A->How == Access::Mode::Write) {
+    if (A->overwrites()) {
       if (Exact)
         write(*A, Who, Offsets, Held);
       else
@@ -53,6 +55,7 @@ private:
     /// The array whose value `Writer` replaced without having read it.
     const Object *Displaced = nullptr;
     const Object *LastReader = nullptr;
+    int64_t Tracer = 0; ///< Set if what it holds is being traced.
   };
 
   struct Array {
@@ -63,6 +66,8 @@ private:
   void write(const Access &A, const Activity &Who, const Column &Offsets,
              Array &Held) {
     const int64_t Granule = R.Kernel.about(*A.Target).Granule;
+    const Column Unknown;
+    const Column &Stored = Log.isTracing() && A.Value ? R.Values[A.Value] : Unknown;
     Who.Possible.forEach([&](unsigned Rank) {
       const int64_t At = Offsets[Rank];
       Held.Untracked |= isHole(At) || At > MostBytes;
@@ -76,6 +81,7 @@ private:
         if (S.Writer && S.Writer->Target != A.Target)
           S.Displaced = S.LastReader == A.Target ? nullptr : S.Writer->Target;
         S.Writer = &A;
+        S.Tracer = isHole(Stored[Rank]) && Stored[Rank] != NoValue ? Stored[Rank] : 0;
       }
       R.Values.Work += 2 + (A.Width / Granule);
     });
@@ -86,6 +92,7 @@ private:
     const int64_t Granule = R.Kernel.about(*A.Target).Granule;
     const int64_t Size = A.Target->Size ? R.Values[A.Target->Size].Same : 0;
     LaneSet Blank;
+    llvm::SmallMapVector<int64_t, LaneSet, 1> Traced;
     Who.Sure.forEach([&](unsigned Rank) {
       // Only the first bytes count: a struct may have members that nobody set.
       const int64_t At = Offsets[Rank];
@@ -98,6 +105,8 @@ private:
       }
       Slot &S = Held.Slots[At / Granule];
       S.LastReader = A.Target;
+      if (S.Tracer != 0)
+        Traced[S.Tracer].add(Rank);
       if (S.Displaced == A.Target && !Log.has(Fault::Kind::Aliased, A))
         Log.add({.Is = Fault::Kind::Aliased,
                  .At = &A,
@@ -107,6 +116,9 @@ private:
                 Who);
     });
     R.Values.Work += 2 * int64_t{Who.Sure.count()};
+    for (const auto &[Tracer, Readers] : Traced)
+      for (const Term Load : loadsOf(A))
+        R.Values.overwrite(Load, Tracer, Readers);
     if (!Blank.any() || Log.has(Fault::Kind::Uninitialised, A))
       return;
     const Fault F = {.Is = Fault::Kind::Uninitialised,

@@ -24,6 +24,8 @@ constexpr auto Properties = std::to_array<Property>({
     {"maxThreadsPerMultiProcessor", "cudaDevAttrMaxThreadsPerMultiProcessor",
      {1024, 2048}},
     {"multiProcessorCount", "cudaDevAttrMultiProcessorCount", {1, 255}},
+    // Code that asks is prepared for either answer, and only this one can fail.
+    {"pageableMemoryAccess", "cudaDevAttrPageableMemoryAccess", Range::of(0)},
     {"major", "cudaDevAttrComputeCapabilityMajor", {3, 15}},
     {"minor", "cudaDevAttrComputeCapabilityMinor", {0, 9}},
 });
@@ -112,7 +114,7 @@ bool deviceAttribute(Evaluator &E, Call &C) {
 
 bool residentBlocks(Evaluator &E, Call &C) {
   query(E, C);
-  E.poke({C.Values[0]}, E.Pool.input({0, 32}), Scalar::integer());
+  E.poke({C.Values[0]}, E.Pool.input({1, 32}), Scalar::integer());
   return true;
 }
 

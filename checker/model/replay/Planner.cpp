@@ -10,6 +10,7 @@ constexpr int64_t LargestSize = int64_t{1} << 28;
 /// Leaves a warp incomplete, but not a vector of up to eight elements.
 constexpr int64_t UsualRemainder = 8;
 constexpr int64_t UsualBlock = 256;
+constexpr int64_t FewBlocks = 4;
 
 /// \p T with the kernel's symbols for extents replaced by the launch's terms.
 Term inHostTerms(Term T, const Launch &Site) {
@@ -123,6 +124,11 @@ std::vector<Draft> Planner::cases() const {
     Draft D = scaled({}, Ordinary);
     D.World.Case = assuming(C.Condition, Reached);
     D.Goal = allOf(Pool, {Reached, D.World.Case, isValid()});
+    if (llvm::any_of(conjuncts(D.World.Case), [&](Term Part) {
+          return hasUnfollowedResult(Part) && !D.World.Values.satisfies(Part) &&
+                 !Drafts.empty();
+        }))
+      continue;
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       D.OpenBlock[Axis] = !C.Values[Axis].constant();
       D.OpenGrid[Axis] = isUnrelated(C.Values[3 + Axis]) ||
@@ -140,6 +146,10 @@ std::vector<Draft> Planner::cases() const {
         }))
       continue;
     D.World.Values = std::move(*Values);
+    // A `switch` on the block size settles it.
+    for (auto [Open, Extent] : llvm::zip(D.OpenBlock, Site.Block))
+      Open = Open && !assuming(equal(idealised(Extent), D.World.Values.valueOf(Extent)),
+                               idealised(D.Goal)).isTrue();
     Drafts.push_back(std::move(D));
   }
   return Drafts;
@@ -187,6 +197,8 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
   for (const Term Size : Sizes) {
     const int64_t Start = D.World.Values.valueOf(Size);
     const bool SetsGrid = llvm::is_contained(InGrid, Size);
+    if (Size.symbol()->IsResult)
+      continue;
     if (const auto Step = SetsGrid ? roundingStep({*Even}, Size) : std::nullopt) {
       Up.World.Values.set(Size, Start + *Step);
       Up.World.Uneven = RoundedUp;
@@ -282,9 +294,11 @@ std::optional<Scenario> Planner::settle(const Draft &D, const Triple &Block) con
     const int64_t Span =
         Ordinary + (World.Uneven == Scenario::Remainder::Guarded ? UsualRemainder : 0);
     World.Grid[Axis] =
-        K.UsesBlockAxis[Axis]
-            ? std::max<int64_t>(llvm::divideCeilSigned(Span, Block[Axis]), 2)
-            : 1;
+        Block[Axis] == 1 || (Axis == 0 && !K.UsesThreadAxis[0])
+            ? FewBlocks
+            : std::max<int64_t>(llvm::divideCeilSigned(Span, Block[Axis]), 2);
+    if (!K.UsesBlockAxis[Axis])
+      World.Grid[Axis] = 1;
     if (Run.Options.AssumedGrid)
       World.Grid[Axis] = (*Run.Options.AssumedGrid)[Axis];
     Fix(Site.Grid[Axis], World.Grid[Axis]);

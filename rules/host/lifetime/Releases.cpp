@@ -114,6 +114,13 @@ Releases releasesOf(const HostRun &Run) {
   return All;
 }
 
+bool mayBeRevived(const HostRun &Run, const Released &R, const Event &Later) {
+  return R.What.Pointee->Where == Space::Unknown &&
+         llvm::any_of(Run.Events.of<OpaqueCall>(), [&](const OpaqueCall *Call) {
+           return Call->MayUseCuda && R.By->Index < Call->Index && Call->Index < Later.Index;
+         });
+}
+
 void checkReleases(const HostRun &Run, const Releases &All, Reporter &Report) {
   llvm::DenseMap<const Object *, std::vector<const Released *>> Earlier;
   llvm::DenseSet<const Object *> Reported;
@@ -124,6 +131,7 @@ void checkReleases(const HostRun &Run, const Releases &All, Reporter &Report) {
     bool Found = checkMatch(Run, R, Report);
     for (const Released *First : Earlier[O])
       Found = Found || (isCuda(R.By->By) && First->What.Offset == R.What.Offset &&
+ !mayBeRevived(Run, *First, *R.By) &&
                         reportAgain(Run, R, *First,
                                     guardSeenFrom(First->guard(), *First->By, *R.By), Report));
     const Allocation *Made = R.By->Inside && isCuda(R.By->By) ? allocationOf(Run, *O) : nullptr;

@@ -82,6 +82,7 @@ void checkUses(const HostRun &Run, const Releases &All, Reporter &Report) {
       Found = Failed || !Run.Complete || checkUnallocated(Run, U, Report);
     for (const Released &R : All)
       Found = Found || (R.What.Pointee == U.Of && R.By->Index < U.By->Index &&
+ !mayBeRevived(Run, R, *U.By) &&
                         checkReleased(Run, U, R, Report));
     if (Found)
       Reported.insert(U.Of);

@@ -146,7 +146,8 @@ private:
 
   void checkStore(const Store &To) {
     if (!To.Type->isPointerType() || depthToInteger(To.Type) == 0 ||
-        !To.Value->getType()->isPointerType())
+        !To.Value->getType()->isPointerType() ||
+        To.Value->IgnoreParenImpCasts()->getType()->isIntegerType())
       return;
     const IntegerWidth From = widthOfElements(*To.Value, Context);
     if (From == IntegerWidth::Other)
