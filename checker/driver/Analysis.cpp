@@ -23,7 +23,7 @@ public:
   Analyser(const Unit &U, llvm::ArrayRef<const Rule *> Rules,
            const AnalysisOptions &Options)
       : U(U), Rules(Rules), Options(Options),
-        Replaying{Options.AssumedBlock, Options.AssumedGrid, Options.Possible},
+        Replaying{Options.AssumedBlock, Options.AssumedGrid},
         Report(Options.CheckOptions, Options.Possible) {}
 
   Analysis run() {
@@ -72,7 +72,7 @@ private:
     for (const FunctionDecl *Entry : Entries) {
       if (Entered.contains(Entry))
         continue;
-      HostRun Run = {.Source = &U, .Device = Device};
+      HostRun Run = {.Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
       Evaluator Model(Run, /*RunKernels=*/true);
       Model.runEntry(*Entry);
       Entered.insert_range(Model.Entered);
@@ -88,7 +88,7 @@ private:
       return;
     for (const FunctionDecl *Kernel : Device->Functions)
       if (executionOf(*Kernel) == Execution::Kernel && !Launches.contains(Kernel)) {
-        HostRun Run = {.Source = &U, .Device = Device};
+        HostRun Run = {.Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
         Evaluator(Run, /*RunKernels=*/true).runUnlaunched(*Kernel);
         checkRun(Run);
       }

@@ -21,7 +21,7 @@ struct KernelRow {
   Location Launch; ///< Has no file when no launch is visible.
   std::string Name;
   std::string Grid;  ///< Such as "64x8", with "?" for an unknown extent.
-  std::string Block; ///< Likewise.
+  std::string Block; ///< Likewise, with "~" before one that is assumed.
   int64_t ParameterBytes = 0;
   std::string SharedBytes; ///< Static plus dynamic, such as "1024" or "16+?".
   int64_t ResidentBlocks = 0; ///< On one multiprocessor; 0 if not known.

@@ -5,8 +5,15 @@
 namespace cudatidy {
 
 void Assignment::set(Term Variable, int64_t Value) {
+  if (!Variable.symbol())
+    return;
   Chosen[Variable] = Value;
-  Computed.clear();
+  Unsettled.clear();
+  const uint64_t Before = std::exchange(Changing, Variable.node()->Signature);
+  if (Before != Changing)
+    for (auto At = Settled.begin(); At != Settled.end(); ++At)
+      if ((At->first.node()->Signature & Changing) != 0)
+        Settled.erase(At);
 }
 
 int64_t Assignment::valueOf(Term T) const {
@@ -14,6 +21,7 @@ int64_t Assignment::valueOf(Term T) const {
     return T.value();
   if (T.is(Op::Var))
     return variable(T);
+  auto &Computed = (T.node()->Signature & Changing) != 0 ? Unsettled : Settled;
   if (const auto Known = Computed.find(T); Known != Computed.end())
     return Known->second;
   const int64_t Result = compute(T);
@@ -25,6 +33,8 @@ int64_t Assignment::variable(Term T) const {
   if (const auto Set = Chosen.find(T); Set != Chosen.end())
     return Set->second;
   const Symbol &Var = *T.symbol();
+  if (Closed && T.has(OnInput) && !Var.Flow)
+    return NoValue;
   switch (Var.Kind) {
   case Role::Input:
     return Var.Values.contains(OrdinarySize)

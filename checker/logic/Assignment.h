@@ -13,10 +13,14 @@ public:
   /// every usual block size.
   static constexpr int64_t OrdinarySize = 4096;
 
-  void set(Term Variable, int64_t Value);
-  [[nodiscard]] bool isSet(Term Variable) const {
-    return Chosen.contains(Variable);
+  /// One in which an input that is not set has no value.
+  static Assignment closed() {
+    Assignment Result;
+    Result.Closed = true;
+    return Result;
   }
+
+  void set(Term Variable, int64_t Value);
 
   /// `NoValue` if \p T depends on the thread, on data or on something inexact.
   [[nodiscard]] int64_t valueOf(Term T) const;
@@ -29,7 +33,11 @@ private:
   [[nodiscard]] int64_t variable(Term T) const;
 
   llvm::DenseMap<Term, int64_t> Chosen;
-  mutable llvm::DenseMap<Term, int64_t> Computed;
+  /// A search tries many values for one variable, so the results that may depend
+  /// on the last one set are kept apart from the rest.
+  mutable llvm::DenseMap<Term, int64_t> Settled, Unsettled;
+  uint64_t Changing = 0; ///< That variable's signature.
+  bool Closed = false;
 };
 
 } // namespace cudatidy

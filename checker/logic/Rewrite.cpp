@@ -170,7 +170,7 @@ std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots) {
   walk(Roots, [&](Term T) {
     if (isFree(T))
       Found.push_back(T);
-    return true;
+    return T.has(OnInput | OnDeviceLoop);
   });
   llvm::sort(Found, isOlder);
   return Found;

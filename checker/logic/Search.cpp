@@ -14,7 +14,7 @@ namespace cudatidy {
 namespace {
 
 /// Evaluations of a conjunct that one search may spend.
-constexpr unsigned Effort = 6000;
+constexpr unsigned Effort = 2000;
 constexpr unsigned DeepestDistance = 5;
 constexpr int64_t LargestCandidate = int64_t{1} << 40;
 
@@ -53,11 +53,13 @@ private:
   }
 
   const llvm::SmallVector<Term, 4> &partsWith(Term Unknown) {
-    if (Users.empty())
-      for (const Term Part : Parts)
-        for (const Term Own : unknownsOf(Part))
-          Users[Own].push_back(Part);
-    return Users[Unknown];
+    const auto [Known, IsNew] = Users.try_emplace(Unknown);
+    const uint64_t Signature = Unknown.node()->Signature;
+    if (IsNew)
+      llvm::copy_if(Parts, std::back_inserter(Known->second), [&](Term Part) {
+        return (Part.node()->Signature & Signature) != 0;
+      });
+    return Known->second;
   }
 
   /// Where \p Subject would reach \p Bound if it were linear in \p Unknown.
@@ -135,7 +137,7 @@ private:
         if (Change < BestChange)
           std::tie(Best, BestChange) =
               std::tuple(std::pair(Unknown, Value), Change);
-        if (After == 0 && Value > 0)
+        if (After <= Base - static_cast<int>(Before) && Value > 0)
           break;
       }
       Values.set(Unknown, Old);

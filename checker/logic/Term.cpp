@@ -167,17 +167,15 @@ Range rangeOf(Op Kind, int64_t Value, llvm::ArrayRef<Range> Operands,
   }
 }
 
-void Node::Profile(llvm::FoldingSetNodeID &ID) const {
-  ID.AddInteger(static_cast<unsigned>(Kind));
-  ID.AddInteger(Value);
-  for (const Term Operand : Operands)
-    ID.AddInteger(Operand.id());
-  for (const int64_t Factor : Coefficients)
-    ID.AddInteger(Factor);
-  if (declaresRange(Kind)) {
-    ID.AddInteger(Values.Low);
-    ID.AddInteger(Values.High);
-  }
+bool TermPool::SameNode::isEqual(const Node *A, const Node *B) {
+  auto IsMarker = [](const Node *N) {
+    return N == getEmptyKey() || N == getTombstoneKey();
+  };
+  if (A == B || IsMarker(A) || IsMarker(B))
+    return A == B;
+  return A->Hash == B->Hash && A->Kind == B->Kind && A->Value == B->Value &&
+         A->Operands == B->Operands && A->Coefficients == B->Coefficients &&
+         (!declaresRange(A->Kind) || A->Values == B->Values);
 }
 
 Node &TermPool::allocate() {
@@ -187,7 +185,12 @@ Node &TermPool::allocate() {
   return *N;
 }
 
-Term TermPool::constant(int64_t Value) { return make(Op::Const, {}, Value); }
+Term TermPool::constant(int64_t Value) {
+  if (Value < 0 || Value >= std::ssize(SmallConstants))
+    return make(Op::Const, {}, Value);
+  Term &Known = SmallConstants[Value];
+  return Known ? Known : Known = make(Op::Const, {}, Value);
+}
 
 Term TermPool::variable(Symbol Description) {
   const Symbol &Stored = Symbols.emplace_back(std::move(Description));
@@ -198,6 +201,8 @@ Term TermPool::variable(Symbol Description) {
   N.Divisor = Stored.Divisor;
   N.Traits = Stored.Traits;
   N.Depth = Stored.Depth;
+  // A loop's variable stands for a recurrence that may hold any other.
+  N.Signature = Stored.Flow ? ~uint64_t{0} : uint64_t{1} << (Symbols.size() % 64);
   return Term(&N);
 }
 
@@ -221,13 +226,17 @@ Term TermPool::make(Op Kind, llvm::ArrayRef<Term> Operands, int64_t Value,
   Key.Values = Values;
   Key.Operands = Operands;
   Key.Coefficients = Coefficients;
-  llvm::FoldingSetNodeID ID;
-  Key.Profile(ID);
-  void *Position = nullptr;
-  if (const Node *Known = Nodes.FindNodeOrInsertPos(ID, Position))
-    return Term(Known);
+  int64_t Hash = mix(Value, static_cast<int64_t>(Kind));
+  for (const Term Operand : Operands)
+    Hash = mix(Hash, Operand.id());
+  for (const int64_t Factor : Coefficients)
+    Hash = mix(Hash, Factor);
+  Key.Hash = static_cast<unsigned>(Hash);
+  if (const auto Known = Nodes.find(&Key); Known != Nodes.end())
+    return Term(*Known);
 
   Node &N = allocate();
+  N.Hash = Key.Hash;
   N.Kind = Kind;
   N.Value = Value;
   N.Operands = Operands.copy(Arena);
@@ -236,12 +245,13 @@ Term TermPool::make(Op Kind, llvm::ArrayRef<Term> Operands, int64_t Value,
   llvm::SmallVector<Range, 8> Ranges;
   for (const Term Operand : Operands) {
     N.Traits |= Operand.node()->Traits;
+    N.Signature |= Operand.node()->Signature;
     N.Depth = std::max(N.Depth, Operand.depth());
     Ranges.push_back(Operand.range());
   }
   N.Values = rangeOf(Kind, Value, Ranges, Coefficients).meet(Values);
   N.Divisor = divisorOf(N);
-  Nodes.InsertNode(&N, Position);
+  Nodes.insert(&N);
   return Term(&N);
 }
 

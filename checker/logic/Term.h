@@ -8,11 +8,11 @@
 #include "logic/Range.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseMapInfo.h"
-#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <string>
@@ -145,7 +145,7 @@ struct Recurrence {
   bool Inexact = false;
 };
 
-struct Node : llvm::FoldingSetNode {
+struct Node {
   Op Kind = Op::Const;
   uint8_t Traits = 0;
   unsigned Id = 0;
@@ -157,8 +157,10 @@ struct Node : llvm::FoldingSetNode {
   llvm::ArrayRef<int64_t> Coefficients;
   const Symbol *Var = nullptr;
   TermPool *Pool = nullptr;
-
-  void Profile(llvm::FoldingSetNodeID &ID) const; // NOLINT(*-identifier-naming)
+  unsigned Hash = 0;
+  /// A bit for each variable in it, shared by several. Terms with no bit in common
+  /// have no variable in common.
+  uint64_t Signature = 0;
 };
 
 /// Owns terms and their symbols.
@@ -183,10 +185,16 @@ public:
   [[nodiscard]] unsigned size() const { return Count; }
 
 private:
+  struct SameNode : llvm::DenseMapInfo<const Node *> {
+    static unsigned getHashValue(const Node *N) { return N->Hash; }
+    static bool isEqual(const Node *A, const Node *B);
+  };
+
   Node &allocate();
 
   llvm::BumpPtrAllocator Arena;
-  llvm::FoldingSet<Node> Nodes;
+  llvm::DenseSet<const Node *, SameNode> Nodes;
+  std::array<Term, 65> SmallConstants;
   std::deque<Symbol> Symbols;
   std::deque<Recurrence> Recurrences;
   unsigned Count = 0;

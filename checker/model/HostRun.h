@@ -14,6 +14,9 @@ public:
   /// Null for the run that only launches a kernel with no visible launch.
   const clang::FunctionDecl *Entry = nullptr;
 
+  /// Whether to look for what only unlucky values of the unknowns break.
+  bool WantsUnlucky = false;
+
   TermPool Terms;
   std::deque<Object> Objects;
   std::deque<CallSite> CallSites;

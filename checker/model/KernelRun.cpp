@@ -1,5 +1,6 @@
 #include "model/KernelRun.h"
 
+#include "logic/Rewrite.h"
 #include "model/faults/Explorer.h"
 
 namespace cudatidy {
@@ -52,6 +53,19 @@ const Exploration &KernelRun::explored() const {
     });
   });
   return *Result;
+}
+
+std::optional<int64_t> KernelRun::sharedBytesIn(const Scenario &World) const {
+  const std::vector<Term> OfBlock = unknownsOf(Site.Block);
+  const int64_t Dynamic = World.Values.valueOf(Site.SharedBytes);
+  if (!Site.Visible && llvm::none_of(Code.SharedObjects,
+                                     [](const Object *O) { return O->DynamicBase; }))
+    return Code.staticSharedBytes();
+  if (Dynamic < 0 || !llvm::all_of(unknownsOf(Site.SharedBytes), [&](Term Unknown) {
+        return llvm::is_contained(OfBlock, Unknown);
+      }))
+    return std::nullopt;
+  return Code.staticSharedBytes() + Dynamic;
 }
 
 std::vector<const Fault *>

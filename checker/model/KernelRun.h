@@ -9,8 +9,6 @@ namespace cudatidy {
 struct ReplayOptions {
   /// For extents that the code does not show.
   std::optional<Triple> AssumedBlock, AssumedGrid;
-  /// Whether to look for what only very large sizes break.
-  bool Unlucky = false;
 };
 
 /// What replaying a kernel under one launch has shown.
@@ -20,6 +18,8 @@ struct Exploration {
   std::vector<std::shared_ptr<const Scenario>> Reaches;
   /// The first scenario; null if no valid launch was found.
   std::shared_ptr<const Scenario> Typical;
+  /// One scenario for each block that the launch may have.
+  std::vector<std::shared_ptr<const Scenario>> Shapes;
   bool WithinBudget = true;
 };
 
@@ -37,6 +37,9 @@ public:
   [[nodiscard]] const Scenario *scenarioWith(const Event &E) const {
     return explored().Reaches[E.Index].get();
   }
+
+  /// Static plus dynamic; none if that hangs on an unknown other than the block.
+  [[nodiscard]] std::optional<int64_t> sharedBytesIn(const Scenario &World) const;
 
   const HostRun &Host;
   const Launch &Site;

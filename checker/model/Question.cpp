@@ -59,6 +59,18 @@ Term inRounds(Term T, const llvm::DenseMap<Term, Term> &Rounds) {
   });
 }
 
+/// A quick test that a fault which cannot be avoided must pass.
+bool isUsual(Term Fault, Term Choices) {
+  for (const int64_t Size : {Assignment::OrdinarySize, int64_t{64}}) {
+    Assignment Values;
+    for (const Term Unknown : unknownsOf(Fault))
+      Values.set(Unknown, Unknown.range().clamp(Size));
+    if (!Values.satisfies(Fault) && (!adjust(Values, Choices) || !Values.satisfies(Fault)))
+      return false;
+  }
+  return true;
+}
+
 bool isAvoidable(const HostRun &Run, Term Reached, Term Fault) {
   if (Fault.isTrue())
     return false;
@@ -83,7 +95,8 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
       continue;
     const Term Here = both(Reached, Choices);
     std::optional<Assignment> Values;
-    if (!Fault.isFalse() && !Fault.has(Varying))
+    if (!Fault.isFalse() && !Fault.has(Varying) &&
+ (Run.WantsUnlucky || isUsual(Fault, Choices)))
       Values = Run.Logic.satisfy(allOf(Fault.pool(), {Here, Fault, ordinary(Fault)}), {},
  /*Thorough=*/Fault.isTrue());
     const bool Firm = Values && !hasUnfollowedResult(Choices) && !isAvoidable(Run, Here, Fault);

@@ -42,6 +42,18 @@ Multiprocessor multiprocessorOf(Arch Target) {
           Found.SharedKiBPerBlock * KiB, Target.Number >= 80 ? KiB : 0};
 }
 
+Residency residencyOn(Arch Target, int64_t Threads, int64_t SharedBytes) {
+  const Multiprocessor Unit = multiprocessorOf(Target);
+  const int64_t Warps = (Threads + WarpSize - 1) / WarpSize;
+  Residency Result = {Unit.Threads / WarpSize / Warps, "threads"};
+  if (Unit.Blocks < Result.Blocks)
+    Result = {Unit.Blocks, "blocks"};
+  const int64_t Bytes = SharedBytes + Unit.ReservedSharedBytes;
+  if (SharedBytes > 0 && Unit.SharedBytes / Bytes < Result.Blocks)
+    Result = {Unit.SharedBytes / Bytes, "shared memory"};
+  return Result;
+}
+
 int64_t maxParameterBytes(Arch Target, ToolkitVersion Toolkit) {
   if (Target.Number < 20)
     return 256;

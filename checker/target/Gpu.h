@@ -45,6 +45,14 @@ struct Multiprocessor {
 /// The figures of \p Target, or of the nearest older architecture on record.
 Multiprocessor multiprocessorOf(Arch Target);
 
+/// How many blocks a multiprocessor can hold, if registers allow.
+struct Residency {
+  int64_t Blocks;
+  const char *Limit; ///< "threads", "blocks" or "shared memory".
+};
+
+Residency residencyOn(Arch Target, int64_t Threads, int64_t SharedBytes);
+
 int64_t maxParameterBytes(Arch Target, ToolkitVersion Toolkit);
 
 /// What nvcc compiles for when the command names no architecture.

@@ -341,6 +341,7 @@ private:
   const Launch *Launched = nullptr;
   size_t Trap = 0; ///< In `Pending`: the threads that failed an assert.
   unsigned KernelRuns = 0;
+  llvm::DenseMap<const clang::FunctionDecl *, unsigned> TimesRun;
   Term Rank; ///< Set once a library has asked for the thread's rank.
   llvm::DenseMap<const clang::Decl *, Term> KernelVariables;
 

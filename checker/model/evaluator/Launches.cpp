@@ -11,6 +11,7 @@ namespace cudatidy {
 namespace {
 
 constexpr int64_t KernelSteps = 150'000;
+constexpr unsigned MostRunsOfKernel = 64;
 constexpr std::array<char, 3> AxisNames = {'x', 'y', 'z'};
 
 /// Sets up one axis of the block or grid, of \p Extent and at most \p Limit.
@@ -159,7 +160,8 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
     OnDevice = Run.Device->counterpart(*Target);
   const FunctionDecl *Definition = nullptr;
   if (RunKernels && Run.Device && OnDevice && OnDevice->getBody(Definition) &&
-      Definition->getNumParams() == Event.Arguments.size()) {
+      Definition->getNumParams() == Event.Arguments.size() &&
+ ++TimesRun[Definition] <= MostRunsOfKernel) {
     runKernel(Event, *Definition);
     return;
   }

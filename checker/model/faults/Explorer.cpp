@@ -74,7 +74,7 @@ public:
         consider(Uneven);
     if (!Cases.empty())
       takeDetours(Cases.front());
-    if (!Cases.empty() && Run.Options.Unlucky)
+    if (!Cases.empty() && Run.Host.WantsUnlucky)
       tryLargeSizes(Cases.front());
     return std::move(Result);
   }
@@ -142,7 +142,7 @@ private:
       const Outcome &Seen = Tried.emplace_back(replay(std::move(*World)));
       Result.WithinBudget &= Seen.Complete;
       const bool HasNews = llvm::any_of(Seen.Faults, [&](const Fault &F) {
-        return isNew(F) && (F.Sure != Certainty::Unlucky || Run.Options.Unlucky);
+        return isNew(F) && (F.Sure != Certainty::Unlucky || Run.Host.WantsUnlucky);
       });
       if (!Seen.Asserts && !HasNews) {
         noteReached(Seen);
@@ -184,6 +184,10 @@ private:
   void noteReached(const Outcome &Seen) {
     if (!Result.Typical)
       Result.Typical = Seen.World;
+    if (llvm::none_of(Result.Shapes, [&](const auto &Known) {
+          return Known->Block == Seen.World->Block;
+        }))
+      Result.Shapes.push_back(Seen.World);
     for (const auto [I, World] : llvm::enumerate(Result.Reaches))
       if (Seen.Reached[I] && !World)
         World = Seen.World;

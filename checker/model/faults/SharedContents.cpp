@@ -17,7 +17,7 @@ public:
   void startBlock() override { Arrays.clear(); }
 
   void miss(const Event &E) override {
-    if (const auto *A = llvm::dyn_cast<Access>(&E); A && isShared(*A) && A->writes())
+    if (const auto *A = llvm::dyn_cast<Access>(&E); A && isShared(*A) && A->writes() && !isUpdate(*A))
       Arrays[&A->Target->bytes()].Untracked = true;
   }
 
@@ -34,7 +34,7 @@ public:
     if (A->overwrites()) {
       if (Exact)
         write(*A, Who, Offsets, Held);
-      else
+      else if (!isUpdate(*A))
         Held.Untracked = true;
     } else if (Exact && !A->Summarised) {
       read(*A, Who, Offsets, Held);
@@ -62,6 +62,17 @@ private:
     std::vector<Slot> Slots;
     bool Untracked = false;
   };
+
+  /// Whether \p Write builds on what was there, and so initialises nothing.
+  [[nodiscard]] bool isUpdate(const Access &Write) const {
+    if (!Write.overwrites())
+      return Write.How == Access::Mode::Atomic;
+    const auto *Read =
+        Write.Index == 0 ? nullptr
+                         : llvm::dyn_cast<Access>(&R.Kernel.Code.Events[Write.Index - 1]);
+    return Read && !Read->writes() && Read->Target == Write.Target &&
+           Read->Offset == Write.Offset && Read->At == Write.At;
+  }
 
   void write(const Access &A, const Activity &Who, const Column &Offsets,
              Array &Held) {

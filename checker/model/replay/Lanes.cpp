@@ -44,7 +44,8 @@ void Lanes::enterBlock(const Triple &Position) {
   Running = LaneSet::below(Count);
   BlockSalt = 0;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    bind(K.BlockIdx[Axis], Column::of(Position[Axis]));
+    bind(K.BlockIdx[Axis], World.Abstract && K.GridDim[Axis].constant() != 1
+ ? Column() : Column::of(Position[Axis]));
     if (K.UsesBlockAxis[Axis])
       BlockSalt = mix(BlockSalt, Position[Axis]);
   }
@@ -236,6 +237,10 @@ void Lanes::vote(Term T, Column &Out) {
 }
 
 void Lanes::invent(Term T, Column &Out) {
+  if (World.Abstract) {
+    Out = {};
+    return;
+  }
   const bool Salted = T.is(Op::Ticket) || PerBlock.contains(T);
   Out = Column::of(Salted ? mix(T.value(), BlockSalt) : T.value());
   for (const Term Operand : T.operands())

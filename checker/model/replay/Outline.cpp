@@ -14,6 +14,13 @@ bool waitsForBlock(const Event &E) {
   return Wait && Wait->Among != Barrier::Scope::Group;
 }
 
+bool changesIn(const Loop &L, Term T) {
+  return T.depth() >= L.Iteration.depth() && mentions(T, [&](Term Part) {
+           return Part == L.Iteration ||
+                  (Part.symbol() && llvm::is_contained(L.Variables, Part.symbol()->Flow));
+         });
+}
+
 } // namespace
 
 llvm::SmallVector<Term, 4> loadsOf(const Access &Read) {
@@ -97,11 +104,12 @@ void Outline::describeLoop(const Loop &L) {
     if ((A && A->writes()) || llvm::isa<Barrier, CopyWait>(E) ||
         (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
       Facts.Effects.push_back(&E);
+    Facts.MovesInShared |= A && isShared(*A) && (changesIn(L, A->Offset) ||
+        llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
+          return Part.has(OnThread) && !Part.has(OnInput | OnBlock) && changesIn(L, Part);
+        }));
     Facts.FillsShared |= A && A->writes() && isShared(*A) &&
-                         A->Offset.depth() >= L.Iteration.depth() &&
-                         mentions(A->Offset, [&](Term T) {
-                           return T == L.Iteration;
-                         });
+ changesIn(L, A->Offset);
   }
 }
 

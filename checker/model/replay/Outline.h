@@ -14,6 +14,8 @@ public:
     bool IsCounted = false;
     std::vector<const Recurrence *> Counters;
     bool FillsShared = false;
+    /// Where, or in which threads, it accesses shared memory depends on the round.
+    bool MovesInShared = false;
     /// Its writes, barriers and widened counters, which skipped rounds would have had.
     std::vector<const Event *> Effects;
   };

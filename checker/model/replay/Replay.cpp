@@ -41,7 +41,7 @@ public:
       V.Last = V.Now;
     const Activity Outer = std::exchange(R.Scope, Entry);
     if (Entry.Possible.any() && (L.End > L.Index + 1 || hasResults()))
-      rounds();
+      R.World.Abstract ? coveringRounds() : rounds();
     Values.enterRound(Depth);
     for (Variable &V : Variables) {
       V.Last.FromData |= DataEndsIt;
@@ -68,6 +68,8 @@ private:
   void enter() {
     Values.enterRound(Depth);
     Values.Running = R.Scope.Possible;
+    R.RoundStarts.resize(Depth, R.Clock);
+    R.RoundStarts.push_back(++R.Clock);
     Values.bind(L.Iteration, Column::of(Round));
     for (const Variable &V : Variables)
       if (V.Flow->Current)
@@ -178,6 +180,32 @@ private:
     }
     if (DataEndsIt)
       R.missAll(L);
+  }
+
+  /// Runs the loop in full if its count is known and its rounds differ. Otherwise
+  /// two rounds in which nothing is known of its variables stand for the rest.
+  void coveringRounds() {
+    for (bool Known = true; Known;) {
+      enter();
+      R.runEvents(L.Index + 1, L.End);
+      const Activity Next = R.activityOf(L.Continues);
+      Known = llvm::all_of(conjuncts(relativeTo(L.Continues, L.Guard)), [&](Term Part) {
+        const auto [Holds, MayHold] = Values.truth(Part);
+        return !((MayHold - Holds) & Next.Possible).any();
+      });
+      leave(R.Scope.Possible - Next.Possible, {});
+      if (!Next.Possible.any())
+        return;
+      advance(Next);
+      Known &= ++Round < MostRounds && About.MovesInShared && Values.Work <= R.Budget;
+    }
+    Round = NoValue;
+    for (Variable &V : Variables)
+      V.Now = V.Last = {};
+    for (int64_t Count = 0; Count < LeastRounds; ++Count) {
+      enter();
+      R.runEvents(L.Index + 1, L.End);
+    }
   }
 
   bool endsByData() {

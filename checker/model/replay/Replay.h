@@ -48,6 +48,9 @@ public:
   std::vector<bool> Reached;
   /// The loops whose counters never reach their bounds.
   llvm::DenseSet<const Loop *> Endless;
+  /// Counts the rounds started, and by loop depth its value as each began.
+  unsigned Clock = 0;
+  llvm::SmallVector<unsigned, 8> RoundStarts;
   /// A monitor met something that it can only judge by the values stored.
   bool NeedsValues = false;
 

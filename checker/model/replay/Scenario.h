@@ -35,6 +35,8 @@ struct Scenario {
   Remainder Uneven = Remainder::None;
   /// Integers in memory are 0, 1 or 2, where they are otherwise in thousands.
   bool SmallData = false;
+  /// Stands for every launch with this block: what else is open has no value.
+  bool Abstract = false;
   /// The code does not show the extents, so they were tried out.
   bool TriedBlock = false, TriedGrid = false;
   /// The user supplied them.
