@@ -7,6 +7,7 @@
 #include "clang/AST/Decl.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <set>
@@ -16,27 +17,10 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 /// Later errors mostly follow from the first ones.
 constexpr size_t MostErrorsShown = 10;
-
-tooling::CompileCommand adjusted(tooling::CompileCommand Command,
-                                 const Config &Configured) {
-  const Config::ArgList None;
-  const Config::ArgList Removed = Configured.RemovedArgs.value_or(None);
-  const Config::ArgList Before = Configured.ExtraArgsBefore.value_or(None);
-  const Config::ArgList After = Configured.ExtraArgs.value_or(None);
-  std::vector<std::string> &Words = Command.CommandLine;
-  llvm::erase_if(Words, [&](const std::string &Word) {
-    return llvm::is_contained(Removed, Word);
-  });
-  // The compiler need not be the first word: a launcher may come before it.
-  const auto FirstFlag = llvm::find_if(Words, [](StringRef Word) {
-    return Word.starts_with("-") || Word.starts_with("@");
-  });
-  Words.insert(FirstFlag, Before.begin(), Before.end());
-  Words.insert(llvm::find(Words, "--"), After.begin(), After.end());
-  return Command;
-}
 
 std::vector<const View *> viewsOf(const Unit &U) {
   std::vector<const View *> Views;
@@ -110,6 +94,25 @@ std::vector<Problem> parseProblems(const Job &Work, const Unit &U,
 
 } // namespace
 
+tooling::CompileCommand adjusted(tooling::CompileCommand Command,
+                                 const Config &Configured) {
+  const Config::ArgList None;
+  const Config::ArgList Removed = Configured.RemovedArgs.value_or(None);
+  const Config::ArgList Before = Configured.ExtraArgsBefore.value_or(None);
+  const Config::ArgList After = Configured.ExtraArgs.value_or(None);
+  std::vector<std::string> &Words = Command.CommandLine;
+  llvm::erase_if(Words, [&](const std::string &Word) {
+    return llvm::is_contained(Removed, Word);
+  });
+  // The compiler need not be the first word: a launcher may come before it.
+  const auto FirstFlag = llvm::find_if(Words, [](StringRef Word) {
+    return Word.starts_with("-") || Word.starts_with("@");
+  });
+  Words.insert(FirstFlag, Before.begin(), Before.end());
+  Words.insert(llvm::find(Words, "--"), After.begin(), After.end());
+  return Command;
+}
+
 UnitResult notChecked(const Job &Work, const Twine &Why) {
   return {.Problems = {{{Work.File}, ("not checked: " + Why).str()}}};
 }
@@ -118,11 +121,13 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
                      const CheckSettings &Settings) {
   if (!llvm::sys::fs::exists(Work.File))
     return notChecked(Work, "the file does not exist");
+  const auto Started = Clock::now();
   Expected<Unit> Parsed =
       parseUnit(adjusted(Work.Command, Configured), Settings.Parsing);
   if (!Parsed)
     return notChecked(Work, toString(Parsed.takeError()));
 
+  const auto ParsedAt = Clock::now();
   AnalysisOptions Options = Settings.Analysing;
   for (const auto &[Key, Set] : Configured.CheckOptions)
     Options.CheckOptions[Key] = Set.Value;
@@ -132,10 +137,15 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   UnitResult Result = {std::move(Done.Findings),
                        parseProblems(Work, *Parsed, Done.Unexplained),
                        Done.Seen, std::move(Done.Rows)};
+  Result.Parsed = true;
+  if (Settings.Profile)
+    Result.Time = {ParsedAt - Started, Clock::now() - ParsedAt};
   for (const std::string &Header : Work.Headers)
     if (llvm::any_of(viewsOf(*Parsed),
                      [&](const View *V) { return includes(*V, Header); }))
       Result.Headers.push_back(Header);
+  // The worker is about to end, and taking an AST apart takes long.
+  llvm::BuryPointer(std::make_unique<Unit>(std::move(*Parsed)));
   return Result;
 }
 

@@ -26,7 +26,12 @@ struct CheckSettings {
   llvm::ArrayRef<const Rule *> Rules; ///< The configuration chooses from these.
   ParseOptions Parsing;
   AnalysisOptions Analysing; ///< The configuration supplies `CheckOptions`.
+  bool Profile = false; ///< Time each unit, and take no result from the cache.
 };
+
+/// \p Command with the flags that \p Configured adds and removes.
+clang::tooling::CompileCommand adjusted(clang::tooling::CompileCommand Command,
+                                        const Config &Configured);
 
 /// Parses and analyses a unit in this process. Prints and writes nothing.
 UnitResult checkUnit(const Job &Work, const Config &Configured,

@@ -1,5 +1,6 @@
 #include "driver/Run.h"
 
+#include "driver/ResultCache.h"
 #include "driver/Workers.h"
 #include "findings/NoLint.h"
 
@@ -32,21 +33,26 @@ Expected<std::vector<Task>> configure(ArrayRef<Job> Jobs, ConfigFinder &Configs,
   return Tasks;
 }
 
-void checkAll(MutableArrayRef<Task> Tasks, const RunSettings &Settings) {
+void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
+  ResultCache Cache(Settings.Checking);
+  std::vector<Task *> Tasks;
+  for (Task &T : All) {
+    if (std::optional<UnitResult> Kept = Cache.find(*T.Work, T.Configured))
+      T.Result = std::move(*Kept);
+    else
+      Tasks.push_back(&T);
+  }
   size_t Done = 0;
   if (Settings.Progress && !Tasks.empty())
-    Settings.Progress(Done, Tasks.size(), Tasks.front().Work->File);
+    Settings.Progress(Done, Tasks.size(), Tasks.front()->Work->File);
   runInChildren(
       Tasks.size(), Settings.Parallel,
-      [&](size_t I) {
-        return encode(
-            checkUnit(*Tasks[I].Work, Tasks[I].Configured, Settings.Checking));
-      },
+      [&](size_t I) { return encode(Cache.check(*Tasks[I]->Work, Tasks[I]->Configured)); },
       [&](size_t I, Expected<std::string> Bytes) {
-        const Job &Work = *Tasks[I].Work;
-        Tasks[I].Result = Bytes ? decode(*Bytes).value_or(notChecked(
-                                      Work, "the check ended without a result"))
-                                : notChecked(Work, toString(Bytes.takeError()));
+        const Job &Work = *Tasks[I]->Work;
+        Tasks[I]->Result = Bytes ? decode(*Bytes).value_or(notChecked(
+                                       Work, "the check ended without a result"))
+                                 : notChecked(Work, toString(Bytes.takeError()));
         if (Settings.Progress)
           Settings.Progress(++Done, Tasks.size(), Work.File);
       });
@@ -132,6 +138,7 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
   std::set<Problem> Problems;
   std::set<KernelRow> Rows;
   for (const Task &T : Tasks) {
+    Result.Times.emplace_back(T.Work->File, T.Result.Time);
     // A file that is compiled in several ways counts once.
     if (Files.insert(T.Work->File).second) {
       Result.Seen.Kernels += T.Result.Seen.Kernels;

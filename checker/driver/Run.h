@@ -22,6 +22,7 @@ struct RunResult {
   std::set<size_t> Promoted;
   std::vector<Problem> Problems;
   std::vector<KernelRow> Rows;
+  std::vector<std::pair<std::string, Timing>> Times; ///< By unit.
   Coverage Seen;
   unsigned Files = 0;
   unsigned FilesWithProblems = 0;

@@ -37,8 +37,8 @@ auto fields(KernelRow &Value) {
                   SharedBytes, Resident, Limit, Shared, Global);
 }
 auto fields(UnitResult &Value) {
-  auto &[Findings, Problems, Seen, Rows, Headers] = Value;
-  return std::tie(Findings, Problems, Seen, Rows, Headers);
+  auto &[Findings, Problems, Seen, Rows, Headers, Parsed, Time] = Value;
+  return std::tie(Findings, Problems, Seen, Rows, Headers, Parsed, Time);
 }
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
   return std::tie(Value.first, Value.second);

@@ -4,7 +4,13 @@
 #include "driver/Analysis.h"
 #include "findings/Problem.h"
 
+#include <chrono>
+
 namespace cudatidy {
+
+struct Timing {
+  std::chrono::duration<double> Parsing{}, Analysis{};
+};
 
 struct UnitResult {
   /// Before NOLINT and the filters, which depend on more than the unit.
@@ -15,6 +21,8 @@ struct UnitResult {
   std::vector<KernelRow> Rows;
   /// Those of the job's headers that the unit turned out to include.
   std::vector<std::string> Headers;
+  bool Parsed = false; ///< With errors or without.
+  Timing Time; ///< Only if asked for.
 };
 
 /// Bytes that only the same build of the program can read back. They are not

@@ -59,8 +59,14 @@ void Dependencies::merge(const Dependencies &Other) {
 }
 
 bool Dependencies::areCurrent() const {
-  return all_of(States, [](const auto &Entry) {
-    return stateOf(Entry.first()) == Entry.second;
+  Dependencies Now;
+  return agreeWith(Now);
+}
+
+bool Dependencies::agreeWith(Dependencies &Now) const {
+  return all_of(States, [&](const auto &Entry) {
+    Now.add(Entry.first());
+    return Now.States.lookup(Entry.first()) == Entry.second;
   });
 }
 

@@ -24,6 +24,9 @@ public:
   /// Whether every path is still as noted. Compares content, not times.
   [[nodiscard]] bool areCurrent() const;
 
+  /// Likewise, noting each path in \p Now and trusting what is noted there.
+  [[nodiscard]] bool agreeWith(Dependencies &Now) const;
+
   [[nodiscard]] std::string serialize() const;
   static Dependencies deserialize(llvm::StringRef Bytes);
 

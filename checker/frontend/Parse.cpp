@@ -2,7 +2,9 @@
 
 #include "frontend/Dependencies.h"
 #include "frontend/Pass.h"
+#include "frontend/Session.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
@@ -63,6 +65,15 @@ bool compilesCuda(const CompileCommand &Command) {
   return sys::path::extension(Command.Filename) == ".cu" ||
          any_of(Command.CommandLine,
                 [](StringRef Word) { return sys::path::stem(Word) == "nvcc"; });
+}
+
+std::string surroundingsOf(const CompileCommand &Command, const ParseOptions &Options) {
+  Expected<Compilation> C = prepare(Command, Options);
+  if (!C)
+    return toString(C.takeError());
+  Expected<PassSetup> Setup =
+      PassSetup::create(*C, C->Line.IsCuda ? &C->Targets.front() : nullptr);
+  return Setup ? join(Setup->Words, "\n") : toString(Setup.takeError());
 }
 
 Expected<Unit> parseUnit(const CompileCommand &Command,

@@ -21,6 +21,11 @@ struct ParseOptions {
 /// Whether \p Command compiles its file as CUDA rather than as host code.
 bool compilesCuda(const clang::tooling::CompileCommand &Command);
 
+/// What the machine, not the files that are read, adds to the meaning of
+/// \p Command: the toolkit, the system's folders and the environment.
+std::string surroundingsOf(const clang::tooling::CompileCommand &Command,
+                           const ParseOptions &Options);
+
 /// Parses the file of an nvcc, Clang or host compiler command. Fails only when
 /// no parse could be started; errors in the code are in the unit's views.
 llvm::Expected<Unit> parseUnit(const clang::tooling::CompileCommand &Command,

@@ -48,16 +48,20 @@ void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
     return;
   }
   const bool OnHost = llvm::isa<Access>(Next);
-  FindingBuilder Finding = reportAt(
-      Report, Next, Found,
+  const Place At = OnHost ? placeBetween(Next, Pending) : Next.At;
+  FindingBuilder Finding = Report.report(
+      levelOf(Found.Sure), At,
       formatv("{0} {1} {2} while {3}{4} may still be {5} it", actorOf(Next),
               verbOf(H.Next), H.Next.Of->quoted(), actorOf(Pending),
               OnHost ? "" : ", on another stream,", H.Pending.Writes ? "writing" : "reading"));
+  if (At != Next.At)
+    Finding.note(Next.At, "it does so here");
+  noteWitness(Finding, Next, Found, {});
   Finding.note(Pending.At, H.InNextRound ? "that work is started here, in the round before"
                                          : "that work is started here");
   noteKernelUse(Finding, H.Pending);
   noteOrigin(Finding, *H.Next.Of);
-  Finding.note(Next.At, OnHost ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize"
+  Finding.note(At, OnHost ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize"
                                : "record an event after that work, and have this stream "
                                  "wait for it with cudaStreamWaitEvent");
 }

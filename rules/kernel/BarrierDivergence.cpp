@@ -7,7 +7,7 @@ namespace {
 constexpr llvm::StringLiteral Page = R"(## What it reports
 
 A block barrier that some threads reach while others pass it by and go on to
-access memory or to another barrier. The block may then hang, or pair up the wrong
+access memory, to another barrier, or to the next round of its loop. The block may then hang, or pair up the wrong
 barriers. `__syncthreads()`, its voting forms, a block's `sync()` and CUB's block
 collectives all count, in helpers too.
 

@@ -37,7 +37,8 @@ are always in one warp. Between blocks, use an atomic or a second kernel.
 ## What it leaves alone
 
 - Atomics, and writes of one and the same value.
-- Indices that are loaded from memory, unless a collision is certain.
+- Two accesses whose indices are both loaded from memory, unless a collision is
+  certain, and any such index into global memory.
 - Accesses that a lock, a ticket, or a fence with an atomic may order.
 - Without `--possible`: a store that an equality test on data guards, and indices
   that collide only for some values of an unknown stride.
@@ -46,18 +47,6 @@ are always in one warp. Between blocks, use an atomic or a second kernel.
 using Kind = Fault::Kind;
 
 const Access &earlierOf(const Fault &F) { return llvm::cast<Access>(*F.Other); }
-
-/// The place that both accesses are under, for a barrier to go before.
-Place placeBetween(const Access &Later, const Access &Earlier) {
-  Place At = Later.At;
-  for (const CallSite *Link = Later.Via; Link; Link = Link->Caller) {
-    for (const CallSite *Other = Earlier.Via; Other; Other = Other->Caller)
-      if (Other == Link)
-        return At;
-    At = Link->At;
-  }
-  return At;
-}
 
 void noteWayOut(FindingBuilder &Finding, const Fault &F) {
   const Access &A = F.access();

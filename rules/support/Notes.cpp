@@ -99,6 +99,17 @@ std::string valuesText(const Assignment &Values, llvm::ArrayRef<Term> Terms) {
   return llvm::join(llvm::drop_end(Parts), ", ") + " and " + Parts.back();
 }
 
+Place placeBetween(const Event &Later, const Event &Earlier) {
+  Place At = Later.At;
+  for (const CallSite *Link = Later.Via; Link; Link = Link->Caller) {
+    for (const CallSite *Other = Earlier.Via; Other; Other = Other->Caller)
+      if (Other == Link)
+        return At;
+    At = Link->At;
+  }
+  return At;
+}
+
 void noteCalls(FindingBuilder &Finding, const Event &E) {
   size_t Count = 0;
   for (const CallSite *Link = E.Via; Link && Count++ < MostCalls;
@@ -185,12 +196,18 @@ bool isSharedSizeFault(const KernelRun &Run, const Fault &F) {
     return false;
   if (F.Is != Fault::Kind::Uninitialised)
     return A.Target->DynamicBase || mentions(A.Offset, Role::ThreadIdx);
-  // The threads fill it from the start, a slot or a warp each, and run out.
+  // The threads fill it from the start, a slot each, and run out. Adding into a
+  // slot, by contrast, takes it to have been cleared.
+  const auto *Next = A.Index + 1 < Run.Code.Events.size()
+                         ? llvm::dyn_cast<Access>(&Run.Code.Events[A.Index + 1])
+                         : nullptr;
+  if (A.writes() || (Next && Next->writes() && Next->At == A.At))
+    return false;
   return F.Limit > 0 && F.Value >= F.Limit &&
          F.World->Uneven == Scenario::Remainder::None &&
          llvm::any_of(Run.Shape.Accesses, [&](const Access *Write) {
            return Write->Target == A.Target && Write->How == Access::Mode::Write &&
-                  Write->Index < A.Index && Write->Offset.has(OnThread) &&
+                  Write->Index < A.Index && Linear(idealised(Write->Offset)).coefficientOf(Run.Code.ThreadIdx[0]) != 0 &&
                   !Write->Guard.has(OnBlock) && Linear(Write->Offset).Constant == 0 &&
                   llvm::none_of(conjuncts(Write->Guard), [](Term Part) {
                     return Part.is(Op::AtMost);

@@ -30,6 +30,10 @@ std::string capacityText(const Access &A, int64_t Bytes);
 /// "'n' is 4,104 and 'm' is 8", for the named unknowns of \p Terms.
 std::string valuesText(const Assignment &Values, llvm::ArrayRef<Term> Terms);
 
+/// Where \p Later is, or is called from, in the innermost function that it shares
+/// with \p Earlier: the place for a wait between them.
+Place placeBetween(const Event &Later, const Event &Earlier);
+
 /// Notes the calls that led to \p E, the innermost first.
 void noteCalls(FindingBuilder &Finding, const Event &E);
 /// Notes where \p O is declared or allocated.

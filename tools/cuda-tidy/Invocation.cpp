@@ -41,7 +41,7 @@ cl::opt<std::string>
              cl::desc("The CUDA toolkit to take headers from"));
 cl::opt<std::string>
     CacheDir("cache-dir", cl::cat(Inputs), cl::value_desc("folder"),
-             cl::desc("Where to keep precompiled headers\n"
+             cl::desc("Where to keep precompiled headers and results\n"
                       "(default: cuda-tidy in the user's cache folder)"));
 cl::opt<bool> NoCache("no-cache", cl::cat(Inputs),
                       cl::desc("Neither read nor write the cache"));
@@ -98,6 +98,8 @@ cl::opt<bool> Fix("fix", cl::cat(Output),
 cl::opt<std::string>
     ExportFixes("export-fixes", cl::cat(Output), cl::value_desc("file"),
                 cl::desc("Write the findings and their edits as YAML"));
+cl::opt<bool> Profile("enable-check-profile", cl::cat(Output),
+ cl::desc("Print each file's time for parsing and for analysis"));
 cl::opt<bool> Quiet("quiet", cl::cat(Output),
                     cl::desc("Print no progress, notices or summary"));
 cl::opt<bool> UseColor("use-color", cl::cat(Output),
@@ -165,6 +167,7 @@ std::string cacheFolder() {
 
 Error readRunSettings(RunSettings &Settings) {
   Settings.Checking.Parsing.CacheDir = cacheFolder();
+  Settings.Checking.Profile = Profile;
   Settings.Parallel = hardware_concurrency(Parallel).compute_thread_count();
   if (given(CudaPath) && !sys::fs::is_directory(CudaPath))
     return createStringError("--cuda-path: '" + CudaPath + "' is not a folder");

@@ -67,6 +67,8 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
     Fixed = applyFixes(Result->Findings, Started);
     printFixOutcome(Fixed, Asked.Quiet);
   }
+  if (Asked.Running.Checking.Profile)
+    printTimes(*Result);
   if (!Asked.Quiet)
     printSummary(*Result);
   if (!Result->Problems.empty() || !Fixed.Problems.empty())

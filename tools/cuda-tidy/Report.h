@@ -18,4 +18,7 @@ void printFixOutcome(const FixOutcome &Outcome, bool Quiet);
 /// The closing line, which says how much was seen.
 void printSummary(const RunResult &Result);
 
+/// For `--enable-check-profile`.
+void printTimes(const RunResult &Result);
+
 } // namespace cudatidy

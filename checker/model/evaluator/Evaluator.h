@@ -264,6 +264,7 @@ private:
   Term toBase(Term Pointer, const clang::CastExpr &E);
 
   // Variables.cpp
+  static bool isThreadIndex(const clang::Expr &E);
   void declare(const clang::VarDecl &Var);
   Term addressOf(const clang::ValueDecl &Decl);
   Term captured(const clang::ValueDecl *Variable);

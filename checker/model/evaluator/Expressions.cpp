@@ -234,6 +234,8 @@ LValue Evaluator::member(const MemberExpr &E) {
     discard(E.getBase());
     return {addressOf(*E.getMemberDecl())};
   }
+  if (Kernel && isThreadIndex(*E.getBase()) && Field->getFieldIndex() < 3)
+    Kernel->UsesThreadAxis[Field->getFieldIndex()] = true;
   const LValue Result = field(
       E.isArrow() ? LValue{scalar(E.getBase())} : lvalue(E.getBase()), *Field);
   if (!Field->getType()->isReferenceType())

@@ -13,7 +13,7 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-constexpr unsigned MostAttempts = 6;
+constexpr unsigned MostAttempts = 8;
 /// A loop is unrolled if it has at most so many rounds and costs at most so
 /// many steps in all.
 constexpr std::array<std::pair<int64_t, int64_t>, 2> UnrollLimits = {
@@ -75,8 +75,10 @@ public:
     recall();
     for (unsigned Attempt = 0; Attempt < MostAttempts; ++Attempt) {
       const int64_t Start = E.Steps;
+      // An unknown object that each attempt makes anew belongs to one round.
+      const unsigned FirstTerm = Attempt == 0 ? ~0U : Pool.size();
       symbolicRound();
-      if (!learn()) {
+      if (!learn(FirstTerm)) {
         if (const std::optional<int64_t> Rounds = unrollable(E.Steps - Start)) {
           rollBack();
           unroll(*Rounds);
@@ -270,10 +272,11 @@ private:
 
   /// Takes in what the round changed. Says whether any of it is news, which
   /// makes the round invalid.
-  bool learn() {
+  bool learn(unsigned FirstTerm) {
     bool News = false;
     for (const Memory::Change &C : E.Heap.journal().drop_front(RoundJournal)) {
-      if (C.Target->Serial >= FirstSerial)
+      if (C.Target->Serial >= FirstSerial || C.Target->Address.id() >= FirstTerm ||
+          C.Target->Where == Space::Shared)
         continue;
       if (!C.Offset) {
         // What a kernel loads is keyed by the iteration already.

@@ -12,7 +12,7 @@ namespace {
 
 std::optional<Evaluator::Builtin> builtinNamed(const VarDecl &Var) {
   using enum Evaluator::Builtin;
-  if (!Var.getIdentifier() || Place::of(Var).isUserCode())
+  if (!Var.getIdentifier() || !Var.hasExternalStorage() || Place::of(Var).isUserCode())
     return std::nullopt;
   return llvm::StringSwitch<std::optional<Evaluator::Builtin>>(Var.getName())
       .Case("threadIdx", ThreadIdx)
@@ -46,6 +46,12 @@ std::string linkName(const VarDecl &Var) {
 }
 
 } // namespace
+
+bool Evaluator::isThreadIndex(const Expr &E) {
+  const auto *Reference = dyn_cast<DeclRefExpr>(E.IgnoreParenImpCasts());
+  const auto *Var = Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+  return Var && builtinNamed(*Var) == Builtin::ThreadIdx;
+}
 
 Object &Evaluator::local(QualType Type, const NamedDecl *Decl) {
   const bool Sized = typeRef(Type).bytes() != 0 || Type->isVariableArrayType();

@@ -25,6 +25,8 @@ public:
     if (ForBlock || Operation ||
         (A && A->Target && A->Target->Where != Space::Local))
       works(E, Who);
+    if (E.Inside)
+      staysInLoop(E);
     if (ForBlock)
       expect(Kind::SkippedBarrier, E, Who, LaneSet::below(R.Values.count()));
     if (Operation && Who.Sure == Who.Possible)
@@ -38,6 +40,7 @@ private:
     Activity Arrived;
     LaneSet Missing;
     int64_t Mask = 0;
+    unsigned Clock = 0;
   };
 
   void expect(Kind Is, const Event &E, const Activity &Who,
@@ -47,24 +50,37 @@ private:
         llvm::none_of(Open, [&](const Absence &Old) {
           return Old.At == &E && Old.Missing == Missing;
         }))
-      Open.push_back({Is, &E, Who, Missing, Mask});
+      Open.push_back({Is, &E, Who, Missing, Mask, R.Clock});
+  }
+
+  /// Says whether one of \p Busy is missing from \p Old, which is then a fault.
+  bool goesOn(const Absence &Old, const Event &To, const LaneSet &Busy) {
+    const int Rank = (Old.Missing & Busy).first();
+    if (Rank < 0)
+      return false;
+    const int Near = Old.Arrived.Sure.find(
+        [&](unsigned Other) { return Other / WarpSize == Rank / WarpSize; });
+    Log.add({.Is = Old.Is,
+             .At = Old.At,
+             .Other = &To,
+             .Thread = Near >= 0 ? Near : Old.Arrived.Sure.first(),
+             .OtherThread = Rank,
+             .Value = Old.Mask},
+            Old.Arrived);
+    return true;
   }
 
   void works(const Event &E, const Activity &Who) {
+    std::erase_if(Open, [&](const Absence &Old) { return goesOn(Old, E, Who.Sure); });
+  }
+
+  /// A thread that skips a barrier and starts another round has not ended either.
+  void staysInLoop(const Event &E) {
     std::erase_if(Open, [&](const Absence &Old) {
-      const int Rank = (Old.Missing & Who.Sure).first();
-      if (Rank < 0)
-        return false;
-      const int Near = Old.Arrived.Sure.find(
-          [&](unsigned Other) { return Other / WarpSize == Rank / WarpSize; });
-      Log.add({.Is = Old.Is,
-               .At = Old.At,
-               .Other = &E,
-               .Thread = Near >= 0 ? Near : Old.Arrived.Sure.first(),
-               .OtherThread = Rank,
-               .Value = Old.Mask},
-              Old.Arrived);
-      return true;
+      const Loop *L = Old.At->Inside;
+      return Old.Is == Kind::SkippedBarrier && L == E.Inside &&
+             R.RoundStarts[L->Iteration.depth()] > Old.Clock &&
+             goesOn(Old, *L, R.scope().Sure);
     });
   }
 

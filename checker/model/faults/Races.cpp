@@ -18,7 +18,8 @@ struct Touch {
   uint32_t Step = 0;
   uint16_t Rank = 0;
   uint8_t Block = 0; ///< Numbers the blocks as they are replayed.
-  uint8_t Phase = 0; ///< Counts the grid's barriers.
+  uint8_t Phase : 7 = 0; ///< Counts the grid's barriers.
+  bool ByChance : 1 = false; ///< Made-up data picked the place.
 };
 
 struct History {
@@ -97,7 +98,7 @@ private:
         CopyWaits.push_back(Step++);
       BlockWaited = Step;
       LastBarrier = &B;
-      Phase += B.Among == Barrier::Scope::Grid ? 1 : 0;
+      Phase = (Phase + (B.Among == Barrier::Scope::Grid ? 1 : 0)) % 128;
       return;
     }
     int64_t &Size = B.GroupSize > WarpSize ? TileSize : WarpTileSize;
@@ -136,6 +137,11 @@ private:
 
   void report(const Access &A, const Activity &Who, unsigned Rank,
               const History &Past, const Touch &Old, int64_t Offset) {
+    // Data may well keep its own accesses apart, or stay within a warp's part.
+    if ((ByChance || Old.ByChance) &&
+        (ByChance == Old.ByChance || Old.Rank / WarpSize == Rank / WarpSize ||
+         !(ByChance ? Old.By : &A)->Offset.has(OnThread | OnDeviceLoop)))
+      return;
     if (std::exchange(LastPair, {&A, Old.By}) == std::pair(&A, Old.By))
       return;
     const bool Pending = Old.By->Async && Old.Step >= BlockStart &&
@@ -148,7 +154,7 @@ private:
                .OtherBlock = Blocks[Old.Block],
                .Value = Offset,
                .Interval = LastBarrier};
-    if (Past.ByData)
+    if (Past.ByData || ByChance || Old.ByChance)
       F.Sure = Certainty::Sometimes;
     // Data may be what keeps the threads apart: a colour, an owner, a winner.
     if ((A.writes() && Old.By->writes() &&
@@ -229,7 +235,7 @@ private:
 
   [[nodiscard]] Touch touch(const Access &A, unsigned Rank) const {
     return {&A, Step, static_cast<uint16_t>(Rank),
-            static_cast<uint8_t>(Blocks.size() - 1), Phase};
+            static_cast<uint8_t>(Blocks.size() - 1), Phase, ByChance};
   }
 
   void access(const Access &A, const Activity &Who) {
@@ -240,10 +246,13 @@ private:
     if (!(isShared(A) ? About.Written : About.PlainlyWritten))
       return;
     const Column &Offsets = R.Values[A.Offset];
-    if (Offsets.FromData) {
+    ByChance = Offsets.FromData;
+    if (ByChance)
       countCollisions(A, Who);
+    const int64_t Size = ByChance && isShared(A) && A.Target->Size ? R.Values[A.Target->Size].Same : 0;
+    if (ByChance && (Size <= 0 || R.World.SmallData))
       return;
-    }
+    const bool Anywhere = ByChance && isBareDatum(A);
     const Column Unknown;
     const Column &Stored =
         R.WithValues && A.writes() && A.Value ? R.Values[A.Value] : Unknown;
@@ -251,7 +260,11 @@ private:
     const unsigned Shift = llvm::Log2_64(About.Granule);
     const int64_t Pieces = std::min(A.Width >> Shift, MostPieces);
     Who.Sure.forEach([&](unsigned Rank) {
-      const int64_t At = Offsets[Rank];
+      int64_t At = Offsets[Rank];
+      if (Anywhere && At > 0)
+        At %= Size;
+      if (ByChance && (At < 0 || At >= Size))
+        return;
       for (int64_t I = 0; I < Pieces && !isHole(At); ++I) {
         History &Past = Memory[(At >> Shift) + I];
         if (A.writes())
@@ -263,6 +276,15 @@ private:
       }
     });
     R.Values.Work += 12 * Pieces * Who.Sure.count();
+  }
+
+  /// Whether \p A indexes a whole array with a number just as it was loaded, which
+  /// can then be any that fits.
+  static bool isBareDatum(const Access &A) {
+    const Linear Index(idealised(A.Offset));
+    return !A.Target->DynamicBase && Index.Constant == 0 && Index.Parts.size() == 1 &&
+           (Index.Parts[0].first.is(Op::Load) || Index.Parts[0].first.is(Op::Sample) ||
+            Index.Parts[0].first.is(Op::Ticket));
   }
 
   /// An update at an index from data must collide if slots are fewer than threads.
@@ -303,6 +325,7 @@ private:
   const Barrier *LastBarrier = nullptr;
   uint32_t Step = 0, BlockStart = 0, BlockWaited = 0;
   uint8_t Phase = 0;
+  bool ByChance = false; ///< Of the access being recorded.
   int64_t WarpTileSize = 1, TileSize = 1;
 };
 

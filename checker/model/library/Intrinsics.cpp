@@ -122,26 +122,6 @@ bool cachedStore(Evaluator &E, Call &C) {
   return true;
 }
 
-bool asyncCopy(Evaluator &E, Call &C) {
-  const std::optional<int64_t> Bytes = C.Values[2].constant();
-  if (!Bytes || *Bytes <= 0)
-    return false;
-  if (C.Values.back().isFalse() || C.Values.size() == 3)
-    for (Access *A : accessBytes(E, C, C.Values[1], *Bytes, Access::Mode::Read))
-      A->Alignment = *Bytes;
-  for (Access *A : accessBytes(E, C, C.Values[0], *Bytes, Access::Mode::Write)) {
-    A->Alignment = *Bytes;
-    A->Async = true;
-  }
-  E.forget(C.Values[0]);
-  return true;
-}
-
-bool asyncWait(Evaluator &E, Call &C) {
-  E.emit<CopyWait>(C.Site);
-  return true;
-}
-
 /// The shared address is on its way to inline PTX.
 bool sharedAddress(Evaluator &E, Call &C) {
   E.Heap.escape(C.Values[0]);
@@ -174,9 +154,6 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      2, inKernel<atomic>},
     {"__ldg __ldca __ldcg __ldcs __ldlu", 1, inKernel<cachedLoad>},
     {"__stcg __stcs __stwb __stwt", 2, inKernel<cachedStore>},
-    {"__pipeline_memcpy_async", 3, inKernel<asyncCopy>},
-    {"__pipeline_wait_prior", 0, inKernel<asyncWait>},
-    {"__pipeline_commit", 0, [](Evaluator &, Call &) { return true; }},
     {"__cvta_generic_to_shared", 1, inKernel<sharedAddress>},
 });
 

@@ -56,7 +56,7 @@ const llvm::StringMap<const SummaryEntry *> &table() {
     for (const auto Entries :
          {runtimeMemorySummaries(), runtimeControlSummaries(),
           cLibrarySummaries(), mathSummaries(), containerSummaries(),
-          intrinsicSummaries(), groupSummaries(), collectiveSummaries()})
+          intrinsicSummaries(), asyncCopySummaries(), groupSummaries(), collectiveSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())
@@ -184,7 +184,7 @@ bool isWorthEntering(const FunctionDecl &Definition) {
       "dim3 unique_ptr __uniq_ptr_impl __uniq_ptr_data default_delete tuple "
       "_Tuple_impl _Head_base pair array __array_traits __normal_iterator "
       "initializer_list reference_wrapper numeric_limits integral_constant "
-      "__shared_ptr_access span __extent_storage");
+      "__shared_ptr_access span __extent_storage aligned_size_t");
   static const llvm::StringSet<> Functions = wordsOf(
       "get __get_helper swap exchange __exchange make_unique make_pair "
       "make_tuple tie forward_as_tuple begin end size data ref cref invoke "

@@ -20,6 +20,7 @@ llvm::ArrayRef<SummaryEntry> cLibrarySummaries();
 llvm::ArrayRef<SummaryEntry> mathSummaries();
 llvm::ArrayRef<SummaryEntry> containerSummaries();
 llvm::ArrayRef<SummaryEntry> intrinsicSummaries();
+llvm::ArrayRef<SummaryEntry> asyncCopySummaries();
 llvm::ArrayRef<SummaryEntry> groupSummaries();
 llvm::ArrayRef<SummaryEntry> collectiveSummaries();
 

@@ -159,6 +159,8 @@ void Outline::findProtocols() {
           return Other->How == Access::Mode::Atomic &&
                  Other->Target == A->Target && Other->Offset == A->Offset &&
                  Other->Index > A->Index &&
+                 std::none_of(Code.Events.all().begin() + A->Index,
+                              Code.Events.all().begin() + Other->Index, waitsForBlock) &&
                  llvm::any_of(loadsOf(*A), [&](Term Load) {
                    return Expected.contains(Load) ||
                           mentions(Other->Guard, [&](Term T) { return T == Load; });

@@ -10,6 +10,7 @@ constexpr int64_t LargestSize = int64_t{1} << 28;
 /// Leaves a warp incomplete, but not a vector of up to eight elements.
 constexpr int64_t UsualRemainder = 8;
 constexpr int64_t UsualBlock = 256;
+constexpr int64_t SmallSize = 64;
 constexpr int64_t FewBlocks = 4;
 
 /// \p T with the kernel's symbols for extents replaced by the launch's terms.
@@ -112,6 +113,30 @@ Draft Planner::withSmallData(Draft D) const {
   return D;
 }
 
+bool Planner::isModerate(const Assignment &Values) const {
+  return llvm::all_of(Sizes, [&](Term Size) {
+    return Range{0, LargestSize}.contains(Values.valueOf(Size));
+  });
+}
+
+/// Finds values for \p D, trying smaller sizes if the host limits their products.
+bool Planner::solve(Draft &D, Term SharedBytes) const {
+  const Term Bytes = idealised(SharedBytes);
+  const bool Unlimited =
+      isFree(Bytes) &&
+      llvm::none_of(llvm::concat<const Term>(Site.Block, Site.Arguments),
+                    [&](Term T) { return llvm::is_contained(unknownsOf(T), Bytes); });
+  for (const int64_t Size : {Ordinary, SmallSize}) {
+    D = scaled(std::move(D), Size);
+    // Dynamic shared memory that is out of sight is as large as it has to be.
+    if (Unlimited)
+      D.World.Values.set(Bytes, Bytes.range().clamp(LargestSize));
+    if (adjust(D.World.Values, D.Goal) && isModerate(D.World.Values))
+      return true;
+  }
+  return false;
+}
+
 std::vector<Draft> Planner::cases() const {
   llvm::SmallVector<Term, 16> Subjects(Site.Block.begin(), Site.Block.end());
   llvm::append_range(Subjects, Site.Grid);
@@ -134,18 +159,8 @@ std::vector<Draft> Planner::cases() const {
       D.OpenGrid[Axis] = isUnrelated(C.Values[3 + Axis]) ||
                          C.Values[3 + Axis].has(Varying);
     }
-    // Dynamic shared memory that is out of sight is as large as it has to be.
-    if (const Term Bytes = idealised(C.Values[Clamped]); isFree(Bytes) &&
-        llvm::none_of(llvm::concat<const Term>(Site.Block, Site.Arguments),
-                      [&](Term T) { return llvm::is_contained(unknownsOf(T), Bytes); }))
-      D.World.Values.set(Bytes, Bytes.range().clamp(LargestSize));
-    std::optional<Assignment> Values =
-        Run.Host.Logic.satisfy(D.Goal, D.World.Values, /*Thorough=*/Drafts.empty());
-    if (!Values || llvm::any_of(Sizes, [&](Term Size) {
-          return !Range{0, LargestSize}.contains(Values->valueOf(Size));
-        }))
+    if (!solve(D, C.Values[Clamped]))
       continue;
-    D.World.Values = std::move(*Values);
     // A `switch` on the block size settles it.
     for (auto [Open, Extent] : llvm::zip(D.OpenBlock, Site.Block))
       Open = Open && !assuming(equal(idealised(Extent), D.World.Values.valueOf(Extent)),
@@ -223,9 +238,7 @@ std::optional<Draft> Planner::reaching(const Draft &D, const Event &E) const {
   Changed.Goal = both(D.Goal, Needed);
   Changed.World.Case = both(D.World.Case, Needed);
   if (!adjust(Changed.World.Values, Changed.Goal) ||
-      llvm::any_of(Sizes, [&](Term Size) {
-        return !Range{0, LargestSize}.contains(Changed.World.Values.valueOf(Size));
-      }))
+      !isModerate(Changed.World.Values))
     return std::nullopt;
   return Changed;
 }

@@ -36,6 +36,8 @@ public:
 
 private:
   [[nodiscard]] bool isUnrelated(Term Extent) const;
+  [[nodiscard]] bool isModerate(const Assignment &Values) const;
+  bool solve(Draft &D, Term SharedBytes) const;
   [[nodiscard]] int64_t ordinarySize() const;
   [[nodiscard]] std::optional<int64_t> roundingStep(const Draft &D, Term Size) const;
   [[nodiscard]] bool isGuardedAgainst(Term Size) const;

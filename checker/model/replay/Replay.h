@@ -38,6 +38,9 @@ public:
   /// Says whether the block ran to its end within the budget.
   bool run(const Triple &Index, llvm::ArrayRef<Monitor *> Watching);
 
+  /// The threads in this round of the innermost loop.
+  [[nodiscard]] const Activity &scope() const { return Scope; }
+
   const Outline &Kernel;
   const Scenario &World;
   const bool WithValues;
@@ -63,7 +66,7 @@ private:
 
   int64_t Budget;
   llvm::ArrayRef<Monitor *> Monitors;
-  Activity Scope; ///< Of the round of the innermost loop.
+  Activity Scope;
   /// Each loop's last full round the time before, which is usually right again.
   llvm::DenseMap<const Loop *, int64_t> LastRounds;
 };

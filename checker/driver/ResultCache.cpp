@@ -1,0 +1,74 @@
+#include "driver/ResultCache.h"
+
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace cudatidy {
+namespace {
+
+enum Part : uint8_t { ReadsPart, ResultPart };
+
+/// Tells this build of the program from any other. Empty if it cannot be found.
+std::string programIdentity() {
+  const std::string Path = sys::fs::getMainExecutable(nullptr, nullptr);
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status))
+    return "";
+  return formatv("{0} {1} {2} {3}", Path, Status.getSize(),
+                 Status.getLastModificationTime().time_since_epoch().count(),
+                 clang::getClangFullVersion());
+}
+
+std::string textOf(const std::optional<std::array<int64_t, 3>> &Extents) {
+  return Extents ? formatv("{0:$[,]}", make_range(Extents->begin(), Extents->end())).str() : "";
+}
+
+} // namespace
+
+ResultCache::ResultCache(const CheckSettings &Settings)
+    : Settings(Settings), Folder(Settings.Parsing.CacheDir) {
+  const std::string Program = programIdentity();
+  const AnalysisOptions &Options = Settings.Analysing;
+  if (!Settings.Parsing.CacheDir.empty() && !Program.empty() && !Settings.Profile)
+    Common = {"result", Program, Settings.Parsing.CudaPath, utostr(Options.Possible),
+              utostr(Options.KernelRows), textOf(Options.AssumedBlock),
+              textOf(Options.AssumedGrid)};
+}
+
+std::string ResultCache::keyOf(const Job &Work, const Config &Configured) const {
+  std::vector<std::string> Inputs = Common;
+  append_values(Inputs, Work.File, Work.Command.Directory,
+                clang::tidy::configurationAsText(Configured),
+                surroundingsOf(adjusted(Work.Command, Configured), Settings.Parsing),
+                utostr(Work.Headers.size()));
+  append_range(Inputs, concat<const std::string>(Work.Headers, Work.Command.CommandLine));
+  return cacheKey(Inputs);
+}
+
+std::optional<UnitResult> ResultCache::find(const Job &Work, const Config &Configured) {
+  const std::optional<CacheEntry> Entry =
+      Common.empty() ? std::nullopt : Folder.load(keyOf(Work, Configured));
+  if (!Entry || Entry->Parts.size() != ResultPart + 1 ||
+      !Dependencies::deserialize(Entry->Parts[ReadsPart]).agreeWith(Now))
+    return std::nullopt;
+  return decode(Entry->Parts[ResultPart]);
+}
+
+UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
+  if (Common.empty())
+    return checkUnit(Work, Configured, Settings);
+  const std::string Key = keyOf(Work, Configured);
+  Dependencies Reads;
+  CheckSettings Recording = Settings;
+  Recording.Parsing.Reads = &Reads;
+  UnitResult Result = checkUnit(Work, Configured, Recording);
+  // A unit that could not be started has not said what it needs.
+  if (Result.Parsed)
+    Folder.store(Key, {Reads.serialize(), encode(Result)});
+  return Result;
+}
+
+} // namespace cudatidy
