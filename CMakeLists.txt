@@ -40,6 +40,11 @@ target_precompile_headers(cuda-tidy REUSE_FROM checker)
 set_source_files_properties(tools/cuda-tidy/Invocation.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
 
+file(GLOB BENCHMARK_SOURCES CONFIGURE_DEPENDS benchmarks/*.cpp)
+add_executable(cuda-tidy-benchmark ${BENCHMARK_SOURCES})
+target_link_libraries(cuda-tidy-benchmark PRIVATE checker)
+target_precompile_headers(cuda-tidy-benchmark REUSE_FROM checker)
+
 if(CUDA_TIDY_BUILD_TESTS)
   enable_testing()
   include(cmake/Tests.cmake)

@@ -6,7 +6,7 @@ add_executable(cuda-tidy-tests ${TEST_SOURCES})
 target_include_directories(cuda-tidy-tests PRIVATE tests)
 target_link_libraries(cuda-tidy-tests PRIVATE rules GTest::gtest_main)
 target_precompile_headers(cuda-tidy-tests REUSE_FROM checker)
-add_dependencies(cuda-tidy-tests cuda-tidy)
+add_dependencies(cuda-tidy-tests cuda-tidy cuda-tidy-benchmark)
 set_source_files_properties(tests/support/Paths.cpp PROPERTIES
   COMPILE_DEFINITIONS
   "SOURCE_FOLDER=\"${CMAKE_SOURCE_DIR}\";BINARY_FOLDER=\"${CMAKE_BINARY_DIR}\"")

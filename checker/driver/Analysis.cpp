@@ -75,9 +75,7 @@ private:
       HostRun Run = {.Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
       Evaluator Model(Run, /*RunKernels=*/true);
       Model.runEntry(*Entry);
-      // What a run has given up on gets a run of its own.
-      if (Run.Complete)
-        Entered.insert_range(Model.Entered);
+      Entered.insert_range(Model.Entered);
       HostRun Twin = {.Source = &U, .Device = Device};
       if (const FunctionDecl *Same =
               Device && U.SeparateHost ? Device->counterpart(*Entry) : nullptr) {

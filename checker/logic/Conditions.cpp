@@ -69,7 +69,7 @@ Term normalise(Op Kind, Term A, Term B) {
 bool hasConjunct(Term Known, Term Part) {
   if (!Known.is(Op::And))
     return Known == Part;
-  return std::ranges::binary_search(Known.operands(), Part, isOlder);
+  return std::ranges::binary_search(Known.operands(), Part.id(), {}, &Term::id);
 }
 
 /// What the conjuncts of \p Known say of the values of \p Subject.
@@ -162,19 +162,25 @@ Term negation(Term A) {
 }
 
 Term allOf(TermPool &Pool, llvm::ArrayRef<Term> Conditions) {
-  llvm::SmallVector<Term, 16> Parts;
+  llvm::SmallVector<Term, 16> Parts, Merged;
   for (const Term Condition : Conditions) {
     if (Condition.isFalse())
       return Condition;
-    if (Condition.is(Op::And))
-      llvm::append_range(Parts, Condition.operands());
-    else if (!Condition.isTrue())
+    if (Condition.isTrue())
+      continue;
+    if (!Condition.is(Op::And) && (Parts.empty() || isOlder(Parts.back(), Condition))) {
       Parts.push_back(Condition);
+      continue;
+    }
+    // Each is in order already.
+    Merged.clear();
+    std::ranges::merge(Parts, Condition.is(Op::And) ? Condition.operands() : Condition,
+                       std::back_inserter(Merged), std::less(), &Term::id, &Term::id);
+    std::swap(Parts, Merged);
   }
-  llvm::sort(Parts, isOlder);
   Parts.erase(llvm::unique(Parts), Parts.end());
   auto Holds = [&](Term T) {
-    return std::ranges::binary_search(Parts, T, isOlder);
+    return std::ranges::binary_search(Parts, T.id(), {}, &Term::id);
   };
   for (const Term Part : Parts)
     if (Part.is(Op::Not) &&

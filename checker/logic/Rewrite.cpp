@@ -176,6 +176,26 @@ std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots) {
   return Found;
 }
 
+Term bearingOn(Term Condition, llvm::ArrayRef<Term> Subjects) {
+  llvm::DenseSet<Term> Linked(llvm::from_range, unknownsOf(Subjects));
+  std::vector<std::pair<Term, std::vector<Term>>> Parts;
+  if (!Linked.empty())
+    for (const Term Part : conjuncts(Condition))
+      Parts.emplace_back(Part, unknownsOf(Part));
+  llvm::SmallVector<Term, 8> Kept;
+  for (size_t Before = Parts.size() + 1; Parts.size() < Before;) {
+    Before = Parts.size();
+    llvm::erase_if(Parts, [&](const auto &Part) {
+      if (llvm::none_of(Part.second, [&](Term T) { return Linked.contains(T); }))
+        return false;
+      Linked.insert_range(Part.second);
+      Kept.push_back(Part.first);
+      return true;
+    });
+  }
+  return allOf(Condition.pool(), Kept);
+}
+
 Term rewrite(Term Root, llvm::function_ref<Term(Term)> Replace) {
   return Rewriter(Replace)(Root);
 }

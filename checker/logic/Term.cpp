@@ -218,6 +218,10 @@ Term TermPool::result(Range Values) {
       {.Kind = Role::Input, .Values = Values, .Traits = OnInput, .IsResult = true});
 }
 
+void TermPool::narrow(Term Variable, Range Values) {
+  const_cast<Node *>(Variable.node())->Values = Variable.range().meet(Values);
+}
+
 Term TermPool::make(Op Kind, llvm::ArrayRef<Term> Operands, int64_t Value,
                     Range Values, llvm::ArrayRef<int64_t> Coefficients) {
   Node Key;

@@ -176,6 +176,8 @@ public:
   Term input(Range Values, std::string Name = {});
   /// An input that stands for what the code computes in a way that is not followed.
   Term result(Range Values);
+  /// Tells the terms that are built from now on more about \p Variable.
+  static void narrow(Term Variable, Range Values);
   Recurrence &recurrence() { return Recurrences.emplace_back(); }
 
   /// Builds a node as given. \p Values narrows what the operands allow.
@@ -264,7 +266,11 @@ inline Term equal(Term A, int64_t B) { return equal(A, A.pool().constant(B)); }
 Term negation(Term A);
 inline Term nonZero(Term A) { return negation(equal(A, 0)); }
 Term allOf(TermPool &Pool, llvm::ArrayRef<Term> Conditions);
-inline Term both(Term A, Term B) { return allOf(A.pool(), {A, B}); }
+inline Term both(Term A, Term B) {
+  if (A.isTrue() || B.isTrue() || A == B)
+    return A.isTrue() ? B : A;
+  return allOf(A.pool(), {A, B});
+}
 Term either(Term A, Term B);
 Term select(Term Condition, Term Then, Term Else);
 

@@ -13,25 +13,6 @@ constexpr int64_t ModerateSize = int64_t{1} << 24;
 /// Below this, rounding and padding hide mistakes that any real size shows.
 constexpr int64_t LeastSize = 2;
 
-/// The conjuncts of \p Condition that bear on the unknowns of \p Subject.
-Term bearingOn(Term Condition, Term Subject) {
-  llvm::DenseSet<Term> Linked(llvm::from_range, unknownsOf(Subject));
-  llvm::SmallVector<Term, 8> Parts = conjuncts(Condition);
-  llvm::SmallVector<Term, 8> Kept;
-  for (size_t Before = Parts.size() + 1; Parts.size() < Before;) {
-    Before = Parts.size();
-    llvm::erase_if(Parts, [&](Term Part) {
-      const std::vector<Term> Own = unknownsOf(Part);
-      if (llvm::none_of(Own, [&](Term T) { return Linked.contains(T); }))
-        return false;
-      Linked.insert_range(Own);
-      Kept.push_back(Part);
-      return true;
-    });
-  }
-  return allOf(Condition.pool(), Kept);
-}
-
 /// That the sizes in \p Subject, and their products, are ordinary ones.
 Term ordinary(Term Subject) {
   TermPool &Pool = Subject.pool();
@@ -93,17 +74,22 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     const Term Fault = IsFault(C.Values);
     if (Choices.isFalse() || (Best && Best->Sure != Certainty::Unlucky && Sound > 0))
       continue;
-    const Term Here = both(Reached, Choices);
-    std::optional<Assignment> Values;
-    if (!Fault.isFalse() && !Fault.has(Varying) &&
- (Run.WantsUnlucky || isUsual(Fault, Choices)))
-      Values = Run.Logic.satisfy(allOf(Fault.pool(), {Here, Fault, ordinary(Fault)}), {},
- /*Thorough=*/Fault.isTrue());
+    if (Fault.isFalse() || Fault.has(Varying) ||
+        (!Run.WantsUnlucky && !isUsual(Fault, Choices))) {
+      ++Sound;
+      continue;
+    }
+    const Term Here = both(bearingOn(Reached, {Choices, Fault}), Choices);
+    const std::optional<Assignment> Values =
+        Run.Logic.satisfy(allOf(Fault.pool(), {Here, Fault, ordinary(Fault)}), {},
+                          /*Thorough=*/Fault.isTrue());
     const bool Firm = Values && !hasUnfollowedResult(Choices) && !isAvoidable(Run, Here, Fault);
     Sound += Firm ? 0 : 1;
     if (Values && (!Best || (Firm && Best->Sure == Certainty::Unlucky)))
       Best = {*Values, Firm ? Certainty::Always : Certainty::Unlucky, Choices};
   }
+  if (Best && Run.Logic.isImpossible(Reached))
+    return std::nullopt;
   if (Best && Best->Sure == Certainty::Always && Sound > 0)
     Best->Sure = Certainty::Sometimes;
   return Best;
@@ -152,8 +138,8 @@ std::optional<Witness> findPath(const HostRun &Run, const Event &E, Term Also) {
   const Term Choices = Also ? assuming(Also, Reached) : E.Guard.pool().truth(true);
   if (Choices.isFalse() || Choices.has(Varying))
     return std::nullopt;
-  std::optional<Assignment> Values = Run.Logic.satisfy(both(Reached, Choices));
-  if (!Values)
+  std::optional<Assignment> Values = Run.Logic.satisfy(both(bearingOn(Reached, Choices), Choices));
+  if (!Values || Run.Logic.isImpossible(Reached))
     return std::nullopt;
   Witness Found = {*Values, Certainty::Always, Choices};
   if (Choices.isTrue() || Run.Logic.implies(bearingOn(Reached, Choices), Choices))

@@ -202,8 +202,6 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   CallSite *Link = nullptr;
   if (IsUserCode && C.Site)
     Via = Link = &Run.CallSites.emplace_back(From, &Definition, Via);
-  if (IsUserCode && !Kernel)
-    Entered.insert(&Definition);
   const View &Owner = Kernel ? *Kernel->Device : Run.Source->host();
   if (Owner.Broken.contains(&Definition))
     giveUp();
@@ -246,6 +244,8 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   runCleanups(&Frame::Temporaries, 0);
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
     destroyMembers(*Destructor->getParent(), C.This);
+  if (IsUserCode && !Kernel && Steps <= StepLimit)
+    Entered.insert(&Definition);
   if (Link && !Kernel)
     Link->Returns = both(Guard, Facts);
   C.Result = Plain && Returns ? peek({New.Result}, *Plain) : New.Result;

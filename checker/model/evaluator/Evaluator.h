@@ -62,7 +62,7 @@ public:
   // Entries.cpp
   void runEntry(const clang::FunctionDecl &Entry);
   void runUnlaunched(const clang::FunctionDecl &Kernel);
-  /// The host functions whose bodies were evaluated.
+  /// The host functions whose bodies were evaluated within the budget.
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
 
   TermPool &Pool;
@@ -304,6 +304,7 @@ private:
   void copyValue(const LValue &To, const LValue &From, clang::QualType Type);
   void copyObject(const LValue &To, const clang::Expr *ToSite,
                   const clang::Expr *From, clang::QualType Type);
+  void noteDereference(const Object &Pointee) const;
   void nameAfter(Term Value, const clang::Expr *Holder);
 
   // Calls.cpp

@@ -1,4 +1,5 @@
 // Loads and stores through pointers, and the access events that they make.
+#include "logic/Rewrite.h"
 #include "model/evaluator/Evaluator.h"
 #include "model/evaluator/Opaque.h"
 
@@ -96,6 +97,14 @@ void Evaluator::poke(const LValue &To, Term Value, Scalar Type) {
                  relativeArray(To.Member, *T.Pointee));
 }
 
+/// A pointer that the host follows without testing it is not null.
+void Evaluator::noteDereference(const Object &Pointee) const {
+  const Term Address = Pointee.Address;
+  if (Address.range().Low == 0 &&
+      !mentions(Guard, [&](Term T) { return T == Address; }))
+    TermPool::narrow(Address, {NullPage, Range::Highest});
+}
+
 llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
                                                  Access::Mode How,
                                                  QualType Type,
@@ -104,8 +113,10 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
   if (Guard.isFalse() || !Site)
     return Added;
   for (const Target &T : resolve(At.Address)) {
-    if (T.Pointee && !Kernel && !T.Pointee->Watched)
+    if (T.Pointee && !Kernel && !T.Pointee->Watched) {
+      noteDereference(*T.Pointee);
       continue;
+    }
     const int64_t Width = typeRef(Type).bytes();
     const int64_t Natural =
         Width == 0 ? 1 : context().getTypeAlignInChars(Type).getQuantity();

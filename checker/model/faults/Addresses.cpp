@@ -15,7 +15,8 @@ public:
   void see(const Event &E, const Activity &Who) override {
     if (const auto *Leaves = dyn_cast<Exit>(&E))
       Log.Asserts |= Leaves->Aborts && !Who.ByData && Who.Sure.any();
-    if (const auto *Wide = dyn_cast<Widening>(&E); Wide && !Who.BoundedByData)
+    if (const auto *Wide = dyn_cast<Widening>(&E); Wide && !Who.BoundedByData &&
+ (R.World.Unlucky || !Wide->Exact.has(OnInput)))
       checkOverflow(*Wide, Who);
     const auto *A = dyn_cast<Access>(&E);
     if (!A || !A->Target || A->How == Access::Mode::Opaque)
@@ -43,8 +44,7 @@ public:
     const Recurrence *Flow = Wide ? Wide->Exact.symbol()->Flow : nullptr;
     if (Flow && R.Endless.contains(E.Inside) && Flow->Closed &&
         Flow->Closed.is(Op::WrapSigned) &&
-        llvm::is_contained(R.Kernel.about(*E.Inside).Counters, Flow) &&
-        Linear(Flow->Closed[0]).coefficientOf(E.Inside->Iteration) >= 0)
+        Linear(Flow->Closed[0]).coefficientOf(E.Inside->Iteration) > 0)
       Log.add({.Is = Kind::Overflow, .At = &E, .Value = Wide->Fits.High + 1}, {});
   }
 

@@ -55,6 +55,17 @@ std::vector<Term> divisorsOf(llvm::ArrayRef<Term> Terms) {
   return inputsOf(Operands);
 }
 
+/// Whether \p F rests on how unknowns relate to each other, which code out of sight
+/// or a calculation that is not followed may settle.
+bool isBeyondJudging(const KernelRun &Run, const Fault &F, llvm::ArrayRef<Term> Terms) {
+  constexpr size_t FewUnknowns = 4;
+  if (F.Is == Kind::Race)
+    return F.Block != F.OtherBlock &&
+           (inputsOf(Terms).size() > FewUnknowns || !divisorsOf(Terms).empty());
+  return (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten) &&
+         (F.World->TriedBlock || llvm::any_of(Run.Site.Grid, hasUnfollowedResult));
+}
+
 Doubt all(llvm::ArrayRef<Term> Unknowns, int64_t Value) {
   Doubt Result;
   for (const Term Unknown : Unknowns)
@@ -132,7 +143,7 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
   const std::vector<Term> Unknowns = inputsOf(Terms);
   if (Unknowns.empty())
     return std::vector<Doubt>();
-  if (Unknowns.size() > MostUnknowns)
+  if (Unknowns.size() > MostUnknowns || isBeyondJudging(Run, F, Terms))
     return std::nullopt;
   switch (F.Is) {
   case Kind::Race:

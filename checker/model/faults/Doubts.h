@@ -11,7 +11,7 @@ namespace cudatidy {
 using Doubt = std::vector<std::pair<Term, int64_t>>;
 
 /// The doubts that bear on \p F; none if no unknown does. Nothing at all if the
-/// unknowns are too many to try.
+/// unknowns are too many, or too entangled, to try.
 std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
                                               const Fault &F);
 

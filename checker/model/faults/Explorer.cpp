@@ -277,7 +277,8 @@ private:
       return;
     Budget = SearchBudget + ConfirmationBudget;
     for (int64_t Size = 256; Size <= Largest; Size *= 2) {
-      const Draft D = Plans.scaled(Usual, Size);
+      Draft D = Plans.scaled(Usual, Size);
+      D.World.Unlucky = true;
       std::optional<Scenario> World = Plans.settle(D, Plans.blocks(D, false).front());
       if (!World)
         continue;

@@ -85,6 +85,22 @@ void Outline::collectTerms() {
   Collect(Values, ForValues);
 }
 
+bool Outline::needsRounds(const Event &E, const Loop &L) const {
+  if (const auto *Wide = dyn_cast<Widening>(&E))
+    return !Wide->Exact.has(OnInput) && !L.Continues.has(OnInput) && changesIn(L, Wide->Exact);
+  const auto *A = dyn_cast<Access>(&E);
+  if (!A)
+    return !llvm::isa<Loop>(E);
+  if (!A->Target || A->Target->Indirect)
+    return false;
+  if (isShared(*A) || (isGlobal(*A) && about(*A->Target).PlainlyWritten))
+    return true;
+  const bool Checked = A->Target->Size || A->Member.Start ||
+                       (A->Target->Where != Space::Unknown &&
+                        A->Offset.divisor() % A->Alignment != 0);
+  return Checked && (changesIn(L, A->Offset) || (isGlobal(*A) && changesIn(L, A->Guard)));
+}
+
 void Outline::describeLoop(const Loop &L) {
   LoopFacts &Facts = Loops[&L];
   Facts.IsCounted = true;
@@ -104,6 +120,7 @@ void Outline::describeLoop(const Loop &L) {
     if ((A && A->writes()) || llvm::isa<Barrier, CopyWait>(E) ||
         (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
       Facts.Effects.push_back(&E);
+    Facts.IsIdle = Facts.IsIdle && !needsRounds(E, L);
     Facts.MovesInShared |= A && isShared(*A) && (changesIn(L, A->Offset) ||
         llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
           return Part.has(OnThread) && !Part.has(OnInput | OnBlock) && changesIn(L, Part);

@@ -14,6 +14,8 @@ public:
     bool IsCounted = false;
     std::vector<const Recurrence *> Counters;
     bool FillsShared = false;
+    /// No round can show a fault that the first does not.
+    bool IsIdle = true;
     /// Where, or in which threads, it accesses shared memory depends on the round.
     bool MovesInShared = false;
     /// Its writes, barriers and widened counters, which skipped rounds would have had.
@@ -54,6 +56,7 @@ public:
 private:
   void collectTerms();
   void describeLoop(const Loop &L);
+  [[nodiscard]] bool needsRounds(const Event &E, const Loop &L) const;
   void findProtocols();
 
   llvm::DenseSet<Term> ForPlaces, ForValues;

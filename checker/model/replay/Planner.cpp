@@ -52,6 +52,8 @@ Planner::Planner(const KernelRun &Run)
   std::vector<Term> Roots = Run.Shape.Places;
   llvm::append_values(Roots, Site.Grid[0], Site.Grid[1], Site.Grid[2]);
   Sizes = unknownsOf(Roots);
+  llvm::append_range(Roots, Site.Block);
+  Reached = bearingOn(Reached, Roots);
   llvm::erase_if(Sizes, std::not_fn(isSize));
   Ordinary = ordinarySize();
 }
@@ -98,6 +100,7 @@ Term Planner::isValid() const {
 Draft Planner::scaled(Draft D, int64_t Size) const {
   for (const Term Unknown : Sizes)
     D.World.Values.set(Unknown, Unknown.range().clamp(Size));
+  D.OpenBlocks = Size > Assignment::OrdinarySize ? Size : FewBlocks;
   return D;
 }
 
@@ -308,7 +311,7 @@ std::optional<Scenario> Planner::settle(const Draft &D, const Triple &Block) con
         Ordinary + (World.Uneven == Scenario::Remainder::Guarded ? UsualRemainder : 0);
     World.Grid[Axis] =
         Block[Axis] == 1 || (Axis == 0 && !K.UsesThreadAxis[0])
-            ? FewBlocks
+            ? std::min(D.OpenBlocks, MaxGridExtent[Axis])
             : std::max<int64_t>(llvm::divideCeilSigned(Span, Block[Axis]), 2);
     if (!K.UsesBlockAxis[Axis])
       World.Grid[Axis] = 1;

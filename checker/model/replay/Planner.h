@@ -10,6 +10,7 @@ struct Draft {
   Scenario World;
   Term Goal; ///< What its values must satisfy, whatever else changes.
   std::array<bool, 3> OpenBlock = {}, OpenGrid = {};
+  int64_t OpenBlocks = 1; ///< Along an open axis of the grid that threads do not span.
 };
 
 class Planner {

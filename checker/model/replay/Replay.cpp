@@ -65,6 +65,12 @@ private:
     return llvm::any_of(Variables, [&](const Variable &V) { return isWanted(V); });
   }
 
+  [[nodiscard]] bool hasExactResults() const {
+    return llvm::any_of(Variables, [&](const Variable &V) {
+      return isWanted(V) && !V.Flow->Inexact;
+    });
+  }
+
   void enter() {
     Values.enterRound(Depth);
     Values.Running = R.Scope.Possible;
@@ -133,6 +139,8 @@ private:
 
   /// Says whether to run another round, and may skip ahead to a later one.
   bool plan(int64_t Spent) {
+    if (About.IsIdle && !hasExactResults())
+      return false;
     if (Round < LeastRounds)
       return true;
     if (DataEndsIt || R.Scope.Sure != R.Scope.Possible)

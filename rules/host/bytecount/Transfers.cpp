@@ -49,6 +49,7 @@ public:
                            !repeatsOneByte(*Value);
     const bool Floating = Set.ValueArgument->IgnoreParenImpCasts()->getType()->isFloatingType();
     const bool ForElements = Value && *Value != 0 && Element.bytes() > 1 &&
+ Set.Bytes.constant().value_or(Element.bytes()) >= Element.bytes() &&
                              Element.Type->isArithmeticType() && (Floating || *Value == 1);
     std::optional<Witness> Found =
         Swapped || Truncated || ForElements ? findPath(Run, Set) : std::nullopt;

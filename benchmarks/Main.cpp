@@ -1,0 +1,172 @@
+// Times cuda-tidy beside nvcc, clang-tidy and a bare Clang parse, in one run.
+#include "Peers.h"
+#include "driver/Database.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace cudatidy::benchmark {
+namespace {
+
+cl::OptionCategory Options("Options");
+cl::opt<std::string> DatabasePath(cl::Positional, cl::Required, cl::cat(Options),
+                                  cl::desc("<compile_commands.json>"));
+cl::opt<unsigned> Parallel("j", cl::Prefix, cl::cat(Options),
+                           cl::desc("Files at once, for every tool (default: one a core)"));
+cl::opt<unsigned> Every("every", cl::init(1), cl::cat(Options),
+                        cl::desc("Measure only every nth file by itself"));
+
+/// Short runs are repeated, and the median is taken.
+constexpr unsigned Repeats = 3;
+
+class Benchmark {
+public:
+  Benchmark(Database Project, std::string Scratch)
+      : Project(std::move(Project)), Scratch(std::move(Scratch)),
+        Jobs(hardware_concurrency(Parallel).compute_thread_count()) {
+    erase_if(this->Project.Entries, [](const Job &Unit) { return !compilesCuda(Unit.Command); });
+  }
+
+  Error run() {
+    if (Project.Entries.empty())
+      return createStringError("the database has no CUDA unit");
+    outs() << "Seconds: nvcc, Clang parse, cuda-tidy cold, after an edit. "
+              "MiB: Clang, cuda-tidy.\n";
+    std::vector<Command> ClangTidy;
+    for (const auto &[Index, Unit] : enumerate(Project.Entries)) {
+      Expected<Peers> Others = peersOf(Unit, Scratch);
+      if (!Others)
+        return Others.takeError();
+      ClangTidy.push_back(Others->ClangTidy);
+      if (Index % std::max(Every.getValue(), 1U) == 0)
+        if (Error Failure = measureFile(Unit, *Others))
+          return Failure;
+    }
+    outs() << '\n';
+    print("one file after an edit: times faster than nvcc, median", median(OverNvcc));
+    print("one file, empty cache: times a Clang parse, median", median(OverParse));
+    print("  and at most", *max_element(OverParse));
+    print("peak memory: times that of a Clang parse, at most", *max_element(OverMemory));
+    measureProject(ClangTidy);
+    measureScaling();
+    return Error::success();
+  }
+
+private:
+  static void print(StringRef What, double Ratio) {
+    outs() << formatv("{0,8:f2}  {1}\n", Ratio, What);
+  }
+
+  void emptyCache() const { std::ignore = sys::fs::remove_directories(Scratch + "/cache"); }
+
+  [[nodiscard]] Command tidy(const Words &Arguments) const {
+    const std::string Own = sys::fs::getMainExecutable(nullptr, nullptr);
+    Command Result = {Scratch,
+                      {sys::path::parent_path(Own).str() + "/cuda-tidy", "--config={}",
+                       "--cache-dir=cache", "-j" + std::to_string(Jobs)}};
+    append_range(Result.Line, Arguments);
+    return Result;
+  }
+
+  static double repeated(const Command &What) {
+    std::vector<double> Times(Repeats);
+    for (double &Time : Times)
+      Time = measure(What).Seconds;
+    return median(Times);
+  }
+
+  Error measureFile(const Job &Unit, const Peers &Others) {
+    const Cost Nvcc = measure(Others.Nvcc);
+    if (Nvcc.Status != 0)
+      return createStringError("nvcc failed on '" + Unit.File + "'");
+    const Cost Parse = measure(Others.Parses);
+    emptyCache();
+    const Cost Cold = measure(tidy({"-p", Project.Path, Unit.File}));
+    // As after an edit, this keeps the precompiled headers and not the result.
+    const double Edited = repeated(tidy({"-p", Project.Path, "--enable-check-profile", Unit.File}));
+    OverNvcc.push_back(Nvcc.Seconds / Edited);
+    OverParse.push_back(Cold.Seconds / Parse.Seconds);
+    OverMemory.push_back(Cold.Mebibytes / Parse.Mebibytes);
+    outs() << formatv("{0,7:f2} {1,6:f2} {2,6:f2} {3,6:f2} {4,6:f0} {5,6:f0}  {6}{7}{8}\n",
+                      Nvcc.Seconds, Parse.Seconds, Cold.Seconds, Edited, Parse.Mebibytes,
+                      Cold.Mebibytes, sys::path::filename(Unit.File),
+                      Parse.Status != 0 ? " (Clang has errors)" : "",
+                      Cold.Status > 1 ? " (not fully checked)" : "");
+    outs().flush();
+    return Error::success();
+  }
+
+  void measureProject(ArrayRef<Command> ClangTidy) const {
+    Words Arguments = {"-p", Project.Path};
+    for (const Job &Unit : Project.Entries)
+      Arguments.push_back(Unit.File);
+    const double Peer = measure(ClangTidy, Jobs).Seconds;
+    emptyCache();
+    const double Cold = measure(tidy(Arguments)).Seconds;
+    const double Unchanged = repeated(tidy(Arguments));
+    print(formatv("all files, empty cache: times faster than clang-tidy ({0:f1} s, {1:f1} s)",
+                  Cold, Peer).str(), Peer / Cold);
+    print(formatv("all files, unchanged: times faster than that ({0:f2} s)", Unchanged).str(),
+          Cold / Unchanged);
+  }
+
+  /// The time for made-up files, with the precompiled headers in place.
+  [[nodiscard]] double timeOf(unsigned Files, unsigned Kernels) const {
+    Words Arguments = {"--enable-check-profile"};
+    for (unsigned File = 0; File < Files; ++File) {
+      Arguments.push_back(formatv("{0}/made{1}.cu", Scratch, File));
+      std::error_code Failure;
+      raw_fd_ostream Out(Arguments.back(), Failure);
+      for (unsigned Kernel = 0; Kernel < Kernels; ++Kernel)
+        Out << formatv(R"(__global__ void mirror{0}(float *x) {{
+  __shared__ float stage[256];
+  stage[threadIdx.x] = x[blockIdx.x * 256 + threadIdx.x] + {0};
+  __syncthreads();
+  x[blockIdx.x * 256 + threadIdx.x] = stage[255 - threadIdx.x];
+}
+void run{0}(float *x, int blocks) {{ mirror{0}<<<blocks, 256>>>(x); }
+)", Kernel);
+    }
+    Arguments.emplace_back("--");
+    return repeated(tidy(Arguments));
+  }
+
+  void measureScaling() const {
+    print("1,000 kernels in a file: times 100", timeOf(1, 1000) / timeOf(1, 100));
+    print("40 files: times 4", timeOf(40, 10) / timeOf(4, 10));
+  }
+
+  Database Project;
+  std::string Scratch;
+  unsigned Jobs;
+  std::vector<double> OverNvcc, OverParse, OverMemory;
+};
+
+Error runBenchmark() {
+  Expected<Database> Project = loadDatabase(realPath(DatabasePath));
+  if (!Project)
+    return Project.takeError();
+  SmallString<128> Scratch;
+  if (const std::error_code Failure = sys::fs::createUniqueDirectory("cuda-tidy", Scratch))
+    return createStringError("cannot make a scratch folder: " + Failure.message());
+  Error Result = Benchmark(std::move(*Project), Scratch.str().str()).run();
+  std::ignore = sys::fs::remove_directories(Scratch);
+  return Result;
+}
+
+} // namespace
+} // namespace cudatidy::benchmark
+
+int main(int Count, const char **Words) {
+  cl::HideUnrelatedOptions(cudatidy::benchmark::Options);
+  cl::ParseCommandLineOptions(Count, Words, "times cuda-tidy beside its peers\n");
+  Error Failure = cudatidy::benchmark::runBenchmark();
+  if (!Failure)
+    return 0;
+  errs() << "cuda-tidy-benchmark: " << toString(std::move(Failure)) << '\n';
+  return 2;
+}

@@ -1,0 +1,124 @@
+// The cache may change how long a run takes, and nothing else.
+#include "driver/Database.h"
+#include "frontend/CacheFolder.h"
+#include "support/Paths.h"
+#include "support/Samples.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace cudatidy::test {
+namespace {
+
+class Cache : public CommandTest {
+protected:
+  void SetUp() override {
+    write("system/size.h", "constexpr int Size = 64;\n");
+    write("own/block.h", "constexpr int Block = 128;\n");
+    write("a.cu", R"(#include <size.h>
+#include <vector>
+#include "block.h"
+__global__ void fill(int *out) {
+  __shared__ int stage[Size];
+  stage[threadIdx.x] = 1;
+  out[threadIdx.x] = stage[threadIdx.x];
+}
+void run(int *out) { fill<<<1, Block>>>(out); })");
+  }
+
+  [[nodiscard]] Outcome check(Strings Words = {"--cache-dir=cache"}) const {
+    llvm::append_values(Words, "a.cu", "--", "-Ifirst", "-Iown", "-isystem", "system");
+    return tidy(Words);
+  }
+
+  void expectAsWithoutCache(bool Faulty) const {
+    const Outcome Plain = check({"--no-cache"});
+    EXPECT_EQ(Plain.Status, Faulty ? 1 : 0) << Plain;
+    for (int Run = 0; Run < 2; ++Run) {
+      const Outcome Ran = check();
+      EXPECT_EQ(std::tie(Ran.Status, Ran.Out, Ran.Err),
+                std::tie(Plain.Status, Plain.Out, Plain.Err));
+    }
+  }
+};
+
+TEST_F(Cache, FollowsChangedAndShadowedHeaders) {
+  expectAsWithoutCache(/*Faulty=*/true);
+  write("own/block.h", "constexpr int Block =  64;\n");
+  expectAsWithoutCache(/*Faulty=*/false);
+  write("system/size.h", "constexpr int Size = 32;\n");
+  expectAsWithoutCache(/*Faulty=*/true);
+  write("first/size.h", "constexpr int Size = 64;\n");
+  expectAsWithoutCache(/*Faulty=*/false);
+  write("block.h", "constexpr int Block = 256;\n");
+  expectAsWithoutCache(/*Faulty=*/true);
+}
+
+TEST_F(Cache, FollowsFlagsAndConfiguration) {
+  expectErrors(check(), {"a.cu:6"});
+  expectClean(check({"--cache-dir=cache", "--checks=-cuda-shared-size-mismatch"}));
+  expectClean(check({"--cache-dir=cache", "--extra-arg=-D__shared__=volatile static",
+                     "--checks=-*,cuda-device-vla"}));
+  EXPECT_TRUE(llvm::StringRef(check({"--cache-dir=cache", "--kernels"}).Out).contains("Blocks/SM"));
+  write(".cuda-tidy", "Checks: '-cuda-shared-*'\n");
+  expectClean(check());
+}
+
+TEST_F(Cache, AMacroBeforeASystemHeaderStillReachesIt) {
+  write("system/size.h", "#ifndef SIZE\n#define SIZE 64\n#endif\nconstexpr int Size = SIZE;\n");
+  expectAsWithoutCache(/*Faulty=*/true);
+  write("a.cu", "#define SIZE 128\n" + read("a.cu"));
+  expectAsWithoutCache(/*Faulty=*/false);
+}
+
+TEST_F(Cache, DamagedEntriesAreMisses) {
+  expectErrors(check(), {"a.cu:6"});
+  for (const bool Cut : {true, false}) {
+    for (const std::string &Entry : listFolder(path("cache"))) {
+      std::string Bytes = readFile(Entry);
+      if (Cut)
+        Bytes.resize(Bytes.size() / 2);
+      else if (!Bytes.empty())
+        Bytes[Bytes.size() / 2] ^= 1;
+      write("cache/" + llvm::StringRef(Entry).rsplit('/').second.str(), Bytes);
+    }
+    expectErrors(check(), {"a.cu:6"});
+  }
+}
+
+TEST_F(Cache, AFolderThatCannotBeWrittenIsDoneWithout) {
+  write("file", "");
+  expectErrors(check({"--cache-dir=file/cache"}), {"a.cu:6"});
+  // A limit on the size of files fails writes as a full disk does.
+  expectErrors(run({"sh", "-c",
+                    "trap '' XFSZ; ulimit -f 64; exec \"$0\" --cache-dir=cache a.cu -- "
+                    "-Iown -isystem system",
+                    buildPath("bin/cuda-tidy")}),
+               {"a.cu:6"});
+  expectErrors(check(), {"a.cu:6"});
+}
+
+TEST_F(Cache, ServesRunsAtTheSameTime) {
+  const Outcome Ran = run(
+      {"sh", "-c",
+       "for n in 1 2 3; do \"$0\" --cache-dir=cache a.cu -- -Iown -isystem system >out$n & done; wait",
+       buildPath("bin/cuda-tidy")});
+  ASSERT_EQ(Ran.Status, 0) << Ran;
+  for (const char *Output : {"out1", "out2", "out3"})
+    EXPECT_EQ(read(Output), check({"--no-cache"}).Out);
+}
+
+TEST_F(Cache, StaysUnderItsCapAndLeavesOtherFilesAlone) {
+  constexpr size_t Cap = 10'000;
+  write("cache/notes.txt", std::string(2 * Cap, 'x'));
+  const CacheFolder Folder(path("cache"), Cap);
+  size_t Kept = 0;
+  for (const char *Key : {"a", "b", "c", "d", "e"})
+    Folder.store(Key, {std::string(Cap / 3, 'x')});
+  for (const char *Key : {"a", "b", "c", "d", "e"})
+    Kept += Folder.load(Key) ? 1 : 0;
+  EXPECT_EQ(Kept, 2U);
+  EXPECT_TRUE(llvm::sys::fs::exists(path("cache/notes.txt")));
+}
+
+} // namespace
+} // namespace cudatidy::test

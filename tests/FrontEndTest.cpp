@@ -1,0 +1,99 @@
+// Compile commands, nvcc's dialect and the toolkit.
+#include "frontend/CommandLine.h"
+#include "support/Samples.h"
+
+namespace cudatidy::test {
+namespace {
+
+using FrontEnd = CommandTest;
+
+CommandLine readWords(const std::string &Folder, const Strings &Words) {
+  llvm::Expected<CommandLine> Line = readCommandLine({Folder, "a.cu", Words, ""});
+  if (Line)
+    return *Line;
+  ADD_FAILURE() << toString(Line.takeError());
+  return {};
+}
+
+TEST_F(FrontEnd, ReadsWhatCMakeWritesForNvcc) {
+  write("includes.rsp", "-I\"with space\" -isystem sys\n");
+  const CommandLine Line = readWords(
+      path("."), {"ccache", "/opt/cuda/bin/nvcc", "-forward-unknown-to-host-compiler",
+                  "--options-file", "includes.rsp", "-ccbin=g++-12", "-DA=1,B",
+                  "--generate-code=arch=compute_75,code=[compute_75,sm_75]", "-gencode",
+                  "arch=compute_90a,code=sm_90a", "-Xcompiler=-fPIC,-DHOST", "-rdc=true",
+                  "--expt-relaxed-constexpr", "-std=c++20", "-x", "cu", "-c", "a.cu", "-o",
+                  "-DNOT.o"});
+  EXPECT_TRUE(Line.IsCuda && Line.Relocatable && Line.RelaxedConstexpr);
+  EXPECT_EQ(Line.Compiler, "/opt/cuda/bin/nvcc");
+  EXPECT_EQ(Line.HostCompiler, "g++-12");
+  EXPECT_EQ(Line.Standard, "c++20");
+  EXPECT_TRUE(llvm::any_of(Line.IncludeDirs, [](llvm::StringRef Folder) {
+    return Folder.ends_with("/with space");
+  }));
+  for (const char *Flag : {"-DA=1", "-DB", "-DHOST"})
+    EXPECT_TRUE(llvm::is_contained(Line.Flags, Flag)) << Flag;
+  EXPECT_FALSE(llvm::is_contained(Line.Flags, "-DNOT.o"));
+
+  const std::vector<Target> Targets = llvm::cantFail(targetsOf(Line.ArchNames, {13, 0}));
+  ASSERT_EQ(Targets.size(), 2U);
+  EXPECT_EQ(Targets[0].Gpu.Number, 75U);
+  EXPECT_EQ(Targets[1].Suffix, 'a');
+}
+
+TEST_F(FrontEnd, NamesWhatItCannotRead) {
+  write("a.cu", Correct);
+  write("loop.rsp", "--options-file loop.rsp");
+  expectRefused(tidy({"a.cu", "--", "--options-file", "loop.rsp"}), "loop.rsp");
+  expectRefused(tidy({"a.cu", "--", "--options-file", "gone.rsp"}), "gone.rsp");
+  expectRefused(tidy({"a.cu", "--", "-arch=volta"}), "volta");
+  expectRefused(tidy({"--cuda-path=.", "a.cu"}), "no CUDA headers");
+  write("wide.cu", llvm::StringRef("\xFF\xFEi\0n\0t\0", 8));
+  expectRefused(tidy({"wide.cu"}), "UTF-16");
+}
+
+TEST_F(FrontEnd, AcceptsNvccsDialect) {
+  write("a.cu", R"(#include <cuda/barrier>
+#include <omp.h>
+struct Sum { float Value; __device__ Sum() {} };
+int onHost() { return min(1, 2) + isfinite(1.0f); }
+__host__ __device__ int either() { return onHost(); }
+struct Outline { __device__ int get(); };
+int Outline::get() { return 1; }
+__managed__ int counter;
+template <typename T> __global__ void kernel(T *out) {
+  __shared__ Sum total;
+  __shared__ cuda::barrier<cuda::thread_scope_block> gate;
+  auto position = threadIdx;
+  unsigned lane;
+  asm("mov.u32 %0, %laneid;" : "=r"(lane));
+#pragma unroll
+  __stcs(out + position.x, T(lane));
+}
+void run(float *out, int n) {
+  dim3 grid{1, n / n};
+  kernel<< <grid, 32>> >(out);
+})");
+  const Outcome Ran = tidy({"a.cu", "--", "-std=c++17", "-arch=sm_80"});
+  expectClean(Ran);
+  EXPECT_TRUE(Ran.says("1 kernel, 1 with a known block size, 0 not")) << Ran;
+}
+
+TEST_F(FrontEnd, ChecksEveryTargetThatSeesOtherCode) {
+  write("a.cu", R"(__global__ void fill(int *out) {
+#if __CUDA_ARCH__ < 800
+  __shared__ int stage[64];
+#else
+  __shared__ int stage[128];
+#endif
+  stage[threadIdx.x] = 1;
+  out[threadIdx.x] = stage[threadIdx.x];
+}
+void run(int *out) { fill<<<1, 128>>>(out); })");
+  const std::string New = "-gencode=arch=compute_90,code=sm_90";
+  expectClean(tidy({"a.cu", "--", New}));
+  expectErrors(tidy({"a.cu", "--", New, "-gencode=arch=compute_75,code=sm_75"}), {"a.cu:7"});
+}
+
+} // namespace
+} // namespace cudatidy::test
