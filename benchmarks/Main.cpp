@@ -13,10 +13,12 @@ namespace cudatidy::benchmark {
 namespace {
 
 cl::OptionCategory Options("Options");
-cl::opt<std::string> DatabasePath(cl::Positional, cl::Required, cl::cat(Options),
+cl::opt<std::string> DatabasePath(cl::Positional, cl::Required,
+                                  cl::cat(Options),
                                   cl::desc("<compile_commands.json>"));
-cl::opt<unsigned> Parallel("j", cl::Prefix, cl::cat(Options),
-                           cl::desc("Files at once, for every tool (default: one a core)"));
+cl::opt<unsigned>
+    Parallel("j", cl::Prefix, cl::cat(Options),
+             cl::desc("Files at once, for every tool (default: one a core)"));
 cl::opt<unsigned> Every("every", cl::init(1), cl::cat(Options),
                         cl::desc("Measure only every nth file by itself"));
 
@@ -28,7 +30,8 @@ public:
   Benchmark(Database Project, std::string Scratch)
       : Project(std::move(Project)), Scratch(std::move(Scratch)),
         Jobs(hardware_concurrency(Parallel).compute_thread_count()) {
-    erase_if(this->Project.Entries, [](const Job &Unit) { return !compilesCuda(Unit.Command); });
+    erase_if(this->Project.Entries,
+             [](const Job &Unit) { return !compilesCuda(Unit.Command); });
   }
 
   Error run() {
@@ -47,10 +50,13 @@ public:
           return Failure;
     }
     outs() << '\n';
-    print("one file after an edit: times faster than nvcc, median", median(OverNvcc));
-    print("one file, empty cache: times a Clang parse, median", median(OverParse));
+    print("one file after an edit: times faster than nvcc, median",
+          median(OverNvcc));
+    print("one file, empty cache: times a Clang parse, median",
+          median(OverParse));
     print("  and at most", *max_element(OverParse));
-    print("peak memory: times that of a Clang parse, at most", *max_element(OverMemory));
+    print("peak memory: times that of a Clang parse, at most",
+          *max_element(OverMemory));
     measureProject(ClangTidy);
     measureScaling();
     return Error::success();
@@ -61,13 +67,16 @@ private:
     outs() << formatv("{0,8:f2}  {1}\n", Ratio, What);
   }
 
-  void emptyCache() const { std::ignore = sys::fs::remove_directories(Scratch + "/cache"); }
+  void emptyCache() const {
+    std::ignore = sys::fs::remove_directories(Scratch + "/cache");
+  }
 
   [[nodiscard]] Command tidy(const Words &Arguments) const {
     const std::string Own = sys::fs::getMainExecutable(nullptr, nullptr);
     Command Result = {Scratch,
-                      {sys::path::parent_path(Own).str() + "/cuda-tidy", "--config={}",
-                       "--cache-dir=cache", "-j" + std::to_string(Jobs)}};
+                      {sys::path::parent_path(Own).str() + "/cuda-tidy",
+                       "--config={}", "--cache-dir=cache",
+                       "-j" + std::to_string(Jobs)}};
     append_range(Result.Line, Arguments);
     return Result;
   }
@@ -87,15 +96,17 @@ private:
     emptyCache();
     const Cost Cold = measure(tidy({"-p", Project.Path, Unit.File}));
     // As after an edit, this keeps the precompiled headers and not the result.
-    const double Edited = repeated(tidy({"-p", Project.Path, "--enable-check-profile", Unit.File}));
+    const double Edited = repeated(
+        tidy({"-p", Project.Path, "--enable-check-profile", Unit.File}));
     OverNvcc.push_back(Nvcc.Seconds / Edited);
     OverParse.push_back(Cold.Seconds / Parse.Seconds);
     OverMemory.push_back(Cold.Mebibytes / Parse.Mebibytes);
-    outs() << formatv("{0,7:f2} {1,6:f2} {2,6:f2} {3,6:f2} {4,6:f0} {5,6:f0}  {6}{7}{8}\n",
-                      Nvcc.Seconds, Parse.Seconds, Cold.Seconds, Edited, Parse.Mebibytes,
-                      Cold.Mebibytes, sys::path::filename(Unit.File),
-                      Parse.Status != 0 ? " (Clang has errors)" : "",
-                      Cold.Status > 1 ? " (not fully checked)" : "");
+    outs() << formatv(
+        "{0,7:f2} {1,6:f2} {2,6:f2} {3,6:f2} {4,6:f0} {5,6:f0}  {6}{7}{8}\n",
+        Nvcc.Seconds, Parse.Seconds, Cold.Seconds, Edited, Parse.Mebibytes,
+        Cold.Mebibytes, sys::path::filename(Unit.File),
+        Parse.Status != 0 ? " (Clang has errors)" : "",
+        Cold.Status > 1 ? " (not fully checked)" : "");
     outs().flush();
     return Error::success();
   }
@@ -108,9 +119,14 @@ private:
     emptyCache();
     const double Cold = measure(tidy(Arguments)).Seconds;
     const double Unchanged = repeated(tidy(Arguments));
-    print(formatv("all files, empty cache: times faster than clang-tidy ({0:f1} s, {1:f1} s)",
-                  Cold, Peer).str(), Peer / Cold);
-    print(formatv("all files, unchanged: times faster than that ({0:f2} s)", Unchanged).str(),
+    print(formatv("all files, empty cache: times faster than clang-tidy "
+                  "({0:f1} s, {1:f1} s)",
+                  Cold, Peer)
+              .str(),
+          Peer / Cold);
+    print(formatv("all files, unchanged: times faster than that ({0:f2} s)",
+                  Unchanged)
+              .str(),
           Cold / Unchanged);
   }
 
@@ -129,14 +145,16 @@ private:
   x[blockIdx.x * 256 + threadIdx.x] = stage[255 - threadIdx.x];
 }
 void run{0}(float *x, int blocks) {{ mirror{0}<<<blocks, 256>>>(x); }
-)", Kernel);
+)",
+                       Kernel);
     }
     Arguments.emplace_back("--");
     return repeated(tidy(Arguments));
   }
 
   void measureScaling() const {
-    print("1,000 kernels in a file: times 100", timeOf(1, 1000) / timeOf(1, 100));
+    print("1,000 kernels in a file: times 100",
+          timeOf(1, 1000) / timeOf(1, 100));
     print("40 files: times 4", timeOf(40, 10) / timeOf(4, 10));
   }
 
@@ -151,8 +169,10 @@ Error runBenchmark() {
   if (!Project)
     return Project.takeError();
   SmallString<128> Scratch;
-  if (const std::error_code Failure = sys::fs::createUniqueDirectory("cuda-tidy", Scratch))
-    return createStringError("cannot make a scratch folder: " + Failure.message());
+  if (const std::error_code Failure =
+          sys::fs::createUniqueDirectory("cuda-tidy", Scratch))
+    return createStringError("cannot make a scratch folder: " +
+                             Failure.message());
   Error Result = Benchmark(std::move(*Project), Scratch.str().str()).run();
   std::ignore = sys::fs::remove_directories(Scratch);
   return Result;
@@ -163,7 +183,8 @@ Error runBenchmark() {
 
 int main(int Count, const char **Words) {
   cl::HideUnrelatedOptions(cudatidy::benchmark::Options);
-  cl::ParseCommandLineOptions(Count, Words, "times cuda-tidy beside its peers\n");
+  cl::ParseCommandLineOptions(Count, Words,
+                              "times cuda-tidy beside its peers\n");
   Error Failure = cudatidy::benchmark::runBenchmark();
   if (!Failure)
     return 0;

@@ -31,8 +31,10 @@ void awaitOne(Cost &Total) {
   int Status = 0;
   rusage Used = {};
   const bool Ended = wait4(-1, &Status, 0, &Used) > 0 && WIFEXITED(Status);
-  Total.Mebibytes = std::max(Total.Mebibytes, static_cast<double>(Used.ru_maxrss) / 1024);
-  Total.Status = std::max(Total.Status, Ended ? WEXITSTATUS(Status) : CannotRun);
+  Total.Mebibytes =
+      std::max(Total.Mebibytes, static_cast<double>(Used.ru_maxrss) / 1024);
+  Total.Status =
+      std::max(Total.Status, Ended ? WEXITSTATUS(Status) : CannotRun);
 }
 
 } // namespace
@@ -50,7 +52,8 @@ Cost measure(llvm::ArrayRef<Command> Commands, unsigned Parallel) {
   for (; Running > 0; --Running)
     awaitOne(Total);
   Total.Seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - Started).count();
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - Started)
+          .count();
   return Total;
 }
 

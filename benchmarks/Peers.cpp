@@ -28,7 +28,8 @@ Words passesOf(const Job &Unit) {
       1, 1,
       [&](size_t) {
         std::string Names;
-        if (const auto Parsed = expectedToOptional(parseUnit(Unit.Command, {}))) {
+        if (const auto Parsed =
+                expectedToOptional(parseUnit(Unit.Command, {}))) {
           for (const View &Device : Parsed->Devices)
             Names += Device.Archs.front().name() + " ";
           Names += Parsed->SeparateHost ? "host" : "";
@@ -36,7 +37,8 @@ Words passesOf(const Job &Unit) {
         return Names;
       },
       [&](size_t, Expected<std::string> Names) {
-        const std::string Text = expectedToOptional(std::move(Names)).value_or("");
+        const std::string Text =
+            expectedToOptional(std::move(Names)).value_or("");
         for (const StringRef Name : split(Text, ' '))
           if (!Name.empty())
             Passes.push_back(Name.str());
@@ -57,10 +59,18 @@ Expected<Peers> peersOf(const Job &Unit, const std::string &Scratch) {
   if (Passes.empty())
     return createStringError("cannot parse '" + Unit.File + "'");
 
-  Words Flags = {"-xcuda", "-nocudalib", "-w", "-ferror-limit=0", "-Wno-c++11-narrowing",
-                 "--cuda-path=" + sys::path::parent_path(Cuda->IncludeDir).split("/targets/").first.str(),
-                 "-isystem" + Cuda->IncludeDir + "/cccl", "-Xclang",
-                 formatv("-target-sdk-version={0}.{1}", Cuda->Version.Major, Cuda->Version.Minor)};
+  Words Flags = {"-xcuda",
+                 "-nocudalib",
+                 "-w",
+                 "-ferror-limit=0",
+                 "-Wno-c++11-narrowing",
+                 "--cuda-path=" + sys::path::parent_path(Cuda->IncludeDir)
+                                      .split("/targets/")
+                                      .first.str(),
+                 "-isystem" + Cuda->IncludeDir + "/cccl",
+                 "-Xclang",
+                 formatv("-target-sdk-version={0}.{1}", Cuda->Version.Major,
+                         Cuda->Version.Minor)};
   if (!Line->Standard.empty())
     Flags.push_back("-std=" + Line->Standard);
   append_range(Flags, Line->Flags);
@@ -69,13 +79,14 @@ Expected<Peers> peersOf(const Job &Unit, const std::string &Scratch) {
 
   Peers Result = {nvccOf(Unit, Scratch),
                   {Line->Directory,
-                   {"clang-tidy-22", "--config={Checks: '-*,bugprone-*'}", Line->File, "--",
-                    "--cuda-gpu-arch=" + Passes.front()}}};
+                   {"clang-tidy-22", "--config={Checks: '-*,bugprone-*'}",
+                    Line->File, "--", "--cuda-gpu-arch=" + Passes.front()}}};
   append_range(Result.ClangTidy.Line, Flags);
   for (const std::string &Pass : Passes) {
     Words Parse = {"clang++-22", "-fsyntax-only",
                    Pass == "host" ? "--cuda-host-only" : "--cuda-device-only",
-                   "--cuda-gpu-arch=" + (Pass == "host" ? Passes.front() : Pass)};
+                   "--cuda-gpu-arch=" +
+                       (Pass == "host" ? Passes.front() : Pass)};
     append_range(Parse, Flags);
     Parse.push_back(Line->File);
     Result.Parses.push_back({Line->Directory, Parse});

@@ -7,7 +7,8 @@
 namespace cudatidy::benchmark {
 
 struct Peers {
-  Command Nvcc;      ///< As in the database, with the object file in a scratch folder.
+  Command
+      Nvcc; ///< As in the database, with the object file in a scratch folder.
   Command ClangTidy; ///< With `bugprone-*`, in its one pass.
   /// `clang -fsyntax-only`, for each pass that cuda-tidy needs.
   std::vector<Command> Parses;

@@ -26,7 +26,8 @@ void run(int *out) { fill<<<1, Block>>>(out); })");
   }
 
   [[nodiscard]] Outcome check(Strings Words = {"--cache-dir=cache"}) const {
-    llvm::append_values(Words, "a.cu", "--", "-Ifirst", "-Iown", "-isystem", "system");
+    llvm::append_values(Words, "a.cu", "--", "-Ifirst", "-Iown", "-isystem",
+                        "system");
     return tidy(Words);
   }
 
@@ -55,16 +56,20 @@ TEST_F(Cache, FollowsChangedAndShadowedHeaders) {
 
 TEST_F(Cache, FollowsFlagsAndConfiguration) {
   expectErrors(check(), {"a.cu:6"});
-  expectClean(check({"--cache-dir=cache", "--checks=-cuda-shared-size-mismatch"}));
-  expectClean(check({"--cache-dir=cache", "--extra-arg=-D__shared__=volatile static",
-                     "--checks=-*,cuda-device-vla"}));
-  EXPECT_TRUE(llvm::StringRef(check({"--cache-dir=cache", "--kernels"}).Out).contains("Blocks/SM"));
+  expectClean(
+      check({"--cache-dir=cache", "--checks=-cuda-shared-size-mismatch"}));
+  expectClean(
+      check({"--cache-dir=cache", "--extra-arg=-D__shared__=volatile static",
+             "--checks=-*,cuda-device-vla"}));
+  EXPECT_TRUE(llvm::StringRef(check({"--cache-dir=cache", "--kernels"}).Out)
+                  .contains("Blocks/SM"));
   write(".cuda-tidy", "Checks: '-cuda-shared-*'\n");
   expectClean(check());
 }
 
 TEST_F(Cache, AMacroBeforeASystemHeaderStillReachesIt) {
-  write("system/size.h", "#ifndef SIZE\n#define SIZE 64\n#endif\nconstexpr int Size = SIZE;\n");
+  write("system/size.h",
+        "#ifndef SIZE\n#define SIZE 64\n#endif\nconstexpr int Size = SIZE;\n");
   expectAsWithoutCache(/*Faulty=*/true);
   write("a.cu", "#define SIZE 128\n" + read("a.cu"));
   expectAsWithoutCache(/*Faulty=*/false);
@@ -89,19 +94,20 @@ TEST_F(Cache, AFolderThatCannotBeWrittenIsDoneWithout) {
   write("file", "");
   expectErrors(check({"--cache-dir=file/cache"}), {"a.cu:6"});
   // A limit on the size of files fails writes as a full disk does.
-  expectErrors(run({"sh", "-c",
-                    "trap '' XFSZ; ulimit -f 64; exec \"$0\" --cache-dir=cache a.cu -- "
-                    "-Iown -isystem system",
-                    buildPath("bin/cuda-tidy")}),
-               {"a.cu:6"});
+  expectErrors(
+      run({"sh", "-c",
+           "trap '' XFSZ; ulimit -f 64; exec \"$0\" --cache-dir=cache a.cu -- "
+           "-Iown -isystem system",
+           buildPath("bin/cuda-tidy")}),
+      {"a.cu:6"});
   expectErrors(check(), {"a.cu:6"});
 }
 
 TEST_F(Cache, ServesRunsAtTheSameTime) {
-  const Outcome Ran = run(
-      {"sh", "-c",
-       "for n in 1 2 3; do \"$0\" --cache-dir=cache a.cu -- -Iown -isystem system >out$n & done; wait",
-       buildPath("bin/cuda-tidy")});
+  const Outcome Ran = run({"sh", "-c",
+                           "for n in 1 2 3; do \"$0\" --cache-dir=cache a.cu "
+                           "-- -Iown -isystem system >out$n & done; wait",
+                           buildPath("bin/cuda-tidy")});
   ASSERT_EQ(Ran.Status, 0) << Ran;
   for (const char *Output : {"out1", "out2", "out3"})
     EXPECT_EQ(read(Output), check({"--no-cache"}).Out);

@@ -8,7 +8,8 @@ namespace {
 using FrontEnd = CommandTest;
 
 CommandLine readWords(const std::string &Folder, const Strings &Words) {
-  llvm::Expected<CommandLine> Line = readCommandLine({Folder, "a.cu", Words, ""});
+  llvm::Expected<CommandLine> Line =
+      readCommandLine({Folder, "a.cu", Words, ""});
   if (Line)
     return *Line;
   ADD_FAILURE() << toString(Line.takeError());
@@ -18,11 +19,25 @@ CommandLine readWords(const std::string &Folder, const Strings &Words) {
 TEST_F(FrontEnd, ReadsWhatCMakeWritesForNvcc) {
   write("includes.rsp", "-I\"with space\" -isystem sys\n");
   const CommandLine Line = readWords(
-      path("."), {"ccache", "/opt/cuda/bin/nvcc", "-forward-unknown-to-host-compiler",
-                  "--options-file", "includes.rsp", "-ccbin=g++-12", "-DA=1,B",
-                  "--generate-code=arch=compute_75,code=[compute_75,sm_75]", "-gencode",
-                  "arch=compute_90a,code=sm_90a", "-Xcompiler=-fPIC,-DHOST", "-rdc=true",
-                  "--expt-relaxed-constexpr", "-std=c++20", "-x", "cu", "-c", "a.cu", "-o",
+      path("."), {"ccache",
+                  "/opt/cuda/bin/nvcc",
+                  "-forward-unknown-to-host-compiler",
+                  "--options-file",
+                  "includes.rsp",
+                  "-ccbin=g++-12",
+                  "-DA=1,B",
+                  "--generate-code=arch=compute_75,code=[compute_75,sm_75]",
+                  "-gencode",
+                  "arch=compute_90a,code=sm_90a",
+                  "-Xcompiler=-fPIC,-DHOST",
+                  "-rdc=true",
+                  "--expt-relaxed-constexpr",
+                  "-std=c++20",
+                  "-x",
+                  "cu",
+                  "-c",
+                  "a.cu",
+                  "-o",
                   "-DNOT.o"});
   EXPECT_TRUE(Line.IsCuda && Line.Relocatable && Line.RelaxedConstexpr);
   EXPECT_EQ(Line.Compiler, "/opt/cuda/bin/nvcc");
@@ -35,7 +50,8 @@ TEST_F(FrontEnd, ReadsWhatCMakeWritesForNvcc) {
     EXPECT_TRUE(llvm::is_contained(Line.Flags, Flag)) << Flag;
   EXPECT_FALSE(llvm::is_contained(Line.Flags, "-DNOT.o"));
 
-  const std::vector<Target> Targets = llvm::cantFail(targetsOf(Line.ArchNames, {13, 0}));
+  const std::vector<Target> Targets =
+      llvm::cantFail(targetsOf(Line.ArchNames, {13, 0}));
   ASSERT_EQ(Targets.size(), 2U);
   EXPECT_EQ(Targets[0].Gpu.Number, 75U);
   EXPECT_EQ(Targets[1].Suffix, 'a');
@@ -92,7 +108,8 @@ TEST_F(FrontEnd, ChecksEveryTargetThatSeesOtherCode) {
 void run(int *out) { fill<<<1, 128>>>(out); })");
   const std::string New = "-gencode=arch=compute_90,code=sm_90";
   expectClean(tidy({"a.cu", "--", New}));
-  expectErrors(tidy({"a.cu", "--", New, "-gencode=arch=compute_75,code=sm_75"}), {"a.cu:7"});
+  expectErrors(tidy({"a.cu", "--", New, "-gencode=arch=compute_75,code=sm_75"}),
+               {"a.cu:7"});
 }
 
 } // namespace

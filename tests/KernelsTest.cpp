@@ -12,22 +12,26 @@ protected:
   void expectRow(const std::string &Code, llvm::StringRef Pattern) const {
     write("a.cu", Code);
     const Outcome Ran = tidy({"--kernels", "a.cu", "--", "-arch=sm_90"});
-    EXPECT_TRUE(llvm::Regex(Pattern).match(Ran.Out)) << Ran << "lacks " << Pattern.str();
+    EXPECT_TRUE(llvm::Regex(Pattern).match(Ran.Out))
+        << Ran << "lacks " << Pattern.str();
   }
 };
 
-std::string mirror(const std::string &Between, const std::string &Index = "127 - threadIdx.x") {
+std::string mirror(const std::string &Between,
+                   const std::string &Index = "127 - threadIdx.x") {
   return "__global__ void mirror(int *data, int n) {\n"
          "  __shared__ int stage[128];\n"
          "  stage[threadIdx.x] = data[threadIdx.x];\n" +
          Between + "\n  data[threadIdx.x] = stage[" + Index + "];\n}\n";
 }
 
-const std::string Launch = "void run(int *data, int n) { mirror<<<1, 128>>>(data, n); }";
+const std::string Launch =
+    "void run(int *data, int n) { mirror<<<1, 128>>>(data, n); }";
 
 TEST_F(Kernels, ARowGivesTheLaunchAndWhatWasProved) {
-  expectRow(mirror("__syncthreads();") + Launch,
-            R"(mirror +1 +128 +12 +512 +16 \(threads\) +2 / 0 / 0 +0 / 0 / 2 +a.cu:7)");
+  expectRow(
+      mirror("__syncthreads();") + Launch,
+      R"(mirror +1 +128 +12 +512 +16 \(threads\) +2 / 0 / 0 +0 / 0 / 2 +a.cu:7)");
   expectRow(mirror("") + Launch, R"(\) +0 / 2 / 0 )");
   expectRow(mirror("__syncthreads();"), R"(~128 .* none seen)");
 }
@@ -49,8 +53,10 @@ TEST_F(Kernels, AnAssumedLaunchIsUsedAndNamed) {
   expectClean(tidy({"--assume-block=128", "--assume-grid=1", "a.cu"}));
   const Outcome Ran = tidy({"--assume-block=256", "a.cu"});
   expectErrors(Ran, {"a.cu:3"});
-  EXPECT_TRUE(llvm::StringRef(Ran.Out).contains("rests on an assumed launch")) << Ran;
-  expectErrors(tidy({"--assume-block=128", "--assume-grid=2", "a.cu"}), {"a.cu:3"});
+  EXPECT_TRUE(llvm::StringRef(Ran.Out).contains("rests on an assumed launch"))
+      << Ran;
+  expectErrors(tidy({"--assume-block=128", "--assume-grid=2", "a.cu"}),
+               {"a.cu:3"});
 }
 
 TEST_F(Kernels, PossibleFindingsNameASizeThatBreaks) {
@@ -65,18 +71,25 @@ void run(float *image, int rows, int stride) {
   const Outcome Ran = tidy({"--possible", "a.cu"});
   EXPECT_EQ(Ran.Status, 0);
   EXPECT_EQ(Ran.places(), (Strings{"a.cu:3", "a.cu:6"})) << Ran;
-  for (const char *Text : {"overflows 'int'", "'stride' is 65,536", "limit is 65,535"})
-    EXPECT_TRUE(llvm::StringRef(Ran.Out).contains(Text)) << Ran << "lacks " << Text;
+  for (const char *Text :
+       {"overflows 'int'", "'stride' is 65,536", "limit is 65,535"})
+    EXPECT_TRUE(llvm::StringRef(Ran.Out).contains(Text))
+        << Ran << "lacks " << Text;
 }
 
 TEST_F(Kernels, OneOverItsBudgetHoldsUpNoOther) {
-  write("a.cu", R"(template <int N> __device__ int tree(int x) { return tree<N - 1>(x) + tree<N - 1>(x + N); }
+  write(
+      "a.cu",
+      R"(template <int N> __device__ int tree(int x) { return tree<N - 1>(x) + tree<N - 1>(x + N); }
 template <> __device__ int tree<0>(int x) { return x; }
 __global__ void huge(int *out) { out[threadIdx.x] = tree<40>(threadIdx.x); }
-)" + mirror("") + Launch);
+)" + mirror("") +
+          Launch);
   const Outcome Ran = tidy({"a.cu"});
   expectErrors(Ran, {"a.cu:8"});
-  EXPECT_TRUE(Ran.says("2 kernels, 1 with a known block size, 1 not fully analysed")) << Ran;
+  EXPECT_TRUE(
+      Ran.says("2 kernels, 1 with a known block size, 1 not fully analysed"))
+      << Ran;
 }
 
 TEST_F(Kernels, AFunctorThatOnlyThrustCallsIsChecked) {

@@ -47,14 +47,17 @@ Sample combine(unsigned Choice, const Sample &A, const Sample &B) {
 
 TEST(Logic, TermsKeepTheirValuesRangesAndDivisors) {
   constexpr int64_t Largest = 1 << 20;
-  std::mt19937 Random(1); // NOLINT(*-random-generator-seed): the same cases each time
+  std::mt19937 Random(
+      1); // NOLINT(*-random-generator-seed): the same cases each time
   for (int Round = 0; Round < 2000; ++Round) {
     TermPool Pool;
     Assignment Values;
     std::vector<Sample> Known;
-    for (const Range Allowed : {Range{0, 255}, Range{-100, 100}, Range{1, 1024}}) {
+    for (const Range Allowed :
+         {Range{0, 255}, Range{-100, 100}, Range{1, 1024}}) {
       const auto Value =
-          Allowed.Low + static_cast<int64_t>(Random() % (Allowed.High - Allowed.Low + 1));
+          Allowed.Low +
+          static_cast<int64_t>(Random() % (Allowed.High - Allowed.Low + 1));
       Known.push_back({Pool.input(Allowed), Value});
       Values.set(Known.back().Built, Value);
     }
@@ -64,8 +67,10 @@ TEST(Logic, TermsKeepTheirValuesRangesAndDivisors) {
       const unsigned Choice = Random() % 12;
       const Sample Left = Known[Random() % Known.size()];
       const Sample Made = combine(Choice, Left, Known[Random() % Known.size()]);
-      ASSERT_EQ(Values.valueOf(Made.Built), Made.Value) << Round << " " << Choice;
-      ASSERT_TRUE(Made.Built.range().contains(Made.Value)) << Round << " " << Choice;
+      ASSERT_EQ(Values.valueOf(Made.Built), Made.Value)
+          << Round << " " << Choice;
+      ASSERT_TRUE(Made.Built.range().contains(Made.Value))
+          << Round << " " << Choice;
       ASSERT_TRUE(Made.Value == 0 || Made.Value % Made.Built.divisor() == 0);
       if (std::abs(Made.Value) < Largest)
         Known.push_back(Made);

@@ -72,13 +72,15 @@ private:
     for (const FunctionDecl *Entry : Entries) {
       if (Entered.contains(Entry))
         continue;
-      HostRun Run = {.Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
+      HostRun Run = {
+          .Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
       Evaluator Model(Run, /*RunKernels=*/true);
       Model.runEntry(*Entry);
       Entered.insert_range(Model.Entered);
       HostRun Twin = {.Source = &U, .Device = Device};
-      if (const FunctionDecl *Same =
-              Device && U.SeparateHost ? Device->counterpart(*Entry) : nullptr) {
+      if (const FunctionDecl *Same = Device && U.SeparateHost
+                                         ? Device->counterpart(*Entry)
+                                         : nullptr) {
         Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);
         Run.AsDeviceSeesIt = &Twin;
       }
@@ -87,8 +89,10 @@ private:
     if (!Device)
       return;
     for (const FunctionDecl *Kernel : Device->Functions)
-      if (executionOf(*Kernel) == Execution::Kernel && !Launches.contains(Kernel)) {
-        HostRun Run = {.Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
+      if (executionOf(*Kernel) == Execution::Kernel &&
+          !Launches.contains(Kernel)) {
+        HostRun Run = {
+            .Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
         Evaluator(Run, /*RunKernels=*/true).runUnlaunched(*Kernel);
         checkRun(Run);
       }
@@ -119,11 +123,11 @@ private:
       const KernelRun Kernel(Run, *Site, Replaying);
       forEachRule([&](const Rule &R) { R.checkKernel(Kernel, Report); });
       const Exploration &Explored = Kernel.explored();
-      Seen.KnownBlock |= Explored.Typical ? !Explored.Typical->TriedBlock &&
-                                                !Explored.Typical->AssumedBlock
-                                          : llvm::all_of(Site->Block, [](Term T) {
-                                              return T.constant().has_value();
-                                            });
+      Seen.KnownBlock |=
+          Explored.Typical
+              ? !Explored.Typical->TriedBlock && !Explored.Typical->AssumedBlock
+              : llvm::all_of(Site->Block,
+                             [](Term T) { return T.constant().has_value(); });
       Seen.Incomplete |= !Site->Run->Complete || !Explored.WithinBudget;
       if (Options.KernelRows)
         Result.Rows.push_back(rowOf(Kernel));

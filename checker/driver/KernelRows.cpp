@@ -28,17 +28,21 @@ std::string blockText(const KernelRun &Run) {
                       joinedExtents({std::to_string(World->Block[0]),
                                      std::to_string(World->Block[1]),
                                      std::to_string(World->Block[2])}));
-  return Choices.empty() ? extentsText(Run.Site.Block) : llvm::join(Choices, "|");
+  return Choices.empty() ? extentsText(Run.Site.Block)
+                         : llvm::join(Choices, "|");
 }
 
 int64_t parameterBytes(const clang::FunctionDecl &Kernel) {
   const clang::ASTContext &Context = Kernel.getASTContext();
   int64_t Total = 0;
   for (const clang::ParmVarDecl *Parameter : Kernel.parameters()) {
-    const clang::QualType Type =
-        Parameter->getType()->isReferenceType() ? Context.VoidPtrTy : Parameter->getType();
+    const clang::QualType Type = Parameter->getType()->isReferenceType()
+                                     ? Context.VoidPtrTy
+                                     : Parameter->getType();
     if (const int64_t Bytes = TypeRef{Type, &Context}.bytes())
-      Total = llvm::alignTo(Total, Context.getTypeAlignInChars(Type).getQuantity()) + Bytes;
+      Total = llvm::alignTo(Total,
+                            Context.getTypeAlignInChars(Type).getQuantity()) +
+              Bytes;
   }
   return Total;
 }
@@ -52,13 +56,17 @@ void tally(const KernelRun &Run, KernelRow &Row) {
   llvm::DenseSet<const Event *> Faulty;
   for (const Fault &F : Run.explored().Faults)
     if (F.Sure != Certainty::Unlucky)
-      Faulty.insert_range(std::array{F.At, F.Is == Fault::Kind::Race ? F.Other : F.At});
+      Faulty.insert_range(
+          std::array{F.At, F.Is == Fault::Kind::Race ? F.Other : F.At});
   const OpenQuestions Open = prove(Run);
-  std::map<std::tuple<bool, clang::SourceLocation, clang::SourceLocation>, Verdict> Places;
+  std::map<std::tuple<bool, clang::SourceLocation, clang::SourceLocation>,
+           Verdict>
+      Places;
   for (const Access *A : Run.Shape.Accesses) {
     if (!isShared(*A) && !isGlobal(*A))
       continue;
-    Verdict &Own = Places[{isShared(*A), A->At.Range.getBegin(), A->At.Range.getEnd()}];
+    Verdict &Own =
+        Places[{isShared(*A), A->At.Range.getBegin(), A->At.Range.getEnd()}];
     Own.Reported |= Faulty.contains(A);
     if (Own.Undecided.empty())
       Own.Undecided = Open.lookup(A);
@@ -79,28 +87,31 @@ void tally(const KernelRun &Run, KernelRow &Row) {
 std::string nameOf(const clang::FunctionDecl &Kernel) {
   std::string Name;
   llvm::raw_string_ostream Stream(Name);
-  Kernel.getNameForDiagnostic(Stream, Kernel.getASTContext().getPrintingPolicy(),
+  Kernel.getNameForDiagnostic(Stream,
+                              Kernel.getASTContext().getPrintingPolicy(),
                               /*Qualified=*/true);
   return Name;
 }
 
 KernelRow rowOf(const KernelRun &Run) {
-  KernelRow Row = {.Definition = locate(Place::of(*Run.Code.Kernel)),
-                   .Launch = Run.Site.Visible ? locate(Run.Site.At) : Location(),
-                   .Name = nameOf(*Run.Code.Kernel),
-                   .Grid = extentsText(Run.Site.Grid),
-                   .Block = blockText(Run),
-                   .ParameterBytes = parameterBytes(*Run.Code.Kernel),
-                   .SharedBytes = std::to_string(Run.Code.staticSharedBytes()) + "+?"};
+  KernelRow Row = {
+      .Definition = locate(Place::of(*Run.Code.Kernel)),
+      .Launch = Run.Site.Visible ? locate(Run.Site.At) : Location(),
+      .Name = nameOf(*Run.Code.Kernel),
+      .Grid = extentsText(Run.Site.Grid),
+      .Block = blockText(Run),
+      .ParameterBytes = parameterBytes(*Run.Code.Kernel),
+      .SharedBytes = std::to_string(Run.Code.staticSharedBytes()) + "+?"};
   // The figures are those of the largest block.
   const auto &Shapes = Run.explored().Shapes;
-  const auto Largest = llvm::max_element(Shapes, [](const auto &A, const auto &B) {
-    return volume(A->Block) < volume(B->Block);
-  });
+  const auto Largest =
+      llvm::max_element(Shapes, [](const auto &A, const auto &B) {
+        return volume(A->Block) < volume(B->Block);
+      });
   if (const std::optional<int64_t> Shared =
           Shapes.empty() ? std::nullopt : Run.sharedBytesIn(**Largest)) {
-    const Residency Held =
-        residencyOn(Run.Code.Device->Archs.front(), volume((*Largest)->Block), *Shared);
+    const Residency Held = residencyOn(Run.Code.Device->Archs.front(),
+                                       volume((*Largest)->Block), *Shared);
     Row.SharedBytes = std::to_string(*Shared);
     Row.ResidentBlocks = Held.Blocks;
     Row.BindingLimit = Held.Limit;

@@ -23,7 +23,10 @@ std::string programIdentity() {
 }
 
 std::string textOf(const std::optional<std::array<int64_t, 3>> &Extents) {
-  return Extents ? formatv("{0:$[,]}", make_range(Extents->begin(), Extents->end())).str() : "";
+  return Extents
+             ? formatv("{0:$[,]}", make_range(Extents->begin(), Extents->end()))
+                   .str()
+             : "";
 }
 
 } // namespace
@@ -32,23 +35,32 @@ ResultCache::ResultCache(const CheckSettings &Settings)
     : Settings(Settings), Folder(Settings.Parsing.CacheDir) {
   const std::string Program = programIdentity();
   const AnalysisOptions &Options = Settings.Analysing;
-  if (!Settings.Parsing.CacheDir.empty() && !Program.empty() && !Settings.Profile)
-    Common = {"result", Program, Settings.Parsing.CudaPath, utostr(Options.Possible),
-              utostr(Options.KernelRows), textOf(Options.AssumedBlock),
+  if (!Settings.Parsing.CacheDir.empty() && !Program.empty() &&
+      !Settings.Profile)
+    Common = {"result",
+              Program,
+              Settings.Parsing.CudaPath,
+              utostr(Options.Possible),
+              utostr(Options.KernelRows),
+              textOf(Options.AssumedBlock),
               textOf(Options.AssumedGrid)};
 }
 
-std::string ResultCache::keyOf(const Job &Work, const Config &Configured) const {
+std::string ResultCache::keyOf(const Job &Work,
+                               const Config &Configured) const {
   std::vector<std::string> Inputs = Common;
-  append_values(Inputs, Work.File, Work.Command.Directory,
-                clang::tidy::configurationAsText(Configured),
-                surroundingsOf(adjusted(Work.Command, Configured), Settings.Parsing),
-                utostr(Work.Headers.size()));
-  append_range(Inputs, concat<const std::string>(Work.Headers, Work.Command.CommandLine));
+  append_values(
+      Inputs, Work.File, Work.Command.Directory,
+      clang::tidy::configurationAsText(Configured),
+      surroundingsOf(adjusted(Work.Command, Configured), Settings.Parsing),
+      utostr(Work.Headers.size()));
+  append_range(Inputs, concat<const std::string>(Work.Headers,
+                                                 Work.Command.CommandLine));
   return cacheKey(Inputs);
 }
 
-std::optional<UnitResult> ResultCache::find(const Job &Work, const Config &Configured) {
+std::optional<UnitResult> ResultCache::find(const Job &Work,
+                                            const Config &Configured) {
   const std::optional<CacheEntry> Entry =
       Common.empty() ? std::nullopt : Folder.load(keyOf(Work, Configured));
   if (!Entry || Entry->Parts.size() != ResultPart + 1 ||

@@ -16,10 +16,12 @@ public:
   std::optional<UnitResult> find(const Job &Work, const Config &Configured);
 
   /// Checks the unit, and keeps the result.
-  [[nodiscard]] UnitResult check(const Job &Work, const Config &Configured) const;
+  [[nodiscard]] UnitResult check(const Job &Work,
+                                 const Config &Configured) const;
 
 private:
-  [[nodiscard]] std::string keyOf(const Job &Work, const Config &Configured) const;
+  [[nodiscard]] std::string keyOf(const Job &Work,
+                                  const Config &Configured) const;
 
   const CheckSettings &Settings;
   CacheFolder Folder;

@@ -47,12 +47,15 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
     Settings.Progress(Done, Tasks.size(), Tasks.front()->Work->File);
   runInChildren(
       Tasks.size(), Settings.Parallel,
-      [&](size_t I) { return encode(Cache.check(*Tasks[I]->Work, Tasks[I]->Configured)); },
+      [&](size_t I) {
+        return encode(Cache.check(*Tasks[I]->Work, Tasks[I]->Configured));
+      },
       [&](size_t I, Expected<std::string> Bytes) {
         const Job &Work = *Tasks[I]->Work;
-        Tasks[I]->Result = Bytes ? decode(*Bytes).value_or(notChecked(
-                                       Work, "the check ended without a result"))
-                                 : notChecked(Work, toString(Bytes.takeError()));
+        Tasks[I]->Result =
+            Bytes ? decode(*Bytes).value_or(
+                        notChecked(Work, "the check ended without a result"))
+                  : notChecked(Work, toString(Bytes.takeError()));
         if (Settings.Progress)
           Settings.Progress(++Done, Tasks.size(), Work.File);
       });

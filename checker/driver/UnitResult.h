@@ -22,7 +22,7 @@ struct UnitResult {
   /// Those of the job's headers that the unit turned out to include.
   std::vector<std::string> Headers;
   bool Parsed = false; ///< With errors or without.
-  Timing Time; ///< Only if asked for.
+  Timing Time;         ///< Only if asked for.
 };
 
 /// Bytes that only the same build of the program can read back. They are not

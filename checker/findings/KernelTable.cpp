@@ -26,7 +26,8 @@ constexpr StringRef Legend =
     "that binds.\n"
     "Registers are not known, and may lower it.\n"
     "Accesses are places in the code: shown safe / reported / undecided.\n"
-    "Safe means in bounds and free of races, for the block in the row; '~' marks a\n"
+    "Safe means in bounds and free of races, for the block in the row; '~' "
+    "marks a\n"
     "block that is assumed.\n";
 
 std::string tally(const AccessTally &Tally) {

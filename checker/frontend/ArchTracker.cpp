@@ -94,8 +94,7 @@ private:
   }
 
   void addBranch(FileID File, const Directives &In, const Directive &Opening,
-                 const Directive &Closing,
-                 const ArchCondition &Condition) {
+                 const Directive &Closing, const ArchCondition &Condition) {
     const auto At = [&](unsigned Offset) {
       return Sources.getComposedLoc(File, Offset);
     };

@@ -25,7 +25,8 @@ std::vector<Directive> lex(StringRef Text, const LangOptions &Language) {
   Directive Current;
   bool Inside = false;
   for (Token Tok; Raw.LexFromRawLexer(Tok), Tok.isNot(tok::eof);) {
-    const StringRef Spelling(Raw.getBufferLocation() - Tok.getLength(), Tok.getLength());
+    const StringRef Spelling(Raw.getBufferLocation() - Tok.getLength(),
+                             Tok.getLength());
     if (Tok.isAtStartOfLine()) {
       Inside = Tok.is(tok::hash);
       Current.Hash = Spelling.data() - Text.data();
@@ -38,9 +39,11 @@ std::vector<Directive> lex(StringRef Text, const LangOptions &Language) {
       if (Inside)
         All.push_back(Current);
     }
-    if (Inside && (Current.Kind != tok::pp_define || All.back().Tokens.size() < 2))
+    if (Inside &&
+        (Current.Kind != tok::pp_define || All.back().Tokens.size() < 2))
       All.back().Tokens.push_back(
-          {Tok.is(tok::raw_identifier) ? tok::identifier : Tok.getKind(), Spelling});
+          {Tok.is(tok::raw_identifier) ? tok::identifier : Tok.getKind(),
+           Spelling});
   }
   return All;
 }
@@ -56,7 +59,8 @@ Directives::Directives(StringRef Text, const LangOptions &Language)
     else if (D.Kind != tok::pp_define && !Open.empty())
       Open.back().push_back(Index);
     if (D.Kind == tok::pp_endif && !Open.empty()) {
-      const unsigned Keyword = offsetOf(All[Open.back().front()].Tokens.front());
+      const unsigned Keyword =
+          offsetOf(All[Open.back().front()].Tokens.front());
       Conditionals[Keyword] = Open.pop_back_val();
     }
   }

@@ -23,7 +23,8 @@ struct Directives {
     return Tok.Text.data() - Text.data();
   }
   /// The condition of a branch, with `#ifdef X` as `defined X`.
-  [[nodiscard]] llvm::SmallVector<ConditionToken> conditionOf(size_t Index) const;
+  [[nodiscard]] llvm::SmallVector<ConditionToken>
+  conditionOf(size_t Index) const;
 
   llvm::StringRef Text;
   /// The conditionals, and each `#define` and `#undef` with its name only.

@@ -67,7 +67,8 @@ bool compilesCuda(const CompileCommand &Command) {
                 [](StringRef Word) { return sys::path::stem(Word) == "nvcc"; });
 }
 
-std::string surroundingsOf(const CompileCommand &Command, const ParseOptions &Options) {
+std::string surroundingsOf(const CompileCommand &Command,
+                           const ParseOptions &Options) {
   Expected<Compilation> C = prepare(Command, Options);
   if (!C)
     return toString(C.takeError());

@@ -39,8 +39,8 @@ int64_t Assignment::variable(Term T) const {
   case Role::Input:
     return Var.Values.contains(OrdinarySize)
                ? OrdinarySize
-               : Var.Values.clamp(static_cast<int64_t>(std::bit_floor(
-                     static_cast<uint64_t>(Var.Values.High))));
+               : Var.Values.clamp(static_cast<int64_t>(
+                     std::bit_floor(static_cast<uint64_t>(Var.Values.High))));
   case Role::Address:
     // Far apart, aligned and not null.
     return (int64_t{T.id()} + 1) << 38;

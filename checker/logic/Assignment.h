@@ -33,8 +33,8 @@ private:
   [[nodiscard]] int64_t variable(Term T) const;
 
   llvm::DenseMap<Term, int64_t> Chosen;
-  /// A search tries many values for one variable, so the results that may depend
-  /// on the last one set are kept apart from the rest.
+  /// A search tries many values for one variable, so the results that may
+  /// depend on the last one set are kept apart from the rest.
   mutable llvm::DenseMap<Term, int64_t> Settled, Unsettled;
   uint64_t Changing = 0; ///< That variable's signature.
   bool Closed = false;

@@ -168,14 +168,16 @@ Term allOf(TermPool &Pool, llvm::ArrayRef<Term> Conditions) {
       return Condition;
     if (Condition.isTrue())
       continue;
-    if (!Condition.is(Op::And) && (Parts.empty() || isOlder(Parts.back(), Condition))) {
+    if (!Condition.is(Op::And) &&
+        (Parts.empty() || isOlder(Parts.back(), Condition))) {
       Parts.push_back(Condition);
       continue;
     }
     // Each is in order already.
     Merged.clear();
-    std::ranges::merge(Parts, Condition.is(Op::And) ? Condition.operands() : Condition,
-                       std::back_inserter(Merged), std::less(), &Term::id, &Term::id);
+    std::ranges::merge(
+        Parts, Condition.is(Op::And) ? Condition.operands() : Condition,
+        std::back_inserter(Merged), std::less(), &Term::id, &Term::id);
     std::swap(Parts, Merged);
   }
   Parts.erase(llvm::unique(Parts), Parts.end());

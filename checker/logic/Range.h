@@ -49,9 +49,9 @@ struct Range {
                 : saturate(Wide{High} + Other.High)};
   }
   Range operator*(Range Other) const {
-    const auto [Least, Most] = std::minmax(
-        {product(Low, Other.Low), product(Low, Other.High),
-         product(High, Other.Low), product(High, Other.High)});
+    const auto [Least, Most] =
+        std::minmax({product(Low, Other.Low), product(Low, Other.High),
+                     product(High, Other.Low), product(High, Other.High)});
     return {Least, Most};
   }
 

@@ -155,14 +155,17 @@ bool mentions(Term Root, llvm::function_ref<bool(Term)> Wanted) {
 }
 
 bool mentions(Term Root, Role Kind) {
-  return mentions(Root,
-                  [&](Term T) { return T.symbol() && T.symbol()->Kind == Kind; });
+  return mentions(
+      Root, [&](Term T) { return T.symbol() && T.symbol()->Kind == Kind; });
 }
 
-bool isFree(Term T) { return T.symbol() && !T.symbol()->Flow && T.has(OnInput); }
+bool isFree(Term T) {
+  return T.symbol() && !T.symbol()->Flow && T.has(OnInput);
+}
 
 bool hasUnfollowedResult(Term Root) {
-  return mentions(Root, [](Term T) { return T.symbol() && T.symbol()->IsResult; });
+  return mentions(Root,
+                  [](Term T) { return T.symbol() && T.symbol()->IsResult; });
 }
 
 std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots) {
@@ -178,15 +181,20 @@ std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots) {
 
 Term bearingOn(Term Condition, llvm::ArrayRef<Term> Subjects) {
   llvm::DenseSet<Term> Linked(llvm::from_range, unknownsOf(Subjects));
-  std::vector<std::pair<Term, std::vector<Term>>> Parts;
-  if (!Linked.empty())
-    for (const Term Part : conjuncts(Condition))
-      Parts.emplace_back(Part, unknownsOf(Part));
+  std::vector<std::pair<Term, llvm::ArrayRef<Term>>> Parts;
+  for (const Term Part : conjuncts(Condition)) {
+    const auto [Known, IsNew] =
+        Part.pool().UnknownsOfConditions.try_emplace(Part.node());
+    if (IsNew)
+      Known->second = unknownsOf(Part);
+    Parts.emplace_back(Part, Known->second);
+  }
   llvm::SmallVector<Term, 8> Kept;
   for (size_t Before = Parts.size() + 1; Parts.size() < Before;) {
     Before = Parts.size();
     llvm::erase_if(Parts, [&](const auto &Part) {
-      if (llvm::none_of(Part.second, [&](Term T) { return Linked.contains(T); }))
+      if (llvm::none_of(Part.second,
+                        [&](Term T) { return Linked.contains(T); }))
         return false;
       Linked.insert_range(Part.second);
       Kept.push_back(Part.first);

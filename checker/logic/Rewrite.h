@@ -27,8 +27,8 @@ bool hasUnfollowedResult(Term Root);
 /// The free unknowns of \p Roots, oldest first.
 std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots);
 
-/// The conjuncts of \p Condition that bear on the unknowns of \p Subjects, directly
-/// or through each other.
+/// The conjuncts of \p Condition that bear on the unknowns of \p Subjects,
+/// directly or through each other.
 Term bearingOn(Term Condition, llvm::ArrayRef<Term> Subjects);
 
 /// \p Root, simplified after swapping each subterm for which \p Replace returns

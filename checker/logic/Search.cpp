@@ -72,9 +72,10 @@ private:
     Values.set(Unknown, From);
     if (Here == NoValue || There == NoValue || Here == There)
       return std::nullopt;
-    const double Move = (static_cast<double>(Bound) - static_cast<double>(Here)) *
-                        static_cast<double>(Step) /
-                        (static_cast<double>(There) - static_cast<double>(Here));
+    const double Move =
+        (static_cast<double>(Bound) - static_cast<double>(Here)) *
+        static_cast<double>(Step) /
+        (static_cast<double>(There) - static_cast<double>(Here));
     if (std::abs(Move) > static_cast<double>(LargestCandidate))
       return std::nullopt;
     return From + std::llround(Move);

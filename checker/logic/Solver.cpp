@@ -94,7 +94,8 @@ private:
     case Op::WrapSigned: {
       const z3::expr Low =
           literal(Range::ofBits(T.value(), T.is(Op::WrapSigned)).Low);
-      return z3::mod(number(T[0]) - Low, literal(int64_t{1} << T.value())) + Low;
+      return z3::mod(number(T[0]) - Low, literal(int64_t{1} << T.value())) +
+             Low;
     }
     case Op::AtMost:
       return number(T[0]) <= literal(T.value());
@@ -155,16 +156,16 @@ Solver::Verdict Solver::decide(Term Condition, Assignment &Model) {
     Result = Verdict::Possible;
     const z3::model Found = Query.get_model();
     for (const Term Unknown : unknownsOf(Condition))
-      if (int64_t Value = 0; Found.eval(Translate.number(Unknown))
-                                 .is_numeral_i64(Value))
+      if (int64_t Value = 0;
+          Found.eval(Translate.number(Unknown)).is_numeral_i64(Value))
         Model.set(Unknown, Value);
   }
   Answers.try_emplace(Condition, Result, Model);
   return Result;
 }
 
-std::optional<Assignment> Solver::satisfy(Term Goal,
-                                          const Assignment &Preferred, bool Thorough) {
+std::optional<Assignment>
+Solver::satisfy(Term Goal, const Assignment &Preferred, bool Thorough) {
   Assignment Values = Preferred;
   if (adjust(Values, Goal))
     return Values;

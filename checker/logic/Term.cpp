@@ -33,9 +33,8 @@ Range bitwiseRange(Op Kind, Range A, Range B) {
   if (Kind == Op::BitAnd && (A.Low >= 0 || B.Low >= 0))
     return {0, std::min(A.Low >= 0 ? A.High : Range::Highest,
                         B.Low >= 0 ? B.High : Range::Highest)};
-  const auto Width = static_cast<unsigned>(std::bit_width(
-      static_cast<uint64_t>(std::max(std::max(A.High, ~A.Low),
-                                     std::max(B.High, ~B.Low)))));
+  const auto Width = static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(
+      std::max(std::max(A.High, ~A.Low), std::max(B.High, ~B.Low)))));
   if (A.Low >= 0 && B.Low >= 0)
     return Range::ofBits(std::max(Width, 1U), /*Signed=*/false);
   return Range::ofBits(Width + 1, /*Signed=*/true);
@@ -202,7 +201,8 @@ Term TermPool::variable(Symbol Description) {
   N.Traits = Stored.Traits;
   N.Depth = Stored.Depth;
   // A loop's variable stands for a recurrence that may hold any other.
-  N.Signature = Stored.Flow ? ~uint64_t{0} : uint64_t{1} << (Symbols.size() % 64);
+  N.Signature =
+      Stored.Flow ? ~uint64_t{0} : uint64_t{1} << (Symbols.size() % 64);
   return Term(&N);
 }
 
@@ -214,8 +214,10 @@ Term TermPool::input(Range Values, std::string Name) {
 }
 
 Term TermPool::result(Range Values) {
-  return variable(
-      {.Kind = Role::Input, .Values = Values, .Traits = OnInput, .IsResult = true});
+  return variable({.Kind = Role::Input,
+                   .Values = Values,
+                   .Traits = OnInput,
+                   .IsResult = true});
 }
 
 void TermPool::narrow(Term Variable, Range Values) {

@@ -16,6 +16,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace cudatidy {
 
@@ -50,12 +51,12 @@ enum class Op : uint8_t {
   Not,
   And,
   Select,
-  Ratio,  ///< A floating-point value known as a fraction.
-  Apply,  ///< The unmodelled pure function numbered Value.
-  Sample, ///< An integer that its operand, an `Apply`, decides.
-  Lost,   ///< An integer that the operands feed, but that is not tracked.
-  Load,   ///< What the memory state numbered Value holds at the first operand.
-  Ticket, ///< What an atomic operation returns.
+  Ratio,   ///< A floating-point value known as a fraction.
+  Apply,   ///< The unmodelled pure function numbered Value.
+  Sample,  ///< An integer that its operand, an `Apply`, decides.
+  Lost,    ///< An integer that the operands feed, but that is not tracked.
+  Load,    ///< What the memory state numbered Value holds at the first operand.
+  Ticket,  ///< What an atomic operation returns.
   Shuffle, ///< The first operand, in the thread whose rank is the second.
   Ballot,  ///< The lanes of the warp where the first operand holds.
 };
@@ -64,7 +65,7 @@ enum class Op : uint8_t {
 enum Trait : uint8_t {
   OnThread = 1,
   OnBlock = 2,
-  OnData = 4,      ///< Memory that a kernel loads.
+  OnData = 4, ///< Memory that a kernel loads.
   OnDeviceLoop = 8,
   OnInexact = 16,
   OnInput = 32,
@@ -110,8 +111,8 @@ private:
 };
 
 enum class Role : uint8_t {
-  Input,     ///< An unknown that has one value for a whole launch.
-  Address,   ///< Where an object starts.
+  Input,   ///< An unknown that has one value for a whole launch.
+  Address, ///< Where an object starts.
   ThreadIdx,
   BlockIdx,
   Extent,    ///< An axis of the block or grid.
@@ -128,7 +129,7 @@ struct Symbol {
   unsigned Depth = 0;
   /// For messages. An input is named after the first variable to hold it.
   mutable std::string Name;
-  bool IsResult = false; ///< See `TermPool::result`.
+  bool IsResult = false;            ///< See `TermPool::result`.
   Object *Pointee = nullptr;        ///< Of an address.
   const Recurrence *Flow = nullptr; ///< Of a carried or final value.
 };
@@ -158,8 +159,8 @@ struct Node {
   const Symbol *Var = nullptr;
   TermPool *Pool = nullptr;
   unsigned Hash = 0;
-  /// A bit for each variable in it, shared by several. Terms with no bit in common
-  /// have no variable in common.
+  /// A bit for each variable in it, shared by several. Terms with no bit in
+  /// common have no variable in common.
   uint64_t Signature = 0;
 };
 
@@ -174,7 +175,8 @@ public:
   Term truth(bool Value) { return constant(Value ? 1 : 0); }
   Term variable(Symbol Description);
   Term input(Range Values, std::string Name = {});
-  /// An input that stands for what the code computes in a way that is not followed.
+  /// An input that stands for what the code computes in a way that is not
+  /// followed.
   Term result(Range Values);
   /// Tells the terms that are built from now on more about \p Variable.
   static void narrow(Term Variable, Range Values);
@@ -185,6 +187,9 @@ public:
             Range Values = {}, llvm::ArrayRef<int64_t> Coefficients = {});
 
   [[nodiscard]] unsigned size() const { return Count; }
+
+  /// For `bearingOn`, which meets the same conditions at every event.
+  llvm::DenseMap<const Node *, std::vector<Term>> UnknownsOfConditions;
 
 private:
   struct SameNode : llvm::DenseMapInfo<const Node *> {

@@ -51,9 +51,9 @@ private:
     const auto *Function = dyn_cast<FunctionDecl>(To);
     if (!Function)
       return;
-    From.UsesCuda |= executionOf(*Function) == Execution::Kernel ||
-                     (Function->getIdentifier() &&
-                      Function->getName().starts_with("cuda"));
+    From.UsesCuda |=
+        executionOf(*Function) == Execution::Kernel ||
+        (Function->getIdentifier() && Function->getName().starts_with("cuda"));
     const FunctionDecl *Definition = nullptr;
     if (Function->getBody(Definition))
       From.Callees.push_back(Definition);

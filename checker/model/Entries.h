@@ -4,8 +4,9 @@
 
 namespace cudatidy {
 
-/// The host functions that have to do with CUDA, each before those that it calls
-/// and `main` first. One that an earlier entry's run has entered needs no run.
+/// The host functions that have to do with CUDA, each before those that it
+/// calls and `main` first. One that an earlier entry's run has entered needs no
+/// run.
 std::vector<const clang::FunctionDecl *> hostEntries(const View &Host);
 
 } // namespace cudatidy

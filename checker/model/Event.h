@@ -114,7 +114,9 @@ struct Access : EventOf<Event::Kind::Access> {
   bool Async = false;
 
   [[nodiscard]] bool writes() const { return How != Mode::Read; }
-  [[nodiscard]] bool overwrites() const { return How == Mode::Write || Exchanges; }
+  [[nodiscard]] bool overwrites() const {
+    return How == Mode::Write || Exchanges;
+  }
 };
 
 /// 32-bit arithmetic whose result is widened, or added to a pointer.

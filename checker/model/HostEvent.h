@@ -22,7 +22,8 @@ template <Event::Kind K> struct ApiEvent : EventOf<K> {
 
 /// The `sizeof` that made a number a count of bytes.
 struct Scale {
-  const clang::UnaryExprOrTypeTraitExpr *Sizeof = nullptr; ///< Null if none did.
+  const clang::UnaryExprOrTypeTraitExpr *Sizeof =
+      nullptr; ///< Null if none did.
   TypeRef Unit;
   /// The sum in which something with no `sizeof` was added to it, if any.
   const clang::BinaryOperator *MixedIn = nullptr;

@@ -26,7 +26,8 @@ bool follows(const Fault &F, const Fault &Cause) {
     return SameMemory && F.Is == Kind::Uninitialised;
   case Kind::OutOfBounds:
   case Kind::OutOfMember:
-    return (SameMemory && (F.Is == Kind::Uninitialised || F.Is == Kind::Race)) ||
+    return (SameMemory &&
+            (F.Is == Kind::Uninitialised || F.Is == Kind::Race)) ||
            F.Is == Kind::Uncovered;
   case Kind::Misaligned:
     return SameMemory && (F.Is == Kind::Race || F.Is == Kind::OutOfMember);
@@ -58,12 +59,14 @@ const Exploration &KernelRun::explored() const {
 std::optional<int64_t> KernelRun::sharedBytesIn(const Scenario &World) const {
   const std::vector<Term> OfBlock = unknownsOf(Site.Block);
   const int64_t Dynamic = World.Values.valueOf(Site.SharedBytes);
-  if (!Site.Visible && llvm::none_of(Code.SharedObjects,
-                                     [](const Object *O) { return O->DynamicBase; }))
-    return Code.staticSharedBytes();
-  if (Dynamic < 0 || !llvm::all_of(unknownsOf(Site.SharedBytes), [&](Term Unknown) {
-        return llvm::is_contained(OfBlock, Unknown);
+  if (!Site.Visible && llvm::none_of(Code.SharedObjects, [](const Object *O) {
+        return O->DynamicBase;
       }))
+    return Code.staticSharedBytes();
+  if (Dynamic < 0 ||
+      !llvm::all_of(
+          unknownsOf(Site.SharedBytes),
+          [&](Term Unknown) { return llvm::is_contained(OfBlock, Unknown); }))
     return std::nullopt;
   return Code.staticSharedBytes() + Dynamic;
 }

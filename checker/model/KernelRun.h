@@ -26,8 +26,10 @@ struct Exploration {
 /// One kernel under one launch, as the rules see it.
 class KernelRun {
 public:
-  KernelRun(const HostRun &Host, const Launch &Site, const ReplayOptions &Options)
-      : Host(Host), Site(Site), Code(*Site.Run), Shape(Code), Options(Options) {}
+  KernelRun(const HostRun &Host, const Launch &Site,
+            const ReplayOptions &Options)
+      : Host(Host), Site(Site), Code(*Site.Run), Shape(Code), Options(Options) {
+  }
 
   /// The first call does the replaying.
   [[nodiscard]] const Exploration &explored() const;
@@ -38,8 +40,10 @@ public:
     return explored().Reaches[E.Index].get();
   }
 
-  /// Static plus dynamic; none if that hangs on an unknown other than the block.
-  [[nodiscard]] std::optional<int64_t> sharedBytesIn(const Scenario &World) const;
+  /// Static plus dynamic; none if that hangs on an unknown other than the
+  /// block.
+  [[nodiscard]] std::optional<int64_t>
+  sharedBytesIn(const Scenario &World) const;
 
   const HostRun &Host;
   const Launch &Site;

@@ -13,19 +13,19 @@ namespace cudatidy {
 struct CallSite;
 
 enum class Space : uint8_t {
-  Unknown,  ///< Behind a pointer whose source is out of sight.
-  Unset,    ///< Behind a pointer that was never given a value.
-  Stack,    ///< Of the host.
-  Static,   ///< A host variable outside functions, or a literal.
-  Heap,     ///< Of the host, and pageable.
+  Unknown, ///< Behind a pointer whose source is out of sight.
+  Unset,   ///< Behind a pointer that was never given a value.
+  Stack,   ///< Of the host.
+  Static,  ///< A host variable outside functions, or a literal.
+  Heap,    ///< Of the host, and pageable.
   Pinned,
   Managed,
   Device,   ///< Allocated by the runtime.
   Symbol,   ///< A `__device__` variable.
   Constant, ///< A `__constant__` variable.
   Shared,
-  Local,    ///< One thread's own.
-  Code,     ///< A function, or a class's virtual table.
+  Local, ///< One thread's own.
+  Code,  ///< A function, or a class's virtual table.
   Stream,
   Event,
 };
@@ -112,9 +112,9 @@ struct Object {
 
   // The evaluator's own.
   Contents Held;
-  Term KeptAt; ///< The offset in `Keeper`.
-  Term Birth;            ///< The guard under which it came to be.
-  unsigned Serial = 0;   ///< Its place in order; 0 if it was always there.
+  Term KeptAt;            ///< The offset in `Keeper`.
+  Term Birth;             ///< The guard under which it came to be.
+  unsigned Serial = 0;    ///< Its place in order; 0 if it was always there.
   unsigned WrittenBy = 0; ///< The last kernel run to store to it.
 
   /// The object that owns these bytes.
@@ -133,7 +133,8 @@ struct Object {
 /// One place that a pointer may point to.
 struct Target {
   Term Condition;
-  Object *Pointee = nullptr; ///< Null for a plain number, such as a null pointer.
+  Object *Pointee =
+      nullptr; ///< Null for a plain number, such as a null pointer.
   Term Offset;
 };
 

@@ -46,7 +46,8 @@ bool isUsual(Term Fault, Term Choices) {
     Assignment Values;
     for (const Term Unknown : unknownsOf(Fault))
       Values.set(Unknown, Unknown.range().clamp(Size));
-    if (!Values.satisfies(Fault) && (!adjust(Values, Choices) || !Values.satisfies(Fault)))
+    if (!Values.satisfies(Fault) &&
+        (!adjust(Values, Choices) || !Values.satisfies(Fault)))
       return false;
   }
   return true;
@@ -56,7 +57,8 @@ bool isAvoidable(const HostRun &Run, Term Reached, Term Fault) {
   if (Fault.isTrue())
     return false;
   const Term Ideal = idealised(Fault);
-  const Term Avoided = both(negation(Ideal), idealised(bearingOn(Reached, Fault)));
+  const Term Avoided =
+      both(negation(Ideal), idealised(bearingOn(Reached, Fault)));
   return !Run.Logic.isImpossible(both(Avoided, ordinary(Ideal)));
 }
 
@@ -72,7 +74,8 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
   for (const Case &C : casesOf(Subjects, MostCases, Subjects.size())) {
     const Term Choices = assuming(C.Condition, Reached);
     const Term Fault = IsFault(C.Values);
-    if (Choices.isFalse() || (Best && Best->Sure != Certainty::Unlucky && Sound > 0))
+    if (Choices.isFalse() ||
+        (Best && Best->Sure != Certainty::Unlucky && Sound > 0))
       continue;
     if (Fault.isFalse() || Fault.has(Varying) ||
         (!Run.WantsUnlucky && !isUsual(Fault, Choices))) {
@@ -80,10 +83,11 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
       continue;
     }
     const Term Here = both(bearingOn(Reached, {Choices, Fault}), Choices);
-    const std::optional<Assignment> Values =
-        Run.Logic.satisfy(allOf(Fault.pool(), {Here, Fault, ordinary(Fault)}), {},
-                          /*Thorough=*/Fault.isTrue());
-    const bool Firm = Values && !hasUnfollowedResult(Choices) && !isAvoidable(Run, Here, Fault);
+    const std::optional<Assignment> Values = Run.Logic.satisfy(
+        allOf(Fault.pool(), {Here, Fault, ordinary(Fault)}), {},
+        /*Thorough=*/Fault.isTrue());
+    const bool Firm = Values && !hasUnfollowedResult(Choices) &&
+                      !isAvoidable(Run, Here, Fault);
     Sound += Firm ? 0 : 1;
     if (Values && (!Best || (Firm && Best->Sure == Certainty::Unlucky)))
       Best = {*Values, Firm ? Certainty::Always : Certainty::Unlucky, Choices};
@@ -103,11 +107,12 @@ Term inLastRounds(Term T, const Event &E) {
     if (unknownsOf(Test) != std::vector{L->Iteration})
       continue;
     const auto Rounds = std::views::iota(int64_t{0}, MostRounds);
-    const int64_t Count = *std::ranges::partition_point(Rounds, [&](int64_t Round) {
-      Assignment Values;
-      Values.set(L->Iteration, Round);
-      return Round + 1 < MostRounds && Values.satisfies(Test);
-    });
+    const int64_t Count =
+        *std::ranges::partition_point(Rounds, [&](int64_t Round) {
+          Assignment Values;
+          Values.set(L->Iteration, Round);
+          return Round + 1 < MostRounds && Values.satisfies(Test);
+        });
     if (Count > 0 && Count + 1 < MostRounds)
       Last[L->Iteration] = T.pool().constant(Count - 1);
   }
@@ -126,23 +131,26 @@ Term atStart(Term T) {
     const Symbol *Var = Part.symbol();
     if (Var && Var->Kind == Role::Carried)
       return atStart(Var->Flow->Initial);
-    const bool Counts = Var && (Var->Kind == Role::ThreadIdx ||
-                                Var->Kind == Role::BlockIdx ||
-                                Var->Kind == Role::Iteration);
+    const bool Counts =
+        Var && (Var->Kind == Role::ThreadIdx || Var->Kind == Role::BlockIdx ||
+                Var->Kind == Role::Iteration);
     return Counts ? Part.pool().constant(0) : Term();
   });
 }
 
 std::optional<Witness> findPath(const HostRun &Run, const Event &E, Term Also) {
   const Term Reached = E.condition();
-  const Term Choices = Also ? assuming(Also, Reached) : E.Guard.pool().truth(true);
+  const Term Choices =
+      Also ? assuming(Also, Reached) : E.Guard.pool().truth(true);
   if (Choices.isFalse() || Choices.has(Varying))
     return std::nullopt;
-  std::optional<Assignment> Values = Run.Logic.satisfy(both(bearingOn(Reached, Choices), Choices));
+  std::optional<Assignment> Values =
+      Run.Logic.satisfy(both(bearingOn(Reached, Choices), Choices));
   if (!Values || Run.Logic.isImpossible(Reached))
     return std::nullopt;
   Witness Found = {*Values, Certainty::Always, Choices};
-  if (Choices.isTrue() || Run.Logic.implies(bearingOn(Reached, Choices), Choices))
+  if (Choices.isTrue() ||
+      Run.Logic.implies(bearingOn(Reached, Choices), Choices))
     return Found;
   const bool Alone =
       unknownsOf({Choices, assuming(E.Guard, Also)}).size() == 1 &&

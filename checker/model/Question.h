@@ -39,8 +39,8 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
 std::optional<Witness> findPath(const HostRun &Run, const Event &E,
                                 Term Also = {});
 
-/// \p Guard, of \p Earlier, as a condition at \p Later: in the first round of the
-/// loops that have ended by then.
+/// \p Guard, of \p Earlier, as a condition at \p Later: in the first round of
+/// the loops that have ended by then.
 Term guardSeenFrom(Term Guard, const Event &Earlier, const Event &Later);
 /// \p T in the last round of each host loop around \p E whose count is known.
 Term inLastRounds(Term T, const Event &E);

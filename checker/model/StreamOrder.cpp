@@ -1,5 +1,6 @@
-// Each stream, and the host, has the set of operations that come before its next
-// one. A wait counts whatever its guard is, and what is unknown orders all.
+// Each stream, and the host, has the set of operations that come before its
+// next one. A wait counts whatever its guard is, and what is unknown orders
+// all.
 #include "model/StreamOrder.h"
 
 #include "logic/Rewrite.h"
@@ -20,9 +21,8 @@ constexpr size_t MostOperations = 2048;
 /// Whether \p Inner is known to start in the bytes of \p Outer.
 bool startsIn(const Use &Inner, const Use &Outer) {
   const Term Distance = atStart(Inner.Offset) - atStart(Outer.Offset);
-  return Distance.isFalse() ||
-         (Distance.constant() > 0 && Outer.Bytes &&
-          less(Distance, atStart(Outer.Bytes)).isTrue());
+  return Distance.isFalse() || (Distance.constant() > 0 && Outer.Bytes &&
+                                less(Distance, atStart(Outer.Bytes)).isTrue());
 }
 
 class Simulation {
@@ -98,10 +98,11 @@ private:
     if (const auto *Set = dyn_cast<Fill>(&E))
       return !Set->Async;
     const auto *Moved = dyn_cast<Copy>(&E);
-    return Moved && (!Moved->Async ||
-                     llvm::any_of(targetsOf(Moved->To.Pointer), [](const Target &T) {
-                       return !T.Pointee || !T.Pointee->Watched;
-                     }));
+    return Moved &&
+           (!Moved->Async ||
+            llvm::any_of(targetsOf(Moved->To.Pointer), [](const Target &T) {
+              return !T.Pointee || !T.Pointee->Watched;
+            }));
   }
 
   void issue(const Event &E, Term Stream) {
@@ -127,8 +128,9 @@ private:
     if (W.Expects) {
       const int Last = ForMarker ? Markers.lookup(For).find_last() : -1;
       if (Last >= 0 && !Done.test(Last))
-        Hazards.push_back({{Issued[Last], nullptr, For, W.Guard.pool().truth(true)},
-                           {&W, nullptr, For, W.Guard.pool().truth(true)}});
+        Hazards.push_back(
+            {{Issued[Last], nullptr, For, W.Guard.pool().truth(true)},
+             {&W, nullptr, For, W.Guard.pool().truth(true)}});
       return;
     }
     Operations Awaited = W.For ? before(W.For) : everything();
@@ -153,7 +155,8 @@ private:
               (Frees->By == Family::Cuda || Frees->By == Family::CudaHost ||
                Frees->By == Family::Container)))
       Done = everything();
-    else if (A && !A->Volatile && A->Target && A->Target->Where != Space::Device)
+    else if (A && !A->Volatile && A->Target &&
+             A->Target->Where != Space::Device)
       check(E, Done);
   }
 
@@ -163,9 +166,8 @@ private:
     return !mentions(both(U.guard(), nonZero(Whole)), [&](Term T) {
       const Recurrence *Flow = T.symbol() ? T.symbol()->Flow : nullptr;
       return T.has(OnInexact) ||
-             (T == Repeating->Iteration && mentions(Whole, [&](Term Part) {
-                return Part == T;
-              })) ||
+             (T == Repeating->Iteration &&
+              mentions(Whole, [&](Term Part) { return Part == T; })) ||
              (Flow && !Flow->Closed);
     });
   }
@@ -175,7 +177,8 @@ private:
       for (const auto [Number, Earlier] : llvm::enumerate(Issued)) {
         if (Finished.test(Number) || !Uses.contains(Earlier))
           continue;
-        const bool Wraps = Repeating && Number < RepeatFrom && Repeating->contains(*Earlier);
+        const bool Wraps =
+            Repeating && Number < RepeatFrom && Repeating->contains(*Earlier);
         for (const Use &Pending : Uses.find(Earlier)->second)
           if (conflicts(Pending, Next) &&
               (!Wraps || (isSameEachRound(Pending) && isSameEachRound(Next))))
@@ -185,8 +188,8 @@ private:
 
   static bool conflicts(const Use &Pending, const Use &Next) {
     auto IsAtomic = [](const Use &U) {
-      return U.InKernel && (U.InKernel->How == Access::Mode::Atomic ||
-                            U.InKernel->Volatile);
+      return U.InKernel &&
+             (U.InKernel->How == Access::Mode::Atomic || U.InKernel->Volatile);
     };
     if (Pending.Of != Next.Of || (!Pending.Writes && !Next.Writes) ||
         (IsAtomic(Pending) && IsAtomic(Next)) || !Pending.Of->Watched)
@@ -194,9 +197,10 @@ private:
     // Kernels that write the same results at once are how streams are timed.
     if (Pending.Writes && Next.Writes && !llvm::isa<Access>(Next.By))
       return false;
-    const bool Spreads = Pending.InKernel && Pending.InKernel->Offset.has(OnThread) &&
-                         Pending.Offset.isFalse() && llvm::isa<Access>(Next.By) &&
-                         Next.Offset.constant();
+    const bool Spreads = Pending.InKernel &&
+                         Pending.InKernel->Offset.has(OnThread) &&
+                         Pending.Offset.isFalse() &&
+                         llvm::isa<Access>(Next.By) && Next.Offset.constant();
     return Spreads || startsIn(Next, Pending) || startsIn(Pending, Next);
   }
 
@@ -215,6 +219,8 @@ private:
 
 } // namespace
 
-std::vector<Hazard> hazardsOf(const HostRun &Run) { return Simulation(Run).run(); }
+std::vector<Hazard> hazardsOf(const HostRun &Run) {
+  return Simulation(Run).run();
+}
 
 } // namespace cudatidy

@@ -1,4 +1,5 @@
-// Works out which stream work is certain to be done at each point of a host run.
+// Works out which stream work is certain to be done at each point of a host
+// run.
 #pragma once
 
 #include "model/Uses.h"

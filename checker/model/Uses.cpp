@@ -13,8 +13,9 @@ public:
 
   void add(const Event &E) {
     if (const auto *A = dyn_cast<Access>(&E)) {
-      Uses.push_back({&E, nullptr, A->Target, E.Guard.pool().truth(true), A->Offset,
-                      E.Guard.pool().constant(A->Width), A->writes()});
+      Uses.push_back({&E, nullptr, A->Target, E.Guard.pool().truth(true),
+                      A->Offset, E.Guard.pool().constant(A->Width),
+                      A->writes()});
     } else if (const auto *Moved = dyn_cast<Copy>(&E)) {
       const Term Bytes = Moved->To.Pitch ? Term() : Moved->Bytes;
       pointer(E, Moved->From.Pointer, Bytes, false);
@@ -59,11 +60,12 @@ private:
                          A->Target->Where == Space::Unknown)))
         continue;
       llvm::SmallVector<Term, 8> Parts = conjuncts(A->Guard);
-      llvm::erase_if(Parts, [](Term Part) { return Part.has(Varying | OnShape); });
+      llvm::erase_if(Parts,
+                     [](Term Part) { return Part.has(Varying | OnShape); });
       const Term Start = atStart(A->Offset);
       if (Seen.insert({A->Target, Start, A->writes() ? 1 : 0}).second)
-        Uses.push_back({&Site, A, A->Target, allOf(A->Guard.pool(), Parts), Start,
-                        Term(), A->writes()});
+        Uses.push_back({&Site, A, A->Target, allOf(A->Guard.pool(), Parts),
+                        Start, Term(), A->writes()});
     }
   }
 };
@@ -95,16 +97,19 @@ Term streamOf(const Event &E) {
 }
 
 bool mayBeRegistered(const HostRun &Run, const Object &O, const Event &E) {
-  for (const Event &Earlier : llvm::make_range(Run.Events.all().begin(),
-                                               Run.Events.all().begin() + E.Index)) {
+  for (const Event &Earlier : llvm::make_range(
+           Run.Events.all().begin(), Run.Events.all().begin() + E.Index)) {
     const auto *Registers = dyn_cast<Registration>(&Earlier);
-    if (Registers && llvm::any_of(targetsOf(Registers->Pointer), [&](const Target &T) {
-          return T.Pointee == &O || !T.Pointee || T.Pointee->Where == Space::Unknown;
+    if (Registers &&
+        llvm::any_of(targetsOf(Registers->Pointer), [&](const Target &T) {
+          return T.Pointee == &O || !T.Pointee ||
+                 T.Pointee->Where == Space::Unknown;
         }))
       return true;
     const auto *Unseen = dyn_cast<OpaqueCall>(&Earlier);
     if (Unseen && Unseen->MayUseCuda &&
-        llvm::any_of(Unseen->Arguments, [&](Term Value) { return leadsTo(Value, O); }))
+        llvm::any_of(Unseen->Arguments,
+                     [&](Term Value) { return leadsTo(Value, O); }))
       return true;
   }
   return false;
@@ -119,7 +124,8 @@ const Allocation *allocationOf(const HostRun &Run, const Object &O) {
 
 std::optional<int64_t> statedDirection(const Copy &Moved) {
   const std::optional<int64_t> Kind = Moved.Direction.constant();
-  return Kind && Range{0, ToDevice | FromDevice}.contains(*Kind) ? Kind : std::nullopt;
+  return Kind && Range{0, ToDevice | FromDevice}.contains(*Kind) ? Kind
+                                                                 : std::nullopt;
 }
 
 } // namespace cudatidy

@@ -7,9 +7,10 @@ namespace cudatidy {
 
 struct Use {
   const Event *By = nullptr; ///< On the host.
-  const Access *InKernel = nullptr; ///< Set if `By` is a launch that accesses it.
+  const Access *InKernel =
+      nullptr;                ///< Set if `By` is a launch that accesses it.
   const Object *Of = nullptr; ///< Null for a null pointer.
-  Term When; ///< Beyond the guard of `By`.
+  Term When;                  ///< Beyond the guard of `By`.
   Term Offset;
   Term Bytes; ///< Null where the use is not one known stretch.
   bool Writes = false;
@@ -28,7 +29,8 @@ inline Term reachOf(const Buffer &Side, Term Bytes, Term Rows) {
   return Side.Pitch ? Side.Pitch * (Rows - 1) + Bytes : Bytes;
 }
 
-/// Whether \p O was registered before \p E, or went to code that may have done so.
+/// Whether \p O was registered before \p E, or went to code that may have done
+/// so.
 bool mayBeRegistered(const HostRun &Run, const Object &O, const Event &E);
 
 /// The event that made \p O, or null.

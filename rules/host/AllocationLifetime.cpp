@@ -42,7 +42,8 @@ class AllocationLifetime : public Rule {
 public:
   AllocationLifetime()
       : Rule({.Name = "cuda-allocation-lifetime",
-              .Summary = "Memory, a stream or an event is used outside its life, released wrongly, or lost.",
+              .Summary = "Memory, a stream or an event is used outside its "
+                         "life, released wrongly, or lost.",
               .Page = Page}) {}
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {

@@ -30,17 +30,19 @@ Copy the data with `cudaMemcpy`, or allocate it with `cudaMallocManaged`.
 
 /// Functions of the C and C++ libraries that dereference their pointers.
 constexpr std::array Dereferencing = {
-    "accumulate", "copy",        "copy_n",      "count",   "count_if", "equal",
-    "fgets",      "fill",        "fill_n",      "find",    "find_if",  "for_each",
-    "fread",      "fwrite",      "generate",    "iota",    "max_element",
-    "min_element", "partial_sum", "qsort",      "read",    "reduce",   "reverse",
-    "shuffle",    "sort",        "strcpy",      "strlen",  "transform", "vector",
-    "write",      "inner_product"};
+    "accumulate",   "copy",        "copy_n",      "count",       "count_if",
+    "equal",        "fgets",       "fill",        "fill_n",      "find",
+    "find_if",      "for_each",    "fread",       "fwrite",      "generate",
+    "iota",         "max_element", "min_element", "partial_sum", "qsort",
+    "read",         "reduce",      "reverse",     "shuffle",     "sort",
+    "strcpy",       "strlen",      "transform",   "vector",      "write",
+    "inner_product"};
 
 void check(const HostRun &Run, const Event &E, const Target &T,
            const llvm::Twine &Does, llvm::DenseSet<const Object *> &Reported,
            Reporter &Report) {
-  if (!T.Pointee || T.Pointee->Where != Space::Device || Reported.contains(T.Pointee))
+  if (!T.Pointee || T.Pointee->Where != Space::Device ||
+      Reported.contains(T.Pointee))
     return;
   const std::optional<Witness> Found = findPath(Run, E, T.Condition);
   if (!Found)
@@ -51,8 +53,9 @@ void check(const HostRun &Run, const Event &E, const Target &T,
                                     Does + " " + T.Pointee->quoted() +
                                         ", which is in device memory");
   noteOrigin(Finding, *T.Pointee);
-  Finding.note(E.At, "go through a host copy with cudaMemcpy, or allocate it with "
-                     "cudaMallocManaged");
+  Finding.note(E.At,
+               "go through a host copy with cudaMemcpy, or allocate it with "
+               "cudaMallocManaged");
 }
 
 class DevicePointerOnHost : public Rule {
@@ -69,7 +72,8 @@ public:
         // The part of the guard that picks the object is a choice, not a given.
         Event Reached = E;
         Reached.Guard = relativeTo(E.Guard, A->Aims);
-        check(Run, Reached, {A->Aims, A->Target}, "the host " + verbOf(*A), Reported, Report);
+        check(Run, Reached, {A->Aims, A->Target}, "the host " + verbOf(*A),
+              Reported, Report);
       }
       const auto *Call = llvm::dyn_cast<OpaqueCall>(&E);
       if (!Call || Call->MayUseCuda ||
@@ -77,7 +81,8 @@ public:
         continue;
       for (const Term Argument : Call->Arguments)
         for (const Target &T : targetsOf(Argument))
-          check(Run, E, T, "'" + Call->Callee->getNameAsString() + "' dereferences",
+          check(Run, E, T,
+                "'" + Call->Callee->getNameAsString() + "' dereferences",
                 Reported, Report);
     }
   }

@@ -43,9 +43,11 @@ const Copy *bypassedUpload(const KernelRun &Run, const Object &O) {
   for (const Copy *Moved : Run.Host.Events.of<Copy>()) {
     const Object *To = soleObject(Moved->To.Pointer);
     if (Moved->Index > Run.Site.Index || statedDirection(*Moved) != ToDevice ||
-        soleObject(Moved->From.Pointer) != &O || !To || To->Where != Space::Device)
+        soleObject(Moved->From.Pointer) != &O || !To ||
+        To->Where != Space::Device)
       continue;
-    if (llvm::any_of(Run.Shape.Accesses, [&](const Access *A) { return A->Target == To; }) ||
+    if (llvm::any_of(Run.Shape.Accesses,
+                     [&](const Access *A) { return A->Target == To; }) ||
         !assuming(Moved->Guard, Run.Site.Guard).isTrue())
       return nullptr;
     Found = Moved;
@@ -53,23 +55,27 @@ const Copy *bypassedUpload(const KernelRun &Run, const Object &O) {
   return Found;
 }
 
-void noteWayOut(FindingBuilder &Finding, const KernelRun &Run, const Object &O) {
+void noteWayOut(FindingBuilder &Finding, const KernelRun &Run,
+                const Object &O) {
   for (const auto [Parameter, Argument] :
        llvm::zip(Run.Code.Kernel->parameters(), Run.Site.Arguments)) {
     if (soleObject(Argument) != &O)
       continue;
     if (Parameter->getOriginalType()->isArrayType()) {
-      Finding.note(Place::of(*Parameter), "an array parameter is a pointer; wrap the "
-                                          "array in a struct to pass it by value");
+      Finding.note(Place::of(*Parameter),
+                   "an array parameter is a pointer; wrap the "
+                   "array in a struct to pass it by value");
       return;
     }
     if (Parameter->getType()->isReferenceType()) {
-      Finding.note(Place::of(*Parameter), "a reference is a pointer; take it by value");
+      Finding.note(Place::of(*Parameter),
+                   "a reference is a pointer; take it by value");
       return;
     }
   }
-  Finding.note(Run.Site.At, "pass a copy in memory from cudaMalloc, or allocate it "
-                            "with cudaMallocManaged");
+  Finding.note(Run.Site.At,
+               "pass a copy in memory from cudaMalloc, or allocate it "
+               "with cudaMallocManaged");
 }
 
 class HostPointerOnDevice : public Rule {
@@ -87,8 +93,8 @@ public:
     for (const Access *A : Run.Shape.Accesses) {
       const Object *O = A->Target;
       if (!O || A->How == Access::Mode::Opaque ||
-          (!O->isPageable() && O->Where != Space::Unknown) || !Run.scenarioWith(*A) ||
-          !Seen.insert(O).second)
+          (!O->isPageable() && O->Where != Space::Unknown) ||
+          !Run.scenarioWith(*A) || !Seen.insert(O).second)
         continue;
       const Copy *Upload = O->isPageable() ? nullptr : bypassedUpload(Run, *O);
       if (O->isPageable() ? mayBeRegistered(Run.Host, *O, Run.Site) : !Upload)
@@ -96,7 +102,9 @@ public:
       const Term Case = Run.scenarioWith(*A)->Case;
       FindingBuilder Finding = reportAt(
           Report, Run.Site,
-          {{}, Upload || !Case.isTrue() ? Certainty::Sometimes : Certainty::Always, Case},
+          {{},
+           Upload || !Case.isTrue() ? Certainty::Sometimes : Certainty::Always,
+           Case},
           formatv("{0} {1} {2}, which is in {3}, out of the GPU's reach",
                   actorOf(Run.Site), verbOf(*A), O->quoted(),
                   Upload ? "host memory" : describe(O->Where)));

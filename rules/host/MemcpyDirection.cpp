@@ -31,21 +31,25 @@ constexpr std::array<llvm::StringLiteral, 4> Kinds = {
     "cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
     "cudaMemcpyDeviceToDevice"};
 
-/// Whether \p O is on the device; none if that is not known, or it is on both sides.
+/// Whether \p O is on the device; none if that is not known, or it is on both
+/// sides.
 std::optional<bool> isOnDevice(const Object *O, const Buffer &Side) {
   if (!O || O->Mapped)
     return std::nullopt;
   if (Side.IsSymbol)
     return O->Where == Space::Symbol || O->Where == Space::Constant
-               ? std::optional(true) : std::nullopt;
+               ? std::optional(true)
+               : std::nullopt;
   if (O->isPageable() || O->Where == Space::Pinned || O->Where == Space::Device)
     return O->Where == Space::Device;
   return std::nullopt;
 }
 
 std::optional<int64_t> trueDirection(const Copy &Moved) {
-  const std::optional<bool> To = isOnDevice(soleObject(Moved.To.Pointer), Moved.To);
-  const std::optional<bool> From = isOnDevice(soleObject(Moved.From.Pointer), Moved.From);
+  const std::optional<bool> To =
+      isOnDevice(soleObject(Moved.To.Pointer), Moved.To);
+  const std::optional<bool> From =
+      isOnDevice(soleObject(Moved.From.Pointer), Moved.From);
   if (!To || !From)
     return std::nullopt;
   return (*To ? ToDevice : 0) | (*From ? FromDevice : 0);
@@ -53,18 +57,21 @@ std::optional<int64_t> trueDirection(const Copy &Moved) {
 
 void offerFix(FindingBuilder &Finding, const HostRun &Run, const Copy &Moved) {
   const std::optional<int64_t> Right = trueDirection(Moved);
-  Finding.note(Moved.At, formatv("the destination comes first: swap the pointers, or "
-                                 "use {0}", Right ? Kinds[*Right] : "cudaMemcpyDefault"));
+  Finding.note(Moved.At,
+               formatv("the destination comes first: swap the pointers, or "
+                       "use {0}",
+                       Right ? Kinds[*Right] : "cudaMemcpyDefault"));
   if (Right && Moved.DirectionArgument &&
-      llvm::isa_and_present<clang::EnumConstantDecl>(namedBy(*Moved.DirectionArgument)) &&
+      llvm::isa_and_present<clang::EnumConstantDecl>(
+          namedBy(*Moved.DirectionArgument)) &&
       allAtSamePlace(Run, Moved, [&](const Copy &Other) {
         return trueDirection(Other) == Right;
       }))
     Finding.replace(placeOf(Moved, *Moved.DirectionArgument), Kinds[*Right]);
 }
 
-bool checkSide(const HostRun &Run, const Copy &Moved, int64_t Kind, DirectionBit Bit,
-               Reporter &Report) {
+bool checkSide(const HostRun &Run, const Copy &Moved, int64_t Kind,
+               DirectionBit Bit, Reporter &Report) {
   const Buffer &Side = Bit == ToDevice ? Moved.To : Moved.From;
   for (const Target &T : targetsOf(Side.Pointer)) {
     const std::optional<bool> OnDevice = isOnDevice(T.Pointee, Side);

@@ -42,7 +42,8 @@ void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
   const Event &Pending = *H.Pending.By;
   if (llvm::isa<Wait>(Next)) {
     reportAt(Report, Next, Found,
-             "the time of " + H.Next.Of->quoted() + " is read before the event is waited for")
+             "the time of " + H.Next.Of->quoted() +
+                 " is read before the event is waited for")
         .note(Pending.At, "it is recorded here")
         .note(Next.At, "call cudaEventSynchronize on it first");
     return;
@@ -53,24 +54,29 @@ void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
       levelOf(Found.Sure), At,
       formatv("{0} {1} {2} while {3}{4} may still be {5} it", actorOf(Next),
               verbOf(H.Next), H.Next.Of->quoted(), actorOf(Pending),
-              OnHost ? "" : ", on another stream,", H.Pending.Writes ? "writing" : "reading"));
+              OnHost ? "" : ", on another stream,",
+              H.Pending.Writes ? "writing" : "reading"));
   if (At != Next.At)
     Finding.note(Next.At, "it does so here");
   noteWitness(Finding, Next, Found, {});
-  Finding.note(Pending.At, H.InNextRound ? "that work is started here, in the round before"
-                                         : "that work is started here");
+  Finding.note(Pending.At,
+               H.InNextRound ? "that work is started here, in the round before"
+                             : "that work is started here");
   noteKernelUse(Finding, H.Pending);
   noteOrigin(Finding, *H.Next.Of);
-  Finding.note(At, OnHost ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize"
-                               : "record an event after that work, and have this stream "
-                                 "wait for it with cudaStreamWaitEvent");
+  Finding.note(
+      At,
+      OnHost ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize"
+             : "record an event after that work, and have this stream "
+               "wait for it with cudaStreamWaitEvent");
 }
 
 class MissingSync : public Rule {
 public:
   MissingSync()
       : Rule({.Name = "cuda-missing-sync",
-              .Summary = "Memory is used before the stream work on it is waited for.",
+              .Summary =
+                  "Memory is used before the stream work on it is waited for.",
               .Page = Page}) {}
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {
@@ -79,13 +85,15 @@ public:
       if (Reported.contains(H.Next.Of) || Reported.contains(H.Pending.By) ||
           Reported.contains(H.Next.By))
         continue;
-      const std::optional<Witness> Found = findPath(
-          Run, *H.Next.By,
-          both(H.Next.When, guardSeenFrom(H.Pending.guard(), *H.Pending.By, *H.Next.By)));
+      const std::optional<Witness> Found =
+          findPath(Run, *H.Next.By,
+                   both(H.Next.When, guardSeenFrom(H.Pending.guard(),
+                                                   *H.Pending.By, *H.Next.By)));
       if (!Found)
         continue;
       if (Found->Sure != Certainty::Unlucky)
-        Reported.insert_range(std::array<const void *, 3>{H.Next.Of, H.Pending.By, H.Next.By});
+        Reported.insert_range(
+            std::array<const void *, 3>{H.Next.Of, H.Pending.By, H.Next.By});
       reportHazard(H, *Found, Report);
     }
   }

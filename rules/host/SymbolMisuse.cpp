@@ -36,7 +36,8 @@ removes the `&`. For a pointer to it, call `cudaGetSymbolAddress`.
 using namespace clang;
 
 bool isDeviceVariable(const Object *O) {
-  return O && O->Decl && (O->Where == Space::Symbol || O->Where == Space::Constant);
+  return O && O->Decl &&
+         (O->Where == Space::Symbol || O->Where == Space::Constant);
 }
 
 void checkSymbol(const HostRun &Run, const Event &E, const Buffer &Side,
@@ -51,7 +52,8 @@ void checkSymbol(const HostRun &Run, const Event &E, const Buffer &Side,
     return;
   const Expr *Given = Side.Argument->IgnoreParenCasts();
   const auto *Address = dyn_cast<UnaryOperator>(Given);
-  const std::string Takes = actorOf(E) + " takes a device variable, but is given ";
+  const std::string Takes =
+      actorOf(E) + " takes a device variable, but is given ";
   if (Address && Address->getOpcode() == UO_AddrOf) {
     FindingBuilder Finding = reportAt(Report, E, *Found, Takes + "its address");
     Finding.note(placeOf(E, *Given), "pass the variable itself, with no '&'");
@@ -64,23 +66,26 @@ void checkSymbol(const HostRun &Run, const Event &E, const Buffer &Side,
            Takes + (isa<StringLiteral>(Given) ? "a string"
                     : O->Name.empty() ? "a pointer"
                                       : O->quoted() + ", which is not one"))
-      .note(placeOf(E, *Given), "name the __device__ or __constant__ variable itself, "
-                                "or use cudaMemcpy for allocated memory");
+      .note(placeOf(E, *Given),
+            "name the __device__ or __constant__ variable itself, "
+            "or use cudaMemcpy for allocated memory");
 }
 
-void reportShadow(const HostRun &Run, const Event &E, const Object &O, Term When,
-                  Reporter &Report) {
+void reportShadow(const HostRun &Run, const Event &E, const Object &O,
+                  Term When, Reporter &Report) {
   const std::optional<Witness> Found = findPath(Run, E, When);
   if (!Found || Report.isBlamed(O.Origin))
     return;
   const auto *A = dyn_cast<Access>(&E);
   FindingBuilder Finding = reportAt(
       Report, E, *Found,
-      formatv("{0} {1} the host's shadow of {2}, not the variable in {3}", actorOf(E),
-              A ? verbOf(*A) : "is given", O.quoted(), describe(O.Where)));
+      formatv("{0} {1} the host's shadow of {2}, not the variable in {3}",
+              actorOf(E), A ? verbOf(*A) : "is given", O.quoted(),
+              describe(O.Where)));
   noteOrigin(Finding, O);
-  Finding.note(E.At, "use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get its "
-                     "address from cudaGetSymbolAddress");
+  Finding.note(E.At,
+               "use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get its "
+               "address from cudaGetSymbolAddress");
 }
 
 void checkBuffer(const HostRun &Run, const Event &E, const Buffer &Side,
@@ -98,20 +103,24 @@ void checkLaunch(const HostRun &Run, const Launch &Site, Reporter &Report) {
   for (const Term Argument : Site.Arguments)
     for (const Target &T : targetsOf(Argument))
       if (isDeviceVariable(T.Pointee) &&
-          llvm::any_of(Accesses, [&](const Access *A) { return A->Target == T.Pointee; }))
+          llvm::any_of(Accesses,
+                       [&](const Access *A) { return A->Target == T.Pointee; }))
         reportShadow(Run, Site, *T.Pointee, T.Condition, Report);
 }
 
 void checkAccess(const HostRun &Run, const Access &A, Reporter &Report) {
   if (!isDeviceVariable(A.Target))
     return;
-  // Some code keeps the host's own copy in the shadow, and uploads it from there.
-  const bool Mirrors = llvm::any_of(Run.Events.of<Copy>(), [&](const Copy *Moved) {
-    return soleObject(Moved->To.Pointer) == A.Target &&
-           soleObject(Moved->From.Pointer) == A.Target;
-  });
-  if (!Mirrors && (A.writes() || !cast<VarDecl>(A.Target->Decl)->getAnyInitializer() ||
-                   A.Target->WrittenBy != 0))
+  // Some code keeps the host's own copy in the shadow, and uploads it from
+  // there.
+  const bool Mirrors =
+      llvm::any_of(Run.Events.of<Copy>(), [&](const Copy *Moved) {
+        return soleObject(Moved->To.Pointer) == A.Target &&
+               soleObject(Moved->From.Pointer) == A.Target;
+      });
+  if (!Mirrors &&
+      (A.writes() || !cast<VarDecl>(A.Target->Decl)->getAnyInitializer() ||
+       A.Target->WrittenBy != 0))
     reportShadow(Run, A, *A.Target, {}, Report);
 }
 
@@ -119,7 +128,8 @@ class SymbolMisuse : public Rule {
 public:
   SymbolMisuse()
       : Rule({.Name = "cuda-symbol-misuse",
-              .Summary = "A device variable's name is used as its address, or something else as its name.",
+              .Summary = "A device variable's name is used as its address, or "
+                         "something else as its name.",
               .Page = Page}) {}
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {

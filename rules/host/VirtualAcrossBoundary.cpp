@@ -30,23 +30,28 @@ plain data, and dispatch with a template or a tag.
 - Reading the object's data members.
 )";
 
-void reportCall(const IndirectCall &Call, const Launch *Site, Reporter &Report) {
+void reportCall(const IndirectCall &Call, const Launch *Site,
+                Reporter &Report) {
   FindingBuilder Finding = Report.report(
       Level::Error, Call.At,
-      formatv("the {0} calls the virtual function '{1}' on a '{2}' that the {3} built",
-              Site ? "kernel" : "host", Call.Virtual->getNameAsString(), Call.Code->Name,
-              Site ? "host" : "device"));
+      formatv("the {0} calls the virtual function '{1}' on a '{2}' that the "
+              "{3} built",
+              Site ? "kernel" : "host", Call.Virtual->getNameAsString(),
+              Call.Code->Name, Site ? "host" : "device"));
   noteCalls(Finding, Call);
   if (Site)
     Finding.note(Site->At, "the object arrives with this launch");
-  Finding.note(Call.At, "construct the object on the side that calls it, or pass plain data");
+  Finding.note(
+      Call.At,
+      "construct the object on the side that calls it, or pass plain data");
 }
 
 class VirtualAcrossBoundary : public Rule {
 public:
   VirtualAcrossBoundary()
       : Rule({.Name = "cuda-virtual-across-boundary",
-              .Summary = "A virtual function is called on an object that the other side built.",
+              .Summary = "A virtual function is called on an object that the "
+                         "other side built.",
               .Page = Page}) {}
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {

@@ -36,18 +36,22 @@ class BarrierDivergence : public Rule {
 public:
   BarrierDivergence()
       : Rule({.Name = "cuda-barrier-divergence",
-              .Summary = "Some threads of a block skip a barrier and go on working.",
+              .Summary =
+                  "Some threads of a block skip a barrier and go on working.",
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
-    for (const Fault *F : firstForEachObject(Run.faults({Fault::Kind::SkippedBarrier}))) {
+    for (const Fault *F :
+         firstForEachObject(Run.faults({Fault::Kind::SkippedBarrier}))) {
       const std::string Skipper = threadText(*F->World, F->OtherThread);
-      reportFault(Report, Run, *F,
-                  formatv("{0} waits at this barrier, but {1} skips it and goes on",
-                          threadText(*F), Skipper))
+      reportFault(
+          Report, Run, *F,
+          formatv("{0} waits at this barrier, but {1} skips it and goes on",
+                  threadText(*F), Skipper))
           .note(F->Other->At, Skipper + " goes on to here")
-          .note(F->At->At, "let every thread of the block reach the barrier, and "
-                           "make only the work conditional");
+          .note(F->At->At,
+                "let every thread of the block reach the barrier, and "
+                "make only the work conditional");
     }
   }
 };

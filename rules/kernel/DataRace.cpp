@@ -52,22 +52,27 @@ void noteWayOut(FindingBuilder &Finding, const Fault &F) {
   const Access &A = F.access();
   const Access &Earlier = earlierOf(F);
   if (F.Is == Kind::CopyNotAwaited)
-    Finding.note(A.At, "wait for the copy, and then for the block, before this");
+    Finding.note(A.At,
+                 "wait for the copy, and then for the block, before this");
   else if (F.Block != F.OtherBlock)
-    Finding.note(A.At, "no barrier orders blocks: give each thread its own element, "
-                       "or use an atomic or a second kernel");
+    Finding.note(A.At,
+                 "no barrier orders blocks: give each thread its own element, "
+                 "or use an atomic or a second kernel");
   else if (&A == &Earlier || (A.At == Earlier.At && A.Via == Earlier.Via &&
                               A.Offset == Earlier.Offset))
-    Finding.note(A.At, "give each thread its own element, let one thread write, or "
-                       "use an atomic");
+    Finding.note(A.At,
+                 "give each thread its own element, let one thread write, or "
+                 "use an atomic");
   else if (A.At.Sources && A.Index < Earlier.Index)
-    Finding.note(placeBetween(A, Earlier),
-                 "this is in the loop's next round: a __syncthreads() before it, or "
-                 "at the end of the round, would order them");
+    Finding.note(
+        placeBetween(A, Earlier),
+        "this is in the loop's next round: a __syncthreads() before it, or "
+        "at the end of the round, would order them");
   else
-    Finding.note(placeBetween(A, Earlier),
-                 "a __syncthreads() before this access, and after the other, would "
-                 "order them");
+    Finding.note(
+        placeBetween(A, Earlier),
+        "a __syncthreads() before this access, and after the other, would "
+        "order them");
 }
 
 void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
@@ -81,10 +86,12 @@ void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
       F.Is == Kind::CopyNotAwaited
           ? formatv("{0} {1} {2} before the asynchronous copy that {3} started "
                     "into it is waited for",
-                    threadText(F), verbOf(A), elementText(A, F.Value), Other).str()
+                    threadText(F), verbOf(A), elementText(A, F.Value), Other)
+                .str()
           : formatv("{0} {1} {2} while {3} {4} it, with nothing to order them",
                     threadText(F), verbOf(A), elementText(A, F.Value), Other,
-                    verbOf(Earlier)).str());
+                    verbOf(Earlier))
+                .str());
   noteCalls(Finding, A);
   Finding.note(Earlier.At, formatv("{0} {1} it here", Other, verbOf(Earlier)));
   noteCalls(Finding, Earlier);
@@ -106,22 +113,25 @@ class DataRace : public Rule {
 public:
   DataRace()
       : Rule({.Name = "cuda-data-race",
-              .Summary = "Two threads reach the same memory, one writing, with nothing to order them.",
+              .Summary = "Two threads reach the same memory, one writing, with "
+                         "nothing to order them.",
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     std::vector<const Fault *> Reported;
     for (const Fault *F : Run.faults({Kind::Race, Kind::CopyNotAwaited})) {
-      if (llvm::any_of(Reported, [&](const Fault *Old) { return sharesCause(*F, *Old); }))
+      if (llvm::any_of(Reported,
+                       [&](const Fault *Old) { return sharesCause(*F, *Old); }))
         continue;
       Reported.push_back(F);
       reportRace(Run, *F, Report);
     }
     for (const Fault *F : firstForEachObject(Run.faults({Kind::Collision})))
-      reportFault(Report, Run, *F,
-                  formatv("at least {0} threads update the {1} slots of {2} with a "
-                          "plain read and write, so some updates are lost",
-                          grouped(F->Value), grouped(F->Limit), F->target()->quoted()))
+      reportFault(
+          Report, Run, *F,
+          formatv("at least {0} threads update the {1} slots of {2} with a "
+                  "plain read and write, so some updates are lost",
+                  grouped(F->Value), grouped(F->Limit), F->target()->quoted()))
           .note(F->At->At, "use an atomic, such as atomicAdd");
   }
 };

@@ -39,10 +39,12 @@ void reportShortGrid(const KernelRun &Run, const Fault &F, Reporter &Report) {
       levelOf(F.Sure), Run.Site.At,
       formatv("the grid has {0} {1} along {2}, so no thread {3} {4}",
               grouped(F.World->Grid[F.Limit]),
-              F.World->Grid[F.Limit] == 1 ? "block" : "blocks", "xyz"[F.Limit], verbOf(A),
-              elementText(A, F.Value)));
+              F.World->Grid[F.Limit] == 1 ? "block" : "blocks", "xyz"[F.Limit],
+              verbOf(A), elementText(A, F.Value)));
   if (F.Is == Kind::Uncovered)
-    Finding.note(A.At, "one more block would pass the kernel's own check, and do so here");
+    Finding.note(
+        A.At,
+        "one more block would pass the kernel's own check, and do so here");
   else
     Finding.note(A.At, "one more block would do so here")
         .note(F.Other->At, "the host copies that element back here");
@@ -68,11 +70,13 @@ public:
       reportShortGrid(Run, F, Report);
       return;
     }
-    reportFault(Report, Run, F,
-                formatv("the loop strides by {0}, but its threads start at only {1} "
-                        "places, so the elements between are skipped",
-                        grouped(F.Limit), grouped(F.Value)))
-        .note(F.At->At, "give each thread its own start, and stride by the number of threads");
+    reportFault(
+        Report, Run, F,
+        formatv("the loop strides by {0}, but its threads start at only {1} "
+                "places, so the elements between are skipped",
+                grouped(F.Limit), grouped(F.Value)))
+        .note(F.At->At, "give each thread its own start, and stride by the "
+                        "number of threads");
   }
 };
 

@@ -45,12 +45,14 @@ bool wrapsOnPurpose(const Widening &Wide) {
 }
 
 /// Finds the operand to widen in each product of the sum \p E.
-void collectFactors(const Expr *E, bool InProduct, std::vector<const Expr *> &Factors) {
+void collectFactors(const Expr *E, bool InProduct,
+                    std::vector<const Expr *> &Factors) {
   const auto *Binary = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
   if (Binary && Binary->isAdditiveOp()) {
     collectFactors(Binary->getLHS(), InProduct, Factors);
     collectFactors(Binary->getRHS(), false, Factors);
-  } else if (Binary && (Binary->getOpcode() == BO_Mul || Binary->getOpcode() == BO_Shl)) {
+  } else if (Binary &&
+             (Binary->getOpcode() == BO_Mul || Binary->getOpcode() == BO_Shl)) {
     collectFactors(Binary->getLHS(), true, Factors);
   } else if (InProduct) {
     Factors.push_back(E->IgnoreParenImpCasts());
@@ -60,12 +62,14 @@ void collectFactors(const Expr *E, bool InProduct, std::vector<const Expr *> &Fa
 void finish(FindingBuilder &Finding, const Widening &Wide) {
   const llvm::StringRef Type = Wide.Fits.Low == 0 ? "size_t" : "long long";
   Finding.note(Wide.At, formatv("widen an operand before the arithmetic, with "
-                                "static_cast<{0}>", Type));
+                                "static_cast<{0}>",
+                                Type));
   std::vector<const Expr *> Factors;
   collectFactors(Wide.Operand, false, Factors);
   for (const Expr *Factor : Factors) {
     const Place Tokens = {Wide.At.Sources, Factor->getSourceRange()};
-    Finding.insertBefore(Tokens, "static_cast<" + Type + ">(").insertAfter(Tokens, ")");
+    Finding.insertBefore(Tokens, "static_cast<" + Type + ">(")
+        .insertAfter(Tokens, ")");
   }
 }
 
@@ -87,8 +91,9 @@ public:
       const auto &Wide = llvm::cast<Widening>(*F->At);
       if (wrapsOnPurpose(Wide))
         continue;
-      FindingBuilder Finding = reportFault(
-          Report, Run, *F, threadText(*F) + " computes " + problem(Wide, F->Value));
+      FindingBuilder Finding =
+          reportFault(Report, Run, *F,
+                      threadText(*F) + " computes " + problem(Wide, F->Value));
       finish(Finding, Wide);
       return;
     }
@@ -99,23 +104,23 @@ public:
     for (const Widening *Wide : Run.Events.of<Widening>()) {
       const Term Exact = inLastRounds(Wide->Exact, *Wide);
       if (wrapsOnPurpose(*Wide) || Reported.contains(Exact) ||
-          (Exact.has(OnInput) && !Report.wantsPossible() && !mentions(Exact, [](Term T) {
-            return T.is(Op::Select);
-          })))
+          (Exact.has(OnInput) && !Report.wantsPossible() &&
+           !mentions(Exact, [](Term T) { return T.is(Op::Select); })))
         continue;
-      const std::optional<Witness> Found =
-          findWitness(Run, inLastRounds(Wide->condition(), *Wide), Exact,
-                      [&](llvm::ArrayRef<Term> Values) {
-                        return less(Exact.pool().constant(Wide->Fits.High), Values[0]);
-                      });
+      const std::optional<Witness> Found = findWitness(
+          Run, inLastRounds(Wide->condition(), *Wide), Exact,
+          [&](llvm::ArrayRef<Term> Values) {
+            return less(Exact.pool().constant(Wide->Fits.High), Values[0]);
+          });
       // One unknown alone must itself be near the limit.
-      if (!Found || (Found->Sure == Certainty::Unlucky &&
-                     !mentions(Exact, [](Term T) { return T.is(Op::Product); })))
+      if (!Found ||
+          (Found->Sure == Certainty::Unlucky &&
+           !mentions(Exact, [](Term T) { return T.is(Op::Product); })))
         continue;
       Reported.insert(Exact);
-      FindingBuilder Finding =
-          Report.report(levelOf(Found->Sure), Wide->At,
-                        "this comes to " + problem(*Wide, Found->Values.valueOf(Exact)));
+      FindingBuilder Finding = Report.report(
+          levelOf(Found->Sure), Wide->At,
+          "this comes to " + problem(*Wide, Found->Values.valueOf(Exact)));
       noteWitness(Finding, *Wide, *Found, Exact);
       finish(Finding, *Wide);
     }

@@ -30,9 +30,11 @@ Use blocks of 128 or 256 threads, or less shared memory for each block.
 
 constexpr RuleOption Options[] = {
     {"MinimumPercent", "50",
-     "Report a launch that can use less than this share of a multiprocessor's threads."}};
+     "Report a launch that can use less than this share of a multiprocessor's "
+     "threads."}};
 
-void check(const KernelRun &Run, const Scenario &World, Arch Target, Reporter &Report) {
+void check(const KernelRun &Run, const Scenario &World, Arch Target,
+           Reporter &Report) {
   int64_t Minimum = 0;
   const std::optional<int64_t> Shared = Run.sharedBytesIn(World);
   if (!Shared || Report.option("MinimumPercent").getAsInteger(10, Minimum))
@@ -46,11 +48,16 @@ void check(const KernelRun &Run, const Scenario &World, Arch Target, Reporter &R
   const Place At = Run.Site.Visible ? Run.Site.At : Place::of(*Run.Code.Kernel);
   Report
       .report(Level::Warning, At,
-              formatv("a multiprocessor of {0} holds {1} of these blocks, {2} of its {3} "
+              formatv("a multiprocessor of {0} holds {1} of these blocks, {2} "
+                      "of its {3} "
                       "threads; its limit on {4} binds",
-                      Target.name(), Held.Blocks, grouped(Threads), grouped(Capacity), Held.Limit))
-      .note(At, formatv("each block has {0} threads and {1} bytes of shared memory; "
-                        "registers are not known", extentsText(World.Block), grouped(*Shared)))
+                      Target.name(), Held.Blocks, grouped(Threads),
+                      grouped(Capacity), Held.Limit))
+      .note(
+          At,
+          formatv("each block has {0} threads and {1} bytes of shared memory; "
+                  "registers are not known",
+                  extentsText(World.Block), grouped(*Shared)))
       .note(At, llvm::StringRef(Held.Limit) == "shared memory"
                     ? "use less shared memory, or share it among more threads"
                     : "use blocks of 128 or 256 threads");
@@ -60,9 +67,11 @@ class LowOccupancy : public Rule {
 public:
   LowOccupancy()
       : Rule({.Name = "cuda-low-occupancy",
-              .Summary = "The block size or the shared memory leaves most of a multiprocessor idle.",
+              .Summary = "The block size or the shared memory leaves most of a "
+                         "multiprocessor idle.",
               .Page = Page,
- .Options = Options, .OnByDefault = false}) {}
+              .Options = Options,
+              .OnByDefault = false}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     for (const auto &World : Run.explored().Shapes)

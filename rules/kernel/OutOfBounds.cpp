@@ -35,7 +35,8 @@ class OutOfBounds : public Rule {
 public:
   OutOfBounds()
       : Rule({.Name = "cuda-out-of-bounds",
-              .Summary = "A thread accesses memory outside its allocation or array.",
+              .Summary =
+                  "A thread accesses memory outside its allocation or array.",
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
@@ -53,8 +54,9 @@ public:
         continue;
       std::string Message = formatv("{0} {1} ", threadText(*F), verbOf(A));
       if (F->Is == Fault::Kind::OutOfMember)
-        Message += formatv("byte {0} of the member '{1}', which has {2} bytes", F->Value,
-                           A.Member.Decl->getNameAsString(), grouped(F->Limit));
+        Message += formatv("byte {0} of the member '{1}', which has {2} bytes",
+                           F->Value, A.Member.Decl->getNameAsString(),
+                           grouped(F->Limit));
       else if (F->Value < 0)
         Message += elementText(A, F->Value) + ", before its start";
       else if (F->Value < F->Limit)

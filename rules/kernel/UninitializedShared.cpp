@@ -33,18 +33,21 @@ class UninitializedShared : public Rule {
 public:
   UninitializedShared()
       : Rule({.Name = "cuda-uninitialized-shared",
-              .Summary = "Shared memory is read before any thread has written it.",
+              .Summary =
+                  "Shared memory is read before any thread has written it.",
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
-    for (const Fault *F : firstForEachObject(Run.faults({Fault::Kind::Uninitialised}))) {
+    for (const Fault *F :
+         firstForEachObject(Run.faults({Fault::Kind::Uninitialised}))) {
       if (isSharedSizeFault(Run, *F))
         continue;
       const Access &A = F->access();
       reportFault(Report, Run, *F,
-                  formatv("{0} {1} {2}, which no thread has written", threadText(*F),
-                          verbOf(A), elementText(A, F->Value)))
-          .note(A.Target->Origin, "write every slot that is read, then wait at a barrier");
+                  formatv("{0} {1} {2}, which no thread has written",
+                          threadText(*F), verbOf(A), elementText(A, F->Value)))
+          .note(A.Target->Origin,
+                "write every slot that is read, then wait at a barrier");
     }
   }
 };

@@ -40,21 +40,24 @@ void reportMask(const KernelRun &Run, const Fault &F, Reporter &Report) {
   const auto &Operation = llvm::cast<WarpOperation>(*F.At);
   const std::string Other = threadText(*F.World, F.OtherThread);
   const std::string Mask = formatv("{0:x8}", static_cast<uint32_t>(F.Value));
-  const llvm::StringRef WholeWarp =
-      "let the whole warp make the call, with a neutral value in the idle lanes";
+  const llvm::StringRef WholeWarp = "let the whole warp make the call, with a "
+                                    "neutral value in the idle lanes";
   switch (F.Is) {
   case Kind::NotInMask:
-    reportFault(Report, Run, F,
-                formatv("{0} calls {1} as lane {2}, which its mask {3} does not name",
-                        threadText(F), Operation.Name, F.Thread % WarpSize, Mask))
-        .note(Operation.At, "pass a mask that names every lane that makes the call");
+    reportFault(
+        Report, Run, F,
+        formatv("{0} calls {1} as lane {2}, which its mask {3} does not name",
+                threadText(F), Operation.Name, F.Thread % WarpSize, Mask))
+        .note(Operation.At,
+              "pass a mask that names every lane that makes the call");
     break;
   case Kind::LaneAbsent:
     reportFault(Report, Run, F,
                 formatv("{0} calls {1} with mask {2}, but {3} does not arrive",
                         threadText(F), Operation.Name, Mask, Other))
         .note(F.Other->At, Other + " goes on to here")
-        .note(Operation.At, WholeWarp + ", or take the mask from __ballot_sync");
+        .note(Operation.At,
+              WholeWarp + ", or take the mask from __ballot_sync");
     break;
   case Kind::SourceAbsent:
     reportFault(Report, Run, F,
@@ -64,13 +67,17 @@ void reportMask(const KernelRun &Run, const Fault &F, Reporter &Report) {
                             ? "does not take part"
                             : "the block does not have"))
         .note(F.Other->At, "the undefined value is stored here")
-        .note(Operation.At, WholeWarp + ", or discard what comes from absent lanes");
+        .note(Operation.At,
+              WholeWarp + ", or discard what comes from absent lanes");
     break;
   default:
-    reportFault(Report, Run, F,
-                formatv("the shuffle's width is {0}, but must be a power of two up "
-                        "to 32", F.Value))
-        .note(Operation.At, "round the width up, with a neutral value in the spare lanes");
+    reportFault(
+        Report, Run, F,
+        formatv("the shuffle's width is {0}, but must be a power of two up "
+                "to 32",
+                F.Value))
+        .note(Operation.At,
+              "round the width up, with a neutral value in the spare lanes");
   }
 }
 
@@ -79,13 +86,14 @@ void checkMaskless(const KernelRun &Run, Reporter &Report) {
   for (const WarpOperation *Operation : Run.Code.Events.of<WarpOperation>()) {
     if (!Operation->Maskless || Newest < Arch{70})
       continue;
-    FindingBuilder Finding = Report.report(
-        Level::Error, Operation->At,
-        formatv("{0} has no mask, and does not exist on {1}", Operation->Name,
-                Newest.name()));
+    FindingBuilder Finding =
+        Report.report(Level::Error, Operation->At,
+                      formatv("{0} has no mask, and does not exist on {1}",
+                              Operation->Name, Newest.name()));
     noteCalls(Finding, *Operation);
     Finding.note(Operation->At,
-                 "use " + Operation->Name + "_sync, with the mask of the lanes that call it");
+                 "use " + Operation->Name +
+                     "_sync, with the mask of the lanes that call it");
   }
 }
 
@@ -93,7 +101,8 @@ class WarpMask : public Rule {
 public:
   WarpMask()
       : Rule({.Name = "cuda-warp-mask",
-              .Summary = "The lanes that run a warp operation do not match its mask.",
+              .Summary =
+                  "The lanes that run a warp operation do not match its mask.",
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {

@@ -35,19 +35,22 @@ class ExternSharedAlias : public Rule {
 public:
   ExternSharedAlias()
       : Rule({.Name = "cuda-extern-shared-alias",
-              .Summary = "Two extern __shared__ arrays are used as if they were separate.",
+              .Summary = "Two extern __shared__ arrays are used as if they "
+                         "were separate.",
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
-    for (const Fault *F : firstForEachObject(Run.faults({Fault::Kind::Aliased}))) {
+    for (const Fault *F :
+         firstForEachObject(Run.faults({Fault::Kind::Aliased}))) {
       const Access &A = F->access();
       const auto &Store = llvm::cast<Access>(*F->Other);
       Fault AtStore = *F;
       AtStore.At = &Store;
-      reportFault(Report, Run, AtStore,
-                  formatv("this store to {0} replaces {1}, which is still needed: both "
-                          "arrays start at the same address",
-                          elementText(Store, F->Value), elementText(A, F->Value)))
+      reportFault(
+          Report, Run, AtStore,
+          formatv("this store to {0} replaces {1}, which is still needed: both "
+                  "arrays start at the same address",
+                  elementText(Store, F->Value), elementText(A, F->Value)))
           .note(A.At, threadText(*F) + " reads it here")
           .note(Store.Target->Origin, "declare one array, and make " +
                                           Store.Target->quoted() +

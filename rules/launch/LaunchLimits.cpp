@@ -53,9 +53,11 @@ public:
 
   void run() {
     for (unsigned Axis = 0; Axis < 3; ++Axis)
-      if (isEmpty("block", Site.Block, Axis) || isEmpty("grid", Site.Grid, Axis))
+      if (isEmpty("block", Site.Block, Axis) ||
+          isEmpty("grid", Site.Grid, Axis))
         return;
-    if (hasTooManyThreads() || exceeds("block", Site.Block, 2, MaxBlockExtent[2]))
+    if (hasTooManyThreads() ||
+        exceeds("block", Site.Block, 2, MaxBlockExtent[2]))
       return;
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       if (exceeds("grid", Site.Grid, Axis, MaxGridExtent[Axis]))
@@ -79,7 +81,8 @@ private:
   bool report(const Witness &Found, llvm::ArrayRef<Term> Terms,
               const llvm::Twine &Message, const Place &WayOutAt,
               const llvm::Twine &WayOut) {
-    FindingBuilder Finding = Report.report(levelOf(Found.Sure), Site.At, Message);
+    FindingBuilder Finding =
+        Report.report(levelOf(Found.Sure), Site.At, Message);
     noteWitness(Finding, Site, Found, Terms);
     Finding.note(WayOutAt, WayOut);
     return Found.Sure != Certainty::Unlucky;
@@ -89,15 +92,15 @@ private:
     // A zero among several choices is usually a variable's first value.
     if (!Of[Axis].isFalse())
       return false;
-    const std::optional<Witness> Found =
-        findPath(Run, Site);
+    const std::optional<Witness> Found = findPath(Run, Site);
     return Found &&
-           report(*Found, {},
-                  formatv("the {0}'s {1} extent is 0, so the launch fails", What,
-                          Axes[Axis]),
-                  Site.At,
-                  "round up, use 1 for an axis that is not needed, and skip the "
-                  "launch when there is no work");
+           report(
+               *Found, {},
+               formatv("the {0}'s {1} extent is 0, so the launch fails", What,
+                       Axes[Axis]),
+               Site.At,
+               "round up, use 1 for an axis that is not needed, and skip the "
+               "launch when there is no work");
   }
 
   bool exceeds(llvm::StringRef What, const Extents &Of, unsigned Axis,
@@ -106,11 +109,12 @@ private:
     if (!Found || (Found->Sure == Certainty::Unlucky &&
                    (Axis == 0 || What == "block" || isPassedIn(Of))))
       return false;
-    return report(*Found, Of[Axis],
-                  formatv("the {0}'s {1} extent is {2}, but the limit is {3}", What,
-                          Axes[Axis], grouped(Found->Values.valueOf(idealised(Of[Axis]))),
-                          grouped(Limit)),
-                  Site.At, "put the largest count on the grid's x axis, or loop over it");
+    return report(
+        *Found, Of[Axis],
+        formatv("the {0}'s {1} extent is {2}, but the limit is {3}", What,
+                Axes[Axis], grouped(Found->Values.valueOf(idealised(Of[Axis]))),
+                grouped(Limit)),
+        Site.At, "put the largest count on the grid's x axis, or loop over it");
   }
 
   /// Whether all of a `dim3` comes from out of sight.
@@ -119,7 +123,8 @@ private:
   bool hasTooManyThreads() {
     const std::optional<int64_t> Bound =
         Site.Run ? Site.Run->launchBound() : std::nullopt;
-    const int64_t Limit = std::min(Bound.value_or(MaxThreadsPerBlock), MaxThreadsPerBlock);
+    const int64_t Limit =
+        std::min(Bound.value_or(MaxThreadsPerBlock), MaxThreadsPerBlock);
     const std::optional<Witness> Found = over(Site.Block, Limit);
     if (!Found || Found->Sure == Certainty::Unlucky)
       return false;
@@ -128,15 +133,18 @@ private:
     if (volume(Block) != Block[0])
       Threads += " = " + grouped(volume(Block));
     if (volume(Block) > MaxThreadsPerBlock)
-      return report(*Found, Site.Block,
-                    formatv("the block has {0} threads, but the limit is {1}", Threads,
-                            grouped(MaxThreadsPerBlock)),
-                    Site.At,
-                    "use more blocks of fewer threads; the grid comes first in a launch");
-    return report(*Found, Site.Block,
-                  formatv("the block has {0} threads, but __launch_bounds__ allows {1}",
-                          Threads, grouped(Limit)),
-                  Place::of(*Site.Run->Kernel), "raise the bound, or launch fewer threads");
+      return report(
+          *Found, Site.Block,
+          formatv("the block has {0} threads, but the limit is {1}", Threads,
+                  grouped(MaxThreadsPerBlock)),
+          Site.At,
+          "use more blocks of fewer threads; the grid comes first in a launch");
+    return report(
+        *Found, Site.Block,
+        formatv("the block has {0} threads, but __launch_bounds__ allows {1}",
+                Threads, grouped(Limit)),
+        Place::of(*Site.Run->Kernel),
+        "raise the bound, or launch fewer threads");
   }
 
   /// Whether code that this run does not show could opt the kernel in.
@@ -161,23 +169,28 @@ private:
       for (const Target &T : targetsOf(Event->Kernel))
         if (Event->Index < Site.Index &&
             (!T.Pointee || !T.Pointee->Decl || !Site.Kernel ||
-             T.Pointee->Decl->getCanonicalDecl() == Site.Kernel->getCanonicalDecl()))
+             T.Pointee->Decl->getCanonicalDecl() ==
+                 Site.Kernel->getCanonicalDecl()))
           Last = Event;
     return Last;
   }
 
   bool needsMoreThan(int64_t Limit, const llvm::Twine &Why,
-                     const llvm::Twine &WayOut, Certainty AtMost = Certainty::Always) {
-    const Term Bytes = Site.SharedBytes + (Site.Run ? Site.Run->staticSharedBytes() : 0);
+                     const llvm::Twine &WayOut,
+                     Certainty AtMost = Certainty::Always) {
+    const Term Bytes =
+        Site.SharedBytes + (Site.Run ? Site.Run->staticSharedBytes() : 0);
     std::optional<Witness> Found = over(Bytes, Limit);
     if (!Found || (Found->Sure == Certainty::Unlucky &&
                    (Limit != DefaultSharedBytes || isFree(Site.SharedBytes))))
       return false;
     Found->Sure = std::max(Found->Sure, AtMost);
-    return report(*Found, Bytes,
-                  formatv("the launch needs {0} bytes of shared memory, but {1} {2}",
-                          grouped(Found->Values.valueOf(idealised(Bytes))), Why, grouped(Limit)),
-                  Site.At, WayOut);
+    return report(
+        *Found, Bytes,
+        formatv("the launch needs {0} bytes of shared memory, but {1} {2}",
+                grouped(Found->Values.valueOf(idealised(Bytes))), Why,
+                grouped(Limit)),
+        Site.At, WayOut);
   }
 
   void checkSharedMemory() {
@@ -186,27 +199,32 @@ private:
       return;
     const SharedOptIn *Raised = optIn();
     if (Static > DefaultSharedBytes) {
-      needsMoreThan(DefaultSharedBytes, "static arrays are limited to",
-                    "use dynamic shared memory, and opt in with cudaFuncSetAttribute");
+      needsMoreThan(
+          DefaultSharedBytes, "static arrays are limited to",
+          "use dynamic shared memory, and opt in with cudaFuncSetAttribute");
     } else if (!Raised && Site.Kernel && !mayOptInElsewhere()) {
-      needsMoreThan(DefaultSharedBytes, "without opting in the limit is",
-                    "call cudaFuncSetAttribute on this very kernel instance, with "
-                    "cudaFuncAttributeMaxDynamicSharedMemorySize");
+      needsMoreThan(
+          DefaultSharedBytes, "without opting in the limit is",
+          "call cudaFuncSetAttribute on this very kernel instance, with "
+          "cudaFuncAttributeMaxDynamicSharedMemorySize");
     } else if (Raised && Raised->Bytes.constant() && Raised->Guard.isTrue() &&
-               needsMoreThan(Raised->Bytes.value() + Static, "the kernel opts in to only",
-                             "give cudaFuncSetAttribute the launch's byte count")) {
+               needsMoreThan(
+                   Raised->Bytes.value() + Static, "the kernel opts in to only",
+                   "give cudaFuncSetAttribute the launch's byte count")) {
     } else if (Run.Device && Site.condition().isTrue()) {
       checkTargets();
     }
   }
 
-  /// Code that asks the GPU first has a condition on the launch, and is not here.
+  /// Code that asks the GPU first has a condition on the launch, and is not
+  /// here.
   void checkTargets() {
     for (const Arch Target : Run.Device->Archs)
-      if (needsMoreThan(multiprocessorOf(Target).SharedBytesPerBlock,
-                        "a block on " + Target.name() + " can have at most",
-                        "use less, or choose the size by sharedMemPerBlockOptin",
-                        Certainty::Sometimes))
+      if (needsMoreThan(
+              multiprocessorOf(Target).SharedBytesPerBlock,
+              "a block on " + Target.name() + " can have at most",
+              "use less, or choose the size by sharedMemPerBlockOptin",
+              Certainty::Sometimes))
         return;
   }
 
@@ -219,7 +237,8 @@ class LaunchLimits : public Rule {
 public:
   LaunchLimits()
       : Rule({.Name = "cuda-launch-limits",
-              .Summary = "A launch asks for more than a GPU allows, or for nothing.",
+              .Summary =
+                  "A launch asks for more than a GPU allows, or for nothing.",
               .Page = Page}) {}
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {

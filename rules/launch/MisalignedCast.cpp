@@ -40,23 +40,27 @@ class MisalignedCast : public Rule {
 public:
   MisalignedCast()
       : Rule({.Name = "cuda-misaligned-cast",
-              .Summary = "An access is at an address that is not a multiple of its alignment.",
+              .Summary = "An access is at an address that is not a multiple of "
+                         "its alignment.",
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     for (const Fault *F : firstForEachObject(Run.faults(
              {Fault::Kind::Misaligned, Fault::Kind::UnevenlyAligned}))) {
       const Access &A = F->access();
-      std::string Message =
-          formatv("'{0}' needs {1}-byte alignment, but {2} {3} it at byte {4} of {5}",
-                  A.Type.name(), A.Alignment, threadText(*F), verbOf(A),
-                  grouped(F->Value), A.Target->quoted());
+      std::string Message = formatv(
+          "'{0}' needs {1}-byte alignment, but {2} {3} it at byte {4} of {5}",
+          A.Type.name(), A.Alignment, threadText(*F), verbOf(A),
+          grouped(F->Value), A.Target->quoted());
       if (F->Is == Fault::Kind::UnevenlyAligned)
-        Message += formatv(" and {0} at byte {1}",
-                           threadText(*F->World, F->OtherThread), grouped(F->Limit));
+        Message +=
+            formatv(" and {0} at byte {1}",
+                    threadText(*F->World, F->OtherThread), grouped(F->Limit));
       reportFault(Report, Run, *F, Message)
-          .note(A.At, formatv("make the offset a multiple of {0} bytes, or access "
-                              "narrower elements", A.Alignment));
+          .note(A.At,
+                formatv("make the offset a multiple of {0} bytes, or access "
+                        "narrower elements",
+                        A.Alignment));
     }
   }
 };

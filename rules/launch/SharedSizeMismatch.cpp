@@ -41,23 +41,26 @@ If the block is chosen at run time, use `extern __shared__` and pass
 
 void reportTooSmall(const KernelRun &Run, const Fault &F, Reporter &Report) {
   const Access &A = F.access();
-  const std::string Does = formatv("{0} {1} {2}", threadText(F), verbOf(A),
-                                   elementText(A, F.Value));
+  const std::string Does =
+      formatv("{0} {1} {2}", threadText(F), verbOf(A), elementText(A, F.Value));
   if (!A.Target->DynamicBase) {
-    reportFault(Report, Run, F,
-                formatv("{0}, but the array has {1} and the block has {2} threads",
-                        Does, capacityText(A, F.Limit), extentsText(F.World->Block)))
+    reportFault(
+        Report, Run, F,
+        formatv("{0}, but the array has {1} and the block has {2} threads",
+                Does, capacityText(A, F.Limit), extentsText(F.World->Block)))
         .note(A.Target->Origin,
               "size the array for the largest block, make the size a template "
               "parameter, or use dynamic shared memory");
     return;
   }
-  reportFault(Report, Run, F,
-              formatv("{0}, but the launch gives {1} bytes of dynamic shared memory",
-                      Does, grouped(F.Limit)))
+  reportFault(
+      Report, Run, F,
+      formatv("{0}, but the launch gives {1} bytes of dynamic shared memory",
+              Does, grouped(F.Limit)))
       .note(Run.Site.At,
             formatv("the launch's third argument is in bytes, and this access "
-                    "alone needs {0}", grouped(F.Value + A.Width)));
+                    "alone needs {0}",
+                    grouped(F.Value + A.Width)));
 }
 
 void reportTooLarge(const KernelRun &Run, const Fault &F, Reporter &Report) {
@@ -66,8 +69,9 @@ void reportTooLarge(const KernelRun &Run, const Fault &F, Reporter &Report) {
               formatv("{0} {1} {2}, but a block of {3} threads fills only {4}",
                       threadText(F), verbOf(A), elementText(A, F.Value),
                       extentsText(F.World->Block), capacityText(A, F.Limit)))
-      .note(A.Target->Origin, "launch as many threads as the array is meant for, "
-                              "or bound its use by blockDim");
+      .note(A.Target->Origin,
+            "launch as many threads as the array is meant for, "
+            "or bound its use by blockDim");
 }
 
 class SharedSizeMismatch : public Rule {
@@ -80,9 +84,11 @@ public:
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     std::vector<const Fault *> Faults =
         Run.faults({Fault::Kind::OutOfBounds, Fault::Kind::Uninitialised});
-    llvm::erase_if(Faults, [&](const Fault *F) { return !isSharedSizeFault(Run, *F); });
+    llvm::erase_if(Faults,
+                   [&](const Fault *F) { return !isSharedSizeFault(Run, *F); });
     for (const Fault *F : firstForEachObject(Faults))
-      (F->Is == Fault::Kind::OutOfBounds ? reportTooSmall : reportTooLarge)(Run, *F, Report);
+      (F->Is == Fault::Kind::OutOfBounds ? reportTooSmall
+                                         : reportTooLarge)(Run, *F, Report);
   }
 };
 

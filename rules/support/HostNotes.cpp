@@ -7,8 +7,9 @@ namespace cudatidy {
 std::string actorOf(const Event &E) {
   return llvm::TypeSwitch<const Event *, std::string>(&E)
       .Case([](const Launch *Site) {
-        return Site->Kernel ? "the kernel '" + Site->Kernel->getNameAsString() + "'"
-                            : "the kernel";
+        return Site->Kernel
+                   ? "the kernel '" + Site->Kernel->getNameAsString() + "'"
+                   : "the kernel";
       })
       .Case<Copy, Fill, Wait, Record, Release, Allocation, SymbolQuery>(
           [](const auto *Api) {
@@ -18,7 +19,8 @@ std::string actorOf(const Event &E) {
 }
 
 FindingBuilder reportAt(Reporter &Report, const Event &E, const Witness &Found,
-                        const llvm::Twine &Message, llvm::ArrayRef<Term> Figures) {
+                        const llvm::Twine &Message,
+                        llvm::ArrayRef<Term> Figures) {
   FindingBuilder Finding = Report.report(levelOf(Found.Sure), E.At, Message);
   noteWitness(Finding, E, Found, Figures);
   return Finding;
@@ -27,7 +29,8 @@ FindingBuilder reportAt(Reporter &Report, const Event &E, const Witness &Found,
 void noteKernelUse(FindingBuilder &Finding, const Use &U) {
   if (!U.InKernel)
     return;
-  Finding.note(U.InKernel->At, "the kernel " + verbOf(*U.InKernel) + " it here");
+  Finding.note(U.InKernel->At,
+               "the kernel " + verbOf(*U.InKernel) + " it here");
   noteCalls(Finding, *U.InKernel);
 }
 

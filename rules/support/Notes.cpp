@@ -46,11 +46,13 @@ std::string extentsText(const Triple &Extents) {
   return Extents[2] != 1 ? Text + " x " + grouped(Extents[2]) : Text;
 }
 
-std::string threadText(const Scenario &World, int64_t Rank, const Triple &Block) {
+std::string threadText(const Scenario &World, int64_t Rank,
+                       const Triple &Block) {
   const std::string Text =
       "thread " + positionText(coordinatesOf(Rank, World.Block), World.Block);
-  return Block == Triple{} ? Text
-                           : Text + " of block " + positionText(Block, World.Grid);
+  return Block == Triple{}
+             ? Text
+             : Text + " of block " + positionText(Block, World.Grid);
 }
 
 llvm::StringRef verbOf(const Access &A) {
@@ -90,10 +92,11 @@ std::string capacityText(const Access &A, int64_t Bytes) {
 std::string valuesText(const Assignment &Values, llvm::ArrayRef<Term> Terms) {
   std::vector<std::string> Parts;
   for (const Term Unknown : unknownsOf(Terms))
-    if (const Symbol &Var = *Unknown.symbol();
-        Var.Kind == Role::Input && !Var.Name.empty() && Parts.size() < MostValues)
-      Parts.push_back(formatv("'{0}' is {1}", Var.Name,
-                              grouped(Values.valueOf(Unknown))));
+    if (const Symbol &Var = *Unknown.symbol(); Var.Kind == Role::Input &&
+                                               !Var.Name.empty() &&
+                                               Parts.size() < MostValues)
+      Parts.push_back(
+          formatv("'{0}' is {1}", Var.Name, grouped(Values.valueOf(Unknown))));
   if (Parts.size() < 2)
     return Parts.empty() ? "" : Parts.front();
   return llvm::join(llvm::drop_end(Parts), ", ") + " and " + Parts.back();
@@ -139,8 +142,9 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
                 const Scenario &World, const Event &E) {
   const Launch &Site = Run.Site;
   const Place At = Site.Visible ? Site.At : Place::of(*Run.Code.Kernel);
-  const std::string Threads = extentsText(World.Block) +
-                              (volume(World.Block) == 1 ? " thread" : " threads");
+  const std::string Threads =
+      extentsText(World.Block) +
+      (volume(World.Block) == 1 ? " thread" : " threads");
   const std::string Shape =
       extentsText(World.Grid) +
       (volume(World.Grid) == 1 ? " block of " : " blocks of ") + Threads;
@@ -163,16 +167,17 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
     llvm::append_values(Terms, A->Offset, A->Target ? A->Target->Size : Term());
   else if (const auto *Wide = llvm::dyn_cast<Widening>(&E))
     Terms.push_back(Wide->Exact);
-  if (!World.TriedGrid && (World.Uneven != Scenario::Remainder::None ||
-                           llvm::isa<Widening>(E)))
+  if (!World.TriedGrid &&
+      (World.Uneven != Scenario::Remainder::None || llvm::isa<Widening>(E)))
     llvm::append_range(Terms, Site.Grid);
   Event Where = Site;
   Where.At = At;
-  noteWitness(Finding, Where, {World.Values, Certainty::Always, World.Case}, Terms);
+  noteWitness(Finding, Where, {World.Values, Certainty::Always, World.Case},
+              Terms);
 }
 
-FindingBuilder reportFault(Reporter &Report, const KernelRun &Run, const Fault &F,
-                           const llvm::Twine &Message) {
+FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,
+                           const Fault &F, const llvm::Twine &Message) {
   FindingBuilder Finding = Report.report(levelOf(F.Sure), F.At->At, Message);
   noteCalls(Finding, *F.At);
   if (F.target() && F.Is != Fault::Kind::Race)
@@ -181,7 +186,8 @@ FindingBuilder reportFault(Reporter &Report, const KernelRun &Run, const Fault &
   return Finding;
 }
 
-std::vector<const Fault *> firstForEachObject(llvm::ArrayRef<const Fault *> Faults) {
+std::vector<const Fault *>
+firstForEachObject(llvm::ArrayRef<const Fault *> Faults) {
   std::vector<const Fault *> Kept;
   llvm::DenseSet<const Object *> Seen;
   for (const Fault *F : Faults)
@@ -206,12 +212,15 @@ bool isSharedSizeFault(const KernelRun &Run, const Fault &F) {
   return F.Limit > 0 && F.Value >= F.Limit &&
          F.World->Uneven == Scenario::Remainder::None &&
          llvm::any_of(Run.Shape.Accesses, [&](const Access *Write) {
-           return Write->Target == A.Target && Write->How == Access::Mode::Write &&
-                  Write->Index < A.Index && Linear(idealised(Write->Offset)).coefficientOf(Run.Code.ThreadIdx[0]) != 0 &&
-                  !Write->Guard.has(OnBlock) && Linear(Write->Offset).Constant == 0 &&
-                  llvm::none_of(conjuncts(Write->Guard), [](Term Part) {
-                    return Part.is(Op::AtMost);
-                  });
+           return Write->Target == A.Target &&
+                  Write->How == Access::Mode::Write && Write->Index < A.Index &&
+                  Linear(idealised(Write->Offset))
+                          .coefficientOf(Run.Code.ThreadIdx[0]) != 0 &&
+                  !Write->Guard.has(OnBlock) &&
+                  Linear(Write->Offset).Constant == 0 &&
+                  llvm::none_of(
+                      conjuncts(Write->Guard),
+                      [](Term Part) { return Part.is(Op::AtMost); });
          });
 }
 

@@ -30,8 +30,8 @@ std::string capacityText(const Access &A, int64_t Bytes);
 /// "'n' is 4,104 and 'm' is 8", for the named unknowns of \p Terms.
 std::string valuesText(const Assignment &Values, llvm::ArrayRef<Term> Terms);
 
-/// Where \p Later is, or is called from, in the innermost function that it shares
-/// with \p Earlier: the place for a wait between them.
+/// Where \p Later is, or is called from, in the innermost function that it
+/// shares with \p Earlier: the place for a wait between them.
 Place placeBetween(const Event &Later, const Event &Earlier);
 
 /// Notes the calls that led to \p E, the innermost first.
@@ -51,7 +51,8 @@ FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,
                            const Fault &F, const llvm::Twine &Message);
 
 /// The first of \p Faults for each object: one mistake shows at many accesses.
-std::vector<const Fault *> firstForEachObject(llvm::ArrayRef<const Fault *> Faults);
+std::vector<const Fault *>
+firstForEachObject(llvm::ArrayRef<const Fault *> Faults);
 
 /// Whether a fault in shared memory comes of how its size suits the launch.
 bool isSharedSizeFault(const KernelRun &Run, const Fault &F);

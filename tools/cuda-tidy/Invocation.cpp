@@ -98,8 +98,9 @@ cl::opt<bool> Fix("fix", cl::cat(Output),
 cl::opt<std::string>
     ExportFixes("export-fixes", cl::cat(Output), cl::value_desc("file"),
                 cl::desc("Write the findings and their edits as YAML"));
-cl::opt<bool> Profile("enable-check-profile", cl::cat(Output),
- cl::desc("Print each file's time for parsing and for analysis"));
+cl::opt<bool>
+    Profile("enable-check-profile", cl::cat(Output),
+            cl::desc("Print each file's time for parsing and for analysis"));
 cl::opt<bool> Quiet("quiet", cl::cat(Output),
                     cl::desc("Print no progress, notices or summary"));
 cl::opt<bool> UseColor("use-color", cl::cat(Output),

@@ -54,8 +54,9 @@ void printFixOutcome(const FixOutcome &Outcome, bool Quiet) {
 
 void printTimes(const RunResult &Result) {
   for (const auto &[File, Time] : Result.Times)
-    errs() << formatv("{0:f3} s parsing, {1:f3} s analysis: {2}\n", Time.Parsing.count(),
-                      Time.Analysis.count(), displayPath(File));
+    errs() << formatv("{0:f3} s parsing, {1:f3} s analysis: {2}\n",
+                      Time.Parsing.count(), Time.Analysis.count(),
+                      displayPath(File));
 }
 
 void printSummary(const RunResult &Result) {

@@ -62,7 +62,8 @@ Term Evaluator::valueOf(const Call &C, size_t Index) {
   if (Type->isFunctionType() || Type->isArrayType())
     return C.Values[Index];
   const Term Whole = digest(C.Values[Index], Type);
-  for (Access *A : access({C.Values[Index]}, Access::Mode::Read, Type, Argument))
+  for (Access *A :
+       access({C.Values[Index]}, Access::Mode::Read, Type, Argument))
     A->Value = Whole;
   return Whole;
 }
@@ -78,7 +79,8 @@ Term Evaluator::call(const CallExpr &E, Term Destination) {
   C.Destination = Destination;
   llvm::ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
-  const auto *Member = dyn_cast<MemberExpr>(E.getCallee()->IgnoreParenImpCasts());
+  const auto *Member =
+      dyn_cast<MemberExpr>(E.getCallee()->IgnoreParenImpCasts());
 
   if (Method && isa<CXXOperatorCallExpr>(E) &&
       !Method->isExplicitObjectMemberFunction())
@@ -150,14 +152,13 @@ Summary Evaluator::summaryOf(const FunctionDecl &Callee) {
 bool Evaluator::shouldEnter(const FunctionDecl &Definition) {
   const auto [Known, IsNew] = Enterable.try_emplace(&Definition);
   if (IsNew)
-    Known->second = !Definition.isInvalidDecl() &&
-                    !Definition.isDependentContext() &&
-                    (Place::of(Definition).isUserCode() ||
-                     isWorthEntering(Definition));
+    Known->second =
+        !Definition.isInvalidDecl() && !Definition.isDependentContext() &&
+        (Place::of(Definition).isUserCode() || isWorthEntering(Definition));
   return Known->second && Frames.size() < DeepestCall &&
-         llvm::count_if(Frames, [&](const Frame &F) {
-           return F.Function == &Definition;
-         }) < 2;
+         llvm::count_if(
+             Frames,
+             [&](const Frame &F) { return F.Function == &Definition; }) < 2;
 }
 
 void Evaluator::invoke(Call &C) {
@@ -181,7 +182,8 @@ void Evaluator::bindParameters(const FunctionDecl &Definition, const Call &C) {
   for (const auto [I, Parameter] : llvm::enumerate(Definition.parameters())) {
     const QualType Type = Parameter->getType();
     const std::optional<Scalar> Plain = scalarOf(Type);
-    Term Address = I < C.Values.size() ? C.Values[I] : unknownArgument(*Parameter);
+    Term Address =
+        I < C.Values.size() ? C.Values[I] : unknownArgument(*Parameter);
     if (Plain && !Type->isReferenceType()) {
       const Term Value = Address;
       Address = local(Type, Parameter).Address;
@@ -217,11 +219,11 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   const QualType ResultType = Definition.getReturnType();
   const std::optional<Scalar> Plain = scalarOf(ResultType);
   if (!ResultType->isVoidType())
-    New.Result = C.Destination && !Plain
-                     ? C.Destination
-                     : temporary(ResultType->isReferenceType()
-                                     ? context().VoidPtrTy
-                                     : ResultType);
+    New.Result =
+        C.Destination && !Plain
+            ? C.Destination
+            : temporary(ResultType->isReferenceType() ? context().VoidPtrTy
+                                                      : ResultType);
   bindParameters(Definition, C);
 
   New.Return = Pending.size();
@@ -264,9 +266,9 @@ void Evaluator::pure(Call &C) {
   }
   for (size_t I = 0; I < C.Values.size(); ++I)
     Operands.push_back(valueOf(C, I));
-  const Term Seed =
-      Operands.empty() ? Heap.unknown(Scalar::integer())
-                       : applied(C.Callee->getNameAsString(), Operands);
+  const Term Seed = Operands.empty()
+                        ? Heap.unknown(Scalar::integer())
+                        : applied(C.Callee->getNameAsString(), Operands);
   if (const std::optional<Scalar> Plain = scalarOf(C.ResultType))
     C.Result = Heap.derived(Seed, *Plain);
   else if (Builds)
@@ -283,8 +285,8 @@ void Evaluator::forgetGlobals() {
     const auto *Var = cast<VarDecl>(Decl);
     // A call back into this file may set up a pointer that is private to it.
     if ((Var->isExternallyVisible() || !Var->getType()->isArithmeticType()) &&
-        !Var->isStaticLocal() &&
-        Global->Where == Space::Static && !Var->getType().isConstant(context()))
+        !Var->isStaticLocal() && Global->Where == Space::Static &&
+        !Var->getType().isConstant(context()))
       Exposed.push_back(Global);
   }
   llvm::sort(Exposed, [](const Object *A, const Object *B) {

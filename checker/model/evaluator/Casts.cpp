@@ -12,9 +12,12 @@ namespace {
 /// The variable that \p E names, if its value is fixed at compile time.
 const VarDecl *namedConstant(const Expr &E, const ASTContext &Context) {
   const auto *Var = dyn_cast_if_present<VarDecl>(
-      isa<DeclRefExpr, MemberExpr>(E) ? E.getReferencedDeclOfCallee() : nullptr);
+      isa<DeclRefExpr, MemberExpr>(E) ? E.getReferencedDeclOfCallee()
+                                      : nullptr);
   return Var && Var->getType()->isArithmeticType() &&
-         Var->isUsableInConstantExpressions(Context) ? Var : nullptr;
+                 Var->isUsableInConstantExpressions(Context)
+             ? Var
+             : nullptr;
 }
 
 } // namespace
@@ -61,11 +64,13 @@ Term Evaluator::scalarCast(const CastExpr &E) {
   const Expr *Operand = E.getSubExpr();
   switch (E.getCastKind()) {
   case CK_LValueToRValue:
-    if (const VarDecl *Named = namedConstant(*Operand->IgnoreParens(), context())) {
+    if (const VarDecl *Named =
+            namedConstant(*Operand->IgnoreParens(), context())) {
       // A size that is a constant is still made of a `sizeof`.
       if (!Kernel && Named->getAnyInitializer() && !Named->hasLocalStorage() &&
           Place::of(*Named).isUserCode() &&
-          isa<BinaryOperator>(Named->getAnyInitializer()->IgnoreParenImpCasts()))
+          isa<BinaryOperator>(
+              Named->getAnyInitializer()->IgnoreParenImpCasts()))
         scalar(Named->getAnyInitializer());
       return constantOf(E);
     }
@@ -107,9 +112,8 @@ Term Evaluator::scalarCast(const CastExpr &E) {
       Pointee->Type = typeRef(E.getType()->getPointeeType());
   }
   // A shared address as a number is on its way to inline PTX.
-  if (Object *Pointee = E.getCastKind() == CK_PointerToIntegral
-                            ? soleObject(Value)
-                            : nullptr)
+  if (Object *Pointee =
+          E.getCastKind() == CK_PointerToIntegral ? soleObject(Value) : nullptr)
     Pointee->Escaped |= Pointee->Where == Space::Shared;
   const Term Result = convert(Value, Operand->getType(), E.getType());
   if (const Scale Known = scaleOf(Value); Known.Sizeof && !Kernel)

@@ -176,7 +176,7 @@ private:
     /// Indices into `Pending`.
     size_t Return = 0, Break = 0, Continue = 0;
     Term SwitchValue, SwitchEntry, SwitchDefault;
-    Term ArrayIndex; ///< While an array is copied element by element.
+    Term ArrayIndex;  ///< While an array is copied element by element.
     Term Initialised; ///< `this` in a default member initialiser.
     std::vector<Cleanup> Cleanups, Temporaries;
   };
@@ -309,7 +309,8 @@ private:
 
   // Calls.cpp
   Term call(const clang::CallExpr &E, Term Destination);
-  void evaluateArguments(Call &C, llvm::ArrayRef<const clang::Expr *> Arguments);
+  void evaluateArguments(Call &C,
+                         llvm::ArrayRef<const clang::Expr *> Arguments);
   void callThroughPointer(Call &C, Term Pointer);
   void invoke(Call &C);
   void enter(const clang::FunctionDecl &Definition, Call &C);

@@ -91,10 +91,10 @@ Term Evaluator::constantOf(const Expr &E) {
   Expr::EvalResult Result;
   if (!E.isValueDependent() && E.EvaluateAsRValue(Result, context())) {
     if (Result.Val.isInt() && Result.Val.getInt().getBitWidth() <= 64)
-      return Pool.constant(Result.Val.getInt().isSigned()
-                               ? Result.Val.getInt().getSExtValue()
-                               : static_cast<int64_t>(
-                                     Result.Val.getInt().getZExtValue()));
+      return Pool.constant(
+          Result.Val.getInt().isSigned()
+              ? Result.Val.getInt().getSExtValue()
+              : static_cast<int64_t>(Result.Val.getInt().getZExtValue()));
     if (Result.Val.isFloat()) {
       llvm::APFloat Value = Result.Val.getFloat();
       bool Inexact = false;
@@ -159,7 +159,8 @@ Term Evaluator::scalar(const Expr *E) {
                             : scalarExpression(*E);
   if (Result)
     return Result;
-  return E->getType()->isVoidType() ? Pool.constant(0) : unknownOf(E->getType());
+  return E->getType()->isVoidType() ? Pool.constant(0)
+                                    : unknownOf(E->getType());
 }
 
 Term Evaluator::scalarExpression(const Expr &E) {
@@ -250,7 +251,8 @@ LValue Evaluator::subscript(const ArraySubscriptExpr &E) {
     const Expr *Array = Decay->getSubExpr()->IgnoreParens();
     Result = lvalue(Array);
     if (Result.Alignment != 0)
-      Result.Alignment = std::gcd(Result.Alignment, typeRef(E.getType()).bytes());
+      Result.Alignment =
+          std::gcd(Result.Alignment, typeRef(E.getType()).bytes());
     // An array of one element often stands for a flexible one, and a union's
     // members are views of each other.
     const auto *Member = dyn_cast<MemberExpr>(Array);
@@ -273,7 +275,8 @@ LValue Evaluator::subscript(const ArraySubscriptExpr &E) {
 LValue Evaluator::lvalue(const Expr *E) {
   LValue Result;
   Term Unused;
-  if (!step() || unwrap(*E, [&](const Expr *Inner) { Result = lvalue(Inner); })) {
+  if (!step() ||
+      unwrap(*E, [&](const Expr *Inner) { Result = lvalue(Inner); })) {
   } else if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
     const auto *Function = dyn_cast<FunctionDecl>(Reference->getDecl());
     Result.Address =

@@ -133,7 +133,8 @@ void Evaluator::aggregate(Term Address, const Expr *E) {
              sizeOfType(context().getAsArrayType(Whole.Type)->getElementType()),
          Scalar::size());
   } else if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(E)) {
-    copyObject({Address}, nullptr, Copy->getCommonExpr()->getSourceExpr(), Type);
+    copyObject({Address}, nullptr, Copy->getCommonExpr()->getSourceExpr(),
+               Type);
   } else {
     if (E->containsErrors())
       giveUp();

@@ -23,10 +23,11 @@ void setUpAxis(Term Extent, int64_t Limit, bool OfBlock, unsigned Axis,
   (OfBlock ? K.BlockDim : K.GridDim)[Axis] =
       Extent.constant() > 0
           ? Extent
-          : Pool.variable({.Kind = Role::Extent,
-                           .Values = {1, Most},
-                           .Traits = OnShape,
-                           .Name = (OfBlock ? "blockDim" : "gridDim") + Suffix});
+          : Pool.variable(
+                {.Kind = Role::Extent,
+                 .Values = {1, Most},
+                 .Traits = OnShape,
+                 .Name = (OfBlock ? "blockDim" : "gridDim") + Suffix});
   (OfBlock ? K.ThreadIdx : K.BlockIdx)[Axis] =
       Most == 1 && OfBlock
           ? Pool.constant(0)
@@ -124,7 +125,8 @@ void Evaluator::launch(const LaunchRequest &Request, const Expr *At) {
 }
 
 void Evaluator::unpackArguments(Launch &Event, Term Array) {
-  for (const auto [I, Parameter] : llvm::enumerate(Event.Kernel->parameters())) {
+  for (const auto [I, Parameter] :
+       llvm::enumerate(Event.Kernel->parameters())) {
     const Term Pointer =
         peek({Array + static_cast<int64_t>(I * Scalar::pointer().Bytes)},
              Scalar::pointer());
@@ -161,7 +163,7 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
   const FunctionDecl *Definition = nullptr;
   if (RunKernels && Run.Device && OnDevice && OnDevice->getBody(Definition) &&
       Definition->getNumParams() == Event.Arguments.size() &&
- ++TimesRun[Definition] <= MostRunsOfKernel) {
+      ++TimesRun[Definition] <= MostRunsOfKernel) {
     runKernel(Event, *Definition);
     return;
   }
@@ -208,7 +210,8 @@ void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
     if (scalarOf(Parameter->getType()))
       continue;
     C.Values.back() = local(Parameter->getType(), Parameter).Address;
-    // The bytes are copied on the host, where they are the same for all threads.
+    // The bytes are copied on the host, where they are the same for all
+    // threads.
     const llvm::SaveAndRestore OnHost(Heap.KernelRun, 0U);
     soleObject(C.Values.back())->Held.Elsewhere = Contents::Rest::Unknown;
     copyValue({C.Values.back()}, {Argument}, Parameter->getType());

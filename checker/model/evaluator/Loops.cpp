@@ -35,8 +35,11 @@ LoopParts partsOf(const Stmt &S) {
             For->getCond(),   nullptr,
             For->getBody(),   For->getInc()};
   if (const auto *While = dyn_cast<WhileStmt>(&S))
-    return {{},      While->getConditionVariableDeclStmt(), While->getCond(),
-            nullptr, While->getBody()};
+    return {{},
+            While->getConditionVariableDeclStmt(),
+            While->getCond(),
+            nullptr,
+            While->getBody()};
   if (const auto *Do = dyn_cast<DoStmt>(&S))
     return {{}, nullptr, Do->getCond(), nullptr, Do->getBody(), nullptr, false};
   const auto &Each = cast<CXXForRangeStmt>(S);
@@ -111,8 +114,9 @@ private:
     const size_t Keep = E.frame().Cleanups.size();
     auto Check = [&] {
       E.execute(Parts.ConditionVariable);
-      Test = Parts.Condition && !E.Guard.isFalse() ? E.condition(Parts.Condition)
-                                                   : Pool.truth(true);
+      Test = Parts.Condition && !E.Guard.isFalse()
+                 ? E.condition(Parts.Condition)
+                 : Pool.truth(true);
       E.Guard = both(E.Guard, Test);
     };
     if (Parts.TestsFirst)
@@ -261,8 +265,8 @@ private:
     if (Stride.depth() < E.LoopDepth) {
       Flow.Closed = Flow.Initial + Stride * Record->Iteration;
       if (Wraps)
-        Flow.Closed = wrap(Flow.Closed, Flow.Next.value(),
-                           Flow.Next.is(Op::WrapSigned));
+        Flow.Closed =
+            wrap(Flow.Closed, Flow.Next.value(), Flow.Next.is(Op::WrapSigned));
     } else if (!E.onDevice()) {
       Flow.Closed =
           select(equal(Record->Iteration, 0), Flow.Initial,
@@ -275,7 +279,8 @@ private:
   bool learn(unsigned FirstTerm) {
     bool News = false;
     for (const Memory::Change &C : E.Heap.journal().drop_front(RoundJournal)) {
-      if (C.Target->Serial >= FirstSerial || C.Target->Address.id() >= FirstTerm ||
+      if (C.Target->Serial >= FirstSerial ||
+          C.Target->Address.id() >= FirstTerm ||
           C.Target->Where == Space::Shared)
         continue;
       if (!C.Offset) {
@@ -303,8 +308,8 @@ private:
   static bool retargets(const Carried &Variable, Term Last) {
     const llvm::SmallVector<Target, 2> Old = targetsOf(Variable.Start);
     return llvm::any_of(targetsOf(Last), [&](const Target &New) {
-      return !New.Pointee || (Old.size() > 1 && !Last.is(Op::Sum) &&
-                              !Last.is(Op::Select)) ||
+      return !New.Pointee ||
+             (Old.size() > 1 && !Last.is(Op::Sum) && !Last.is(Op::Select)) ||
              llvm::none_of(Old, [&](const Target &T) {
                return T.Pointee == New.Pointee;
              });
@@ -383,8 +388,8 @@ private:
       Finals.emplace_back(Holder, Offset, Cell{After, Variable.Type});
     }
     // The paths that never came to the loop keep what they had.
-    const auto Installed = E.Heap.journal().slice(
-        JournalSize, RoundJournal - JournalSize).vec();
+    const auto Installed =
+        E.Heap.journal().slice(JournalSize, RoundJournal - JournalSize).vec();
     for (const Memory::Change &C : llvm::reverse(Installed))
       if (C.Offset && !Changed.lookup({C.Target, *C.Offset}).Dropped &&
           Changed.contains({C.Target, *C.Offset}))

@@ -118,7 +118,7 @@ Term Memory::remembered(Term Key, Scalar Type) {
     Known = Pointee.Address;
   } else if (!Known) {
     Known = isApplied("content", Key) ? Pool.input(Type.range())
- : Pool.result(Type.range());
+                                      : Pool.result(Type.range());
   }
   return Known;
 }
@@ -192,7 +192,8 @@ Term Memory::readTable(Object &From, Term Offset, Scalar Type,
   Term Result;
   for (const int64_t Slot : slotsOf(*Span, Offset, LargestTable)) {
     const auto Held = From.Held.Cells.find(Slot);
-    if (Held == From.Held.Cells.end() || Held->second.Type.Bytes != Type.Bytes) {
+    if (Held == From.Held.Cells.end() ||
+        Held->second.Type.Bytes != Type.Bytes) {
       if (From.Held.Elsewhere == Rest::Undefined)
         continue;
       return {};
@@ -232,9 +233,10 @@ Term Memory::readUnseen(Object &From, Term Offset, Scalar Type) {
   if (Changing)
     Key.append(DeviceLoops);
   // Only a floating-point value has no bounds at all.
-  const Range Values = Type.Kind == Scalar::Float
-                           ? Range{}
-                           : Type.range().meet({Range::Lowest + 1, Range::Highest});
+  const Range Values =
+      Type.Kind == Scalar::Float
+          ? Range{}
+          : Type.range().meet({Range::Lowest + 1, Range::Highest});
   const Term Value = Pool.make(Op::Load, Key, Held.Version, Values);
   return Type.Kind == Scalar::Pointer ? remembered(Value, Type) : Value;
 }
@@ -319,8 +321,8 @@ void Memory::writeIndexed(Object &To, Term Offset, Cell Stored, Term Condition,
 
 void Memory::blend(Object &Target, Term Value, Term Condition) {
   const auto Old = Target.Held.Cells.find(BlendCell);
-  const Term Before = Old == Target.Held.Cells.end() ? Pool.constant(0)
-                                                     : Old->second.Value;
+  const Term Before =
+      Old == Target.Held.Cells.end() ? Pool.constant(0) : Old->second.Value;
   set(Target, BlendCell,
       Cell{select(Condition, applied("blend", {Before, Value}), Before),
            {Scalar::Float, 8}});
@@ -422,9 +424,9 @@ void Memory::copy(Term To, Term From, Term Bytes, Term Condition) {
 void Memory::set(Object &Target, int64_t Offset, std::optional<Cell> Value) {
   std::map<int64_t, Cell> &Cells = Target.Held.Cells;
   const auto Old = Cells.find(Offset);
-  Journal.push_back({&Target, Offset,
-                     Old == Cells.end() ? std::nullopt
-                                        : std::optional(Old->second)});
+  Journal.push_back(
+      {&Target, Offset,
+       Old == Cells.end() ? std::nullopt : std::optional(Old->second)});
   if (Value)
     Cells.insert_or_assign(Old, Offset, *Value);
   else if (Old != Cells.end())

@@ -51,7 +51,8 @@ Term Evaluator::fit(Term Value, Scalar Type, const Expr *Operation) {
   return Wrapped;
 }
 
-void Evaluator::noteWidening(Term Value, const Expr *Operand, bool IntoPointer) {
+void Evaluator::noteWidening(Term Value, const Expr *Operand,
+                             bool IntoPointer) {
   const std::optional<Scalar> Type = scalarOf(Operand->getType());
   if (!Type || !Type->isInteger() || Type->Bytes != 4 || Guard.isFalse() ||
       frame().Outside.isValid() || Value.has(OnData | OnInexact))
@@ -99,7 +100,8 @@ Term Evaluator::comparison(BinaryOperatorKind Kind, Term A, Term B,
                                     : applied("<", {A, B}),
                            Scalar::boolean());
   } else if (Equality) {
-    const Object *First = Type.Kind == Scalar::Pointer ? soleObject(A) : nullptr;
+    const Object *First =
+        Type.Kind == Scalar::Pointer ? soleObject(A) : nullptr;
     const Object *Second = First ? soleObject(B) : nullptr;
     const bool Distinct = Second && First != Second &&
                           First->Where != Space::Unknown &&
@@ -119,9 +121,8 @@ Term Evaluator::operate(BinaryOperatorKind Kind, Term A, Term B, QualType Type,
   if (Left->isPointerType() && Right->isPointerType())
     return (A - B) / sizeOfType(Left->getPointeeType());
   if (Left->isPointerType())
-    return Kind == BO_Add
-               ? advance(A, Left->getPointeeType(), B, E.getRHS())
-               : A - B * sizeOfType(Left->getPointeeType());
+    return Kind == BO_Add ? advance(A, Left->getPointeeType(), B, E.getRHS())
+                          : A - B * sizeOfType(Left->getPointeeType());
   if (Right->isPointerType())
     return advance(B, Right->getPointeeType(), A, E.getLHS());
 
@@ -206,8 +207,8 @@ LValue Evaluator::increment(const UnaryOperator &E, Term &Before) {
   if (Kind.Kind == Scalar::Pointer)
     After = Before + sizeOfType(Type->getPointeeType()) * Direction;
   else if (Kind.Kind == Scalar::Float)
-    After = floatArithmetic('+', Before,
-                            floatConstant(Pool, static_cast<double>(Direction)));
+    After = floatArithmetic(
+        '+', Before, floatConstant(Pool, static_cast<double>(Direction)));
   else
     After = fit(Before + Direction, Kind, &E);
   store(Destination, After, Type, Operand);

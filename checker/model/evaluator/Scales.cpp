@@ -17,7 +17,8 @@ bool spellsSizeof(const Stmt *S) {
 
 } // namespace
 
-void Evaluator::noteScale(Term Result, Term A, Term B, const BinaryOperator &E) {
+void Evaluator::noteScale(Term Result, Term A, Term B,
+                          const BinaryOperator &E) {
   auto ScaleOf = [&](Term Value, const Expr *Operand) {
     const bool Doubtful =
         Value.constant() && Value.value() <= LargestCoincidence;
@@ -29,7 +30,8 @@ void Evaluator::noteScale(Term Result, Term A, Term B, const BinaryOperator &E) 
   const Scale Right = ScaleOf(B, E.getRHS());
   if (!Left.Sizeof && !Right.Sizeof)
     return;
-  const bool PreferRight = !Left.Sizeof || (Right.Sizeof && spellsSizeof(E.getRHS()));
+  const bool PreferRight =
+      !Left.Sizeof || (Right.Sizeof && spellsSizeof(E.getRHS()));
   Scale Made = PreferRight ? Right : Left;
   if (E.getOpcode() == BO_Div && spellsSizeof(E.getRHS()))
     return;

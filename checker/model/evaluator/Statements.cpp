@@ -80,8 +80,8 @@ void Evaluator::runCleanups(std::vector<Cleanup> Frame::*List, size_t Keep) {
     (frame().*List).pop_back();
     // Every path that built the object destroys it, by whichever way it left.
     const bool Left = !Guard.isFalse() || !llvm::all_of(Pending, [](Term T) {
-                        return T.isFalse();
-                      });
+      return T.isFalse();
+    });
     const llvm::SaveAndRestore Scope(Guard, Last.Guard);
     if (Left)
       destroy(Last.Address, Last.Type, nullptr);
@@ -100,8 +100,7 @@ void Evaluator::executeIf(const IfStmt &If) {
   execute(If.getConditionVariableDeclStmt());
   const Term Holds = If.isConsteval() ? Pool.truth(If.isNegatedConsteval())
                                       : condition(If.getCond());
-  branch(
-      Holds, [&] { execute(If.getThen()); }, [&] { execute(If.getElse()); });
+  branch(Holds, [&] { execute(If.getThen()); }, [&] { execute(If.getElse()); });
 }
 
 Term Evaluator::matches(const CaseStmt &Case) {
@@ -195,8 +194,8 @@ void Evaluator::executeReturn(const ReturnStmt &Return) {
   const VarDecl *Elided = Return.getNRVOCandidate();
   if (Value && !frame().Result)
     discard(Value);
-  else if (Value && !(Elided && frame().Variables.lookup(Elided) ==
-                                    frame().Result))
+  else if (Value &&
+           !(Elided && frame().Variables.lookup(Elided) == frame().Result))
     initialise(frame().Result, Value, frame().Function->getReturnType());
   if (Kernel && frame().Function == Kernel->Kernel && !Guard.isFalse())
     emit<Exit>(&Return);

@@ -71,7 +71,8 @@ llvm::SmallVector<Target, 2> Evaluator::resolve(Term Pointer) {
     T.Pointee->Indirect = true;
     T.Offset = Pool.constant(0);
   }
-  llvm::erase_if(Targets, [](const Target &T) { return T.Condition.isFalse(); });
+  llvm::erase_if(Targets,
+                 [](const Target &T) { return T.Condition.isFalse(); });
   return Targets;
 }
 
@@ -189,7 +190,8 @@ void Evaluator::surrender(Term Pointer, const Stmt *At) {
 }
 
 bool Evaluator::collectLeaves(QualType Type, int64_t Offset,
-                              const FieldDecl *Field, std::vector<Leaf> &Found) {
+                              const FieldDecl *Field,
+                              std::vector<Leaf> &Found) {
   if (const std::optional<Scalar> Plain = scalarOf(Type)) {
     Found.push_back({Offset, *Plain, Field});
     return Found.size() <= MostLeaves;

@@ -12,7 +12,8 @@ namespace {
 
 std::optional<Evaluator::Builtin> builtinNamed(const VarDecl &Var) {
   using enum Evaluator::Builtin;
-  if (!Var.getIdentifier() || !Var.hasExternalStorage() || Place::of(Var).isUserCode())
+  if (!Var.getIdentifier() || !Var.hasExternalStorage() ||
+      Place::of(Var).isUserCode())
     return std::nullopt;
   return llvm::StringSwitch<std::optional<Evaluator::Builtin>>(Var.getName())
       .Case("threadIdx", ThreadIdx)
@@ -49,7 +50,8 @@ std::string linkName(const VarDecl &Var) {
 
 bool Evaluator::isThreadIndex(const Expr &E) {
   const auto *Reference = dyn_cast<DeclRefExpr>(E.IgnoreParenImpCasts());
-  const auto *Var = Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+  const auto *Var =
+      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
   return Var && builtinNamed(*Var) == Builtin::ThreadIdx;
 }
 
@@ -69,7 +71,9 @@ Object &Evaluator::local(QualType Type, const NamedDecl *Decl) {
   return Made;
 }
 
-Term Evaluator::temporary(QualType Type) { return local(Type, nullptr).Address; }
+Term Evaluator::temporary(QualType Type) {
+  return local(Type, nullptr).Address;
+}
 
 void Evaluator::scheduleCleanup(std::vector<Cleanup> &List, Term Address,
                                 QualType Type) {
@@ -166,16 +170,19 @@ Term Evaluator::addressOf(const ValueDecl &Decl) {
 
 Term Evaluator::global(const VarDecl &Declaration) {
   const VarDecl *Definition = Declaration.getDefinition();
-  const VarDecl &Var = Definition ? *Definition : *Declaration.getCanonicalDecl();
+  const VarDecl &Var =
+      Definition ? *Definition : *Declaration.getCanonicalDecl();
   const bool OnBothSides = storageOf(Var) != Storage::Plain;
   auto &Known = Kernel && !OnBothSides ? KernelVariables : GlobalAddresses;
   if (const Term Address = Known.lookup(&Var))
     return Address;
-  const std::string Link = OnBothSides && !Var.isStaticLocal() ? linkName(Var) : "";
+  const std::string Link =
+      OnBothSides && !Var.isStaticLocal() ? linkName(Var) : "";
   if (const Object *Seen = Globals.lookup(Link))
     return Known[&Var] = Seen->Address;
 
-  const int64_t Bytes = Var.isInvalidDecl() ? 0 : typeRef(Var.getType()).bytes();
+  const int64_t Bytes =
+      Var.isInvalidDecl() ? 0 : typeRef(Var.getType()).bytes();
   Object &Made = Heap.lasting(spaceOf(Var, onDevice()),
                               Bytes != 0 ? Pool.constant(Bytes) : Term());
   Made.Type = typeRef(Var.getType());
@@ -194,7 +201,8 @@ Term Evaluator::global(const VarDecl &Declaration) {
     return Made.Address;
   const Expr *Init = Var.getAnyInitializer();
   if (!Init || Init->isValueDependent()) {
-    Made.Held.Elsewhere = Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
+    Made.Held.Elsewhere =
+        Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
     return Made.Address;
   }
   const size_t JournalSize = Heap.journal().size();
@@ -204,7 +212,8 @@ Term Evaluator::global(const VarDecl &Declaration) {
     const llvm::SaveAndRestore Always(Guard, Pool.truth(true));
     const llvm::SaveAndRestore Side(InDeviceInitialiser, OnBothSides);
     const llvm::SaveAndRestore AsHost(Heap.KernelRun, 0U);
-    Made.Held.Elsewhere = Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
+    Made.Held.Elsewhere =
+        Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
     initialise(Made.Address, Init, Var.getType());
   }
   Events.truncate(EventCount);
@@ -216,7 +225,8 @@ Term Evaluator::sharedVariable(const VarDecl &Declaration) {
   const VarDecl &Var = *Declaration.getCanonicalDecl();
   if (const Term Known = KernelVariables.lookup(&Var))
     return Known;
-  const int64_t Bytes = Var.isInvalidDecl() ? 0 : typeRef(Var.getType()).bytes();
+  const int64_t Bytes =
+      Var.isInvalidDecl() ? 0 : typeRef(Var.getType()).bytes();
   Object &Made =
       Heap.lasting(Space::Shared, Bytes != 0 ? Pool.constant(Bytes) : Term());
   Made.Type = typeRef(Var.getType());

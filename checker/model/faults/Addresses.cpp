@@ -15,15 +15,17 @@ public:
   void see(const Event &E, const Activity &Who) override {
     if (const auto *Leaves = dyn_cast<Exit>(&E))
       Log.Asserts |= Leaves->Aborts && !Who.ByData && Who.Sure.any();
-    if (const auto *Wide = dyn_cast<Widening>(&E); Wide && !Who.BoundedByData &&
- (R.World.Unlucky || !Wide->Exact.has(OnInput)))
+    if (const auto *Wide = dyn_cast<Widening>(&E);
+        Wide && !Who.BoundedByData &&
+        (R.World.Unlucky || !Wide->Exact.has(OnInput)))
       checkOverflow(*Wide, Who);
     const auto *A = dyn_cast<Access>(&E);
     if (!A || !A->Target || A->How == Access::Mode::Opaque)
       return;
     if (A->writes())
       Log.checkUses(*A, Who);
-    if (A->Summarised || A->Target->Indirect || A->Target->isPageable())
+    if (A->Summarised || A->Target->Indirect || A->Offset.has(OnData) ||
+        A->Target->isPageable())
       return;
     if (A->Alignment > 1 && A->Offset.divisor() % A->Alignment != 0 &&
         !Who.BoundedByData)
@@ -45,7 +47,8 @@ public:
     if (Flow && R.Endless.contains(E.Inside) && Flow->Closed &&
         Flow->Closed.is(Op::WrapSigned) &&
         Linear(Flow->Closed[0]).coefficientOf(E.Inside->Iteration) > 0)
-      Log.add({.Is = Kind::Overflow, .At = &E, .Value = Wide->Fits.High + 1}, {});
+      Log.add({.Is = Kind::Overflow, .At = &E, .Value = Wide->Fits.High + 1},
+              {});
   }
 
 private:

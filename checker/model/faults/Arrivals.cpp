@@ -71,10 +71,12 @@ private:
   }
 
   void works(const Event &E, const Activity &Who) {
-    std::erase_if(Open, [&](const Absence &Old) { return goesOn(Old, E, Who.Sure); });
+    std::erase_if(Open,
+                  [&](const Absence &Old) { return goesOn(Old, E, Who.Sure); });
   }
 
-  /// A thread that skips a barrier and starts another round has not ended either.
+  /// A thread that skips a barrier and starts another round has not ended
+  /// either.
   void staysInLoop(const Event &E) {
     std::erase_if(Open, [&](const Absence &Old) {
       const Loop *L = Old.At->Inside;
@@ -84,8 +86,8 @@ private:
     });
   }
 
-  /// The lanes of a mask may run the same operation at different places. Returns
-  /// those that wait at another place for the lanes of \p Who.
+  /// The lanes of a mask may run the same operation at different places.
+  /// Returns those that wait at another place for the lanes of \p Who.
   LaneSet pairUp(const WarpOperation &Operation, const Activity &Who) {
     LaneSet Partners;
     for (Absence &Old : Open) {
@@ -106,7 +108,8 @@ private:
     if (Operation.Width) {
       const Column &Width = R.Values[Operation.Width];
       if (!Width.FromData && !isHole(Width[First]) &&
-          (Width[First] > WarpSize || !std::has_single_bit(uint64_t(Width[First])))) {
+          (Width[First] > WarpSize ||
+           !std::has_single_bit(uint64_t(Width[First])))) {
         Log.add({.Is = Kind::BadWidth,
                  .At = &Operation,
                  .Thread = First,
@@ -144,7 +147,8 @@ private:
     Named = (Named & LaneSet::below(R.Values.count())) - Partners;
     const int Absent = (Named - Who.Sure - R.Exited).first();
     if (Absent >= 0)
-      expect(Kind::LaneAbsent, Operation, Who, Named, Named.warp(Absent / WarpSize));
+      expect(Kind::LaneAbsent, Operation, Who, Named,
+             Named.warp(Absent / WarpSize));
     return true;
   }
 
@@ -163,12 +167,13 @@ private:
         Readers.add(Rank);
     });
     if (Readers.any())
-      Log.addIfUsed({.Is = Kind::SourceAbsent,
-                     .At = &Operation,
-                     .Thread = Readers.first(),
-                     .OtherThread = Source[Readers.first()],
-                     .Sure = Who.ByData ? Certainty::Sometimes : Certainty::Always},
-                    Operation.Result, Readers);
+      Log.addIfUsed(
+          {.Is = Kind::SourceAbsent,
+           .At = &Operation,
+           .Thread = Readers.first(),
+           .OtherThread = Source[Readers.first()],
+           .Sure = Who.ByData ? Certainty::Sometimes : Certainty::Always},
+          Operation.Result, Readers);
   }
 
   std::vector<Absence> Open;

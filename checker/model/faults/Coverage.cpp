@@ -28,11 +28,11 @@ public:
     OnEdge |= llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
       const Term Test = Part.is(Op::Not) ? Part[0] : Part;
       return Test.is(Op::AtMost) && Test.has(OnBlock) &&
-             R.Values[Test[0]][Who.Sure.first()] == Test.value() + (Test == Part ? 0 : 1);
+             R.Values[Test[0]][Who.Sure.first()] ==
+                 Test.value() + (Test == Part ? 0 : 1);
     });
-    Who.Sure.forEach([&](unsigned Rank) {
-      Touched.insert({A->Target, Offsets[Rank]});
-    });
+    Who.Sure.forEach(
+        [&](unsigned Rank) { Touched.insert({A->Target, Offsets[Rank]}); });
   }
 
   llvm::MapVector<const Access *, std::pair<int, int64_t>> First;
@@ -50,13 +50,16 @@ bool dependsOn(Term T, Term Variable) {
 
 class CoverageCheck {
 public:
-  CoverageCheck(const HostRun &Host, const Launch &Site, Replay &R, FaultLog &Log)
+  CoverageCheck(const HostRun &Host, const Launch &Site, Replay &R,
+                FaultLog &Log)
       : Host(Host), Site(Site), K(*Site.Run), R(R), Log(Log) {}
 
   void checkAxis(unsigned Axis) {
     std::vector<const Access *> Candidates;
     for (const Access *A : R.Kernel.Accesses)
-      if (isGlobal(*A) && !A->Target->Indirect && A->How != Access::Mode::Opaque &&
+      if (isGlobal(*A) && !A->Target->Indirect &&
+          A->How != Access::Mode::Opaque &&
+          (dependsOn(A->Guard, K.BlockIdx[Axis]) || A->Target->Size) &&
           dependsOn(A->Offset, K.BlockIdx[Axis]) && !loopsOverBlocks(*A, Axis))
         Candidates.push_back(A);
     if (Candidates.empty())
@@ -64,7 +67,8 @@ public:
     Triple Beyond = {};
     Beyond[Axis] = R.World.Grid[Axis];
     const FootprintMonitor Extra = footprint(Beyond, Candidates);
-    // A guard that reaches past a buffer, or is off by one, is not the true range.
+    // A guard that reaches past a buffer, or is off by one, is not the true
+    // range.
     if (Extra.First.empty() || (Extra.OnEdge && coversAnArgument(Axis)) ||
         llvm::any_of(Extra.First, [&](const auto &Start) {
           return !isInside(*Start.first, Start.second.second);
@@ -77,8 +81,7 @@ public:
     for (const auto &[A, Start] : Extra.First) {
       const bool Guarded = !Unbounded.First.contains(A);
       const Event *Reader = Guarded ? nullptr : copyBack(*A, Start.second);
-      if ((!Guarded && !Reader) ||
-          isContinuedElsewhere(*A))
+      if ((!Guarded && !Reader) || isContinuedElsewhere(*A))
         continue;
       if (!Done)
         Done.emplace(realFootprint(Axis));
@@ -109,7 +112,8 @@ public:
       }
     for (const Loop *L : K.Events.of<Loop>())
       for (const Recurrence *Flow : R.Kernel.about(*L).Counters) {
-        if (!R.Reached[L->Index] || R.World.Block[0] == 1 || R.World.TriedBlock ||
+        if (!R.Reached[L->Index] || R.World.Block[0] == 1 ||
+            R.World.TriedBlock ||
             Linear(idealised(Flow->Initial)).coefficientOf(K.ThreadIdx[0]) != 1)
           continue;
         const int64_t Stride =
@@ -129,24 +133,29 @@ public:
 private:
   static constexpr int64_t FarBlock = int64_t{1} << 20;
 
-  /// Whether \p Counter alone picks the element of a buffer, and \p Skipped is in
-  /// the loop's range.
+  /// Whether \p Counter alone picks the element of a buffer, and \p Skipped is
+  /// in the loop's range.
   [[nodiscard]] bool walksElements(const Loop &L, const Recurrence &Counter,
                                    Assignment Values, int64_t Skipped) const {
     Values.set(Counter.Current, Skipped);
     return Values.satisfies(relativeTo(L.Continues, L.Guard)) &&
            llvm::any_of(R.Kernel.Accesses, [&](const Access *A) {
-             const Term Rest = idealised(A->Offset) - idealised(Counter.Current) * A->Width;
-             return A->Inside == &L && isGlobal(*A) && !Rest.has(OnThread | OnDeviceLoop) &&
-                    isRowStart(Rest, Skipped * A->Width, Values) && !isContinuedElsewhere(*A) &&
+             const Term Rest =
+                 idealised(A->Offset) - idealised(Counter.Current) * A->Width;
+             return A->Inside == &L && isGlobal(*A) &&
+                    !Rest.has(OnThread | OnDeviceLoop) &&
+                    isRowStart(Rest, Skipped * A->Width, Values) &&
+                    !isContinuedElsewhere(*A) &&
                     llvm::all_of(R.Kernel.Accesses, [&](const Access *Other) {
-                      return Other->Target != A->Target || Other->Offset == A->Offset;
+                      return Other->Target != A->Target ||
+                             Other->Offset == A->Offset;
                     });
            });
   }
 
   /// Whether no other block's \p Base falls in the gap at \p Gap bytes.
-  [[nodiscard]] bool isRowStart(Term Base, int64_t Gap, Assignment Values) const {
+  [[nodiscard]] bool isRowStart(Term Base, int64_t Gap,
+                                Assignment Values) const {
     return llvm::all_of(K.BlockIdx, [&](Term Index) {
       Values.set(Index, 1);
       const int64_t Next = Values.valueOf(Base);
@@ -155,12 +164,14 @@ private:
     });
   }
 
-  /// Whether the grid has exactly as many threads or blocks as some argument says.
+  /// Whether the grid has exactly as many threads or blocks as some argument
+  /// says.
   [[nodiscard]] bool coversAnArgument(unsigned Axis) const {
     return llvm::any_of(Site.Arguments, [&](Term Argument) {
       const int64_t Count = R.World.Values.valueOf(Argument);
       const int64_t Blocks = R.World.Grid[Axis];
-      return Count > 0 && Count % Blocks == 0 && volume(R.World.Block) % (Count / Blocks) == 0;
+      return Count > 0 && Count % Blocks == 0 &&
+             volume(R.World.Block) % (Count / Blocks) == 0;
     });
   }
 
@@ -193,11 +204,12 @@ private:
 
   /// Whether some part of the loop's test ends it whatever the block is.
   static bool mentionsOnlyShortLoop(const Loop &L) {
-    return llvm::any_of(conjuncts(relativeTo(L.Continues, L.Guard)), [](Term T) {
-      return T.has(OnDeviceLoop) && !mentions(T, [](Term Part) {
-               return Part.has(OnBlock | OnInput | OnData);
-             });
-    });
+    return llvm::any_of(
+        conjuncts(relativeTo(L.Continues, L.Guard)), [](Term T) {
+          return T.has(OnDeviceLoop) && !mentions(T, [](Term Part) {
+                   return Part.has(OnBlock | OnInput | OnData);
+                 });
+        });
   }
 
   [[nodiscard]] bool isInside(const Access &A, int64_t Offset) const {
@@ -252,12 +264,15 @@ private:
     return Reader;
   }
 
-  /// Whether \p A changes each element in place, so that an earlier upload is its
-  /// input and not a background.
+  /// Whether \p A changes each element in place, so that an earlier upload is
+  /// its input and not a background.
   [[nodiscard]] bool updates(const Access &A) const {
-    return llvm::any_of(R.Kernel.Accesses, [&](const Access *Old) {
-      return !Old->writes() && Old->Target == A.Target && Old->Offset == A.Offset;
-    }) && Linear(idealised(A.Offset)).Constant == 0;
+    return llvm::any_of(R.Kernel.Accesses,
+                        [&](const Access *Old) {
+                          return !Old->writes() && Old->Target == A.Target &&
+                                 Old->Offset == A.Offset;
+                        }) &&
+           Linear(idealised(A.Offset)).Constant == 0;
   }
 
   const HostRun &Host;
@@ -273,7 +288,10 @@ void checkCoverage(const HostRun &Host, const Launch &Site, Replay &R,
                    FaultLog &Log) {
   CoverageCheck Check(Host, Site, R, Log);
   Check.checkStrides();
-  for (unsigned Axis = 0; Axis < 3 && !R.World.TriedGrid && !R.World.AssumedGrid; ++Axis)
+  if (R.World.TriedGrid || R.World.AssumedGrid || R.World.TriedBlock ||
+      llvm::any_of(Site.Grid, hasUnfollowedResult))
+    return;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (Site.Run->UsesBlockAxis[Axis])
       Check.checkAxis(Axis);
 }

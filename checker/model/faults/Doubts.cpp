@@ -55,15 +55,12 @@ std::vector<Term> divisorsOf(llvm::ArrayRef<Term> Terms) {
   return inputsOf(Operands);
 }
 
-/// Whether \p F rests on how unknowns relate to each other, which code out of sight
-/// or a calculation that is not followed may settle.
-bool isBeyondJudging(const KernelRun &Run, const Fault &F, llvm::ArrayRef<Term> Terms) {
+/// Whether \p F rests on how unknowns relate to each other, which code out of
+/// sight may settle.
+bool isBeyondJudging(const Fault &F, llvm::ArrayRef<Term> Terms) {
   constexpr size_t FewUnknowns = 4;
-  if (F.Is == Kind::Race)
-    return F.Block != F.OtherBlock &&
-           (inputsOf(Terms).size() > FewUnknowns || !divisorsOf(Terms).empty());
-  return (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten) &&
-         (F.World->TriedBlock || llvm::any_of(Run.Site.Grid, hasUnfollowedResult));
+  return F.Is == Kind::Race && F.Block != F.OtherBlock &&
+         (inputsOf(Terms).size() > FewUnknowns || !divisorsOf(Terms).empty());
 }
 
 Doubt all(llvm::ArrayRef<Term> Unknowns, int64_t Value) {
@@ -77,14 +74,17 @@ Doubt all(llvm::ArrayRef<Term> Unknowns, int64_t Value) {
 std::vector<Doubt> aboutRace(const KernelRun &Run, const Fault &F,
                              llvm::ArrayRef<Term> Offsets) {
   std::vector<Term> Bounds;
-  llvm::append_range(Bounds, llvm::concat<const Term>(Run.Site.Grid, Run.Site.Block));
+  llvm::append_range(Bounds,
+                     llvm::concat<const Term>(Run.Site.Grid, Run.Site.Block));
   const std::vector<Term> Counts = inputsOf(Bounds);
   const std::vector<Term> Divisors = divisorsOf(Offsets);
   std::vector<Doubt> Doubts(2);
   for (const auto [Unknown, Prime] : llvm::zip(inputsOf(Offsets), Primes)) {
     const int64_t Now = F.World->Values.valueOf(Unknown);
-    if (!llvm::is_contained(Counts, Unknown) && !llvm::is_contained(Divisors, Unknown))
-      Doubts[0].emplace_back(Unknown, (LargeIncrease + Prime * Prime * 1024) * Prime);
+    if (!llvm::is_contained(Counts, Unknown) &&
+        !llvm::is_contained(Divisors, Unknown))
+      Doubts[0].emplace_back(Unknown,
+                             (LargeIncrease + Prime * Prime * 1024) * Prime);
     Doubts[1].emplace_back(Unknown, Now * Prime);
     Doubts.push_back({{Unknown, Now + LargeIncrease}});
   }
@@ -105,7 +105,8 @@ std::vector<Doubt> aboutExtent(const Fault &F, llvm::ArrayRef<Term> Unknowns,
   for (const Term Unknown : Unknowns) {
     const int64_t Now = Values.valueOf(Unknown);
     const bool Sizes = llvm::is_contained(Capacities, Unknown);
-    const bool Odd = F.World->Uneven != Scenario::Remainder::None && Now % 64 != 0;
+    const bool Odd =
+        F.World->Uneven != Scenario::Remainder::None && Now % 64 != 0;
     const int64_t Small = Odd ? Now % 64 : 2;
     Doubts[0].emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
     Doubts[1].emplace_back(Unknown, Sizes ? Now : 0);
@@ -129,21 +130,23 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
     addTerms(*F.At, Run.Site, Terms);
   if (F.Is == Kind::Uninitialised || F.Is == Kind::Aliased)
     for (const Access *A : Run.Shape.Accesses)
-      if (A->writes() && isShared(*A) && &A->Target->bytes() == &F.target()->bytes())
+      if (A->writes() && isShared(*A) &&
+          &A->Target->bytes() == &F.target()->bytes())
         addTerms(*A, Run.Site, Terms);
   std::vector<Term> Capacities;
   if (F.target() && F.target()->Size && F.Is != Kind::Race)
     Capacities.push_back(F.target()->Size);
   if (const auto *Moved = llvm::dyn_cast_if_present<Copy>(F.Other))
     Terms.push_back(Moved->Bytes);
-  if (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten || F.Is == Kind::Collision)
+  if (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten ||
+      F.Is == Kind::Collision)
     llvm::append_range(Capacities, Run.Site.Grid);
   llvm::append_range(Terms, Capacities);
 
   const std::vector<Term> Unknowns = inputsOf(Terms);
   if (Unknowns.empty())
     return std::vector<Doubt>();
-  if (Unknowns.size() > MostUnknowns || isBeyondJudging(Run, F, Terms))
+  if (Unknowns.size() > MostUnknowns || isBeyondJudging(F, Terms))
     return std::nullopt;
   switch (F.Is) {
   case Kind::Race:

@@ -30,9 +30,9 @@ struct Outcome {
   [[nodiscard]] bool shows(const Fault &F) const {
     return llvm::any_of(Faults, [&](const Fault &Own) {
       // Which of a race's accesses meet first depends on the block.
-      return Own.repeats(F) ||
-             (F.Is == Kind::Race && Own.Is == F.Is && Own.target() == F.target() &&
-              (Own.At == F.At || Own.Other == F.Other));
+      return Own.repeats(F) || (F.Is == Kind::Race && Own.Is == F.Is &&
+                                Own.target() == F.target() &&
+                                (Own.At == F.At || Own.Other == F.Other));
     });
   }
 };
@@ -70,7 +70,8 @@ public:
     for (const Draft &D : Cases)
       consider(D);
     for (const Draft &D : Cases)
-      for (const Draft &Uneven : gainsFromRemainders() ? Plans.uneven(D) : std::vector<Draft>())
+      for (const Draft &Uneven :
+           gainsFromRemainders() ? Plans.uneven(D) : std::vector<Draft>())
         consider(Uneven);
     if (!Cases.empty())
       takeDetours(Cases.front());
@@ -88,7 +89,8 @@ private:
   /// The first block, its neighbours if blocks could meet, and the last.
   [[nodiscard]] std::vector<Triple> blocksOf(const Scenario &World) const {
     std::vector<Triple> Blocks = {{}};
-    const bool Meet = World.Uneven == Remainder::None && !Run.Shape.BlocksMayAgree;
+    const bool Meet =
+        World.Uneven == Remainder::None && !Run.Shape.BlocksMayAgree;
     Triple Last = {};
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Last[Axis] = World.Grid[Axis] - 1;
@@ -105,7 +107,8 @@ private:
     Replay R(Run.Shape, *Seen.World, WithValues, Budget - Spent);
     FaultLog Log(R);
     const std::array Monitors = {watchArrivals(R, Log), watchAddresses(R, Log),
-                                 watchSharedContents(R, Log), watchRaces(R, Log)};
+                                 watchSharedContents(R, Log),
+                                 watchRaces(R, Log)};
     const auto Watching = llvm::map_to_vector(
         Monitors, [](const std::unique_ptr<Monitor> &M) { return M.get(); });
     for (const Triple &Block : blocksOf(*Seen.World))
@@ -142,7 +145,8 @@ private:
       const Outcome &Seen = Tried.emplace_back(replay(std::move(*World)));
       Result.WithinBudget &= Seen.Complete;
       const bool HasNews = llvm::any_of(Seen.Faults, [&](const Fault &F) {
-        return isNew(F) && (F.Sure != Certainty::Unlucky || Run.Host.WantsUnlucky);
+        return isNew(F) &&
+               (F.Sure != Certainty::Unlucky || Run.Host.WantsUnlucky);
       });
       if (!Seen.Asserts && !HasNews) {
         noteReached(Seen);
@@ -154,8 +158,8 @@ private:
     }
     if (Tried.empty())
       return {};
-    const Outcome &Best = *llvm::min_element(
-        Tried, [](const Outcome &A, const Outcome &B) {
+    const Outcome &Best =
+        *llvm::min_element(Tried, [](const Outcome &A, const Outcome &B) {
           return misfits(A) < misfits(B);
         });
     noteReached(Best);
@@ -217,8 +221,9 @@ private:
       D.World.Values.set(Unknown, Unknown.range().clamp(Value));
     std::optional<Scenario> Changed = Plans.settle(D, World.Block);
     return Alternatives
-        .emplace_back(Changes, Changed ? std::optional(replay(std::move(*Changed)))
-                                       : std::nullopt)
+        .emplace_back(Changes, Changed
+                                   ? std::optional(replay(std::move(*Changed)))
+                                   : std::nullopt)
         .second;
   }
 
@@ -239,7 +244,8 @@ private:
         F.Sure = Certainty::Unlucky;
       if (F.Sure != Certainty::Unlucky && isDoubtful(D, F))
         F.Sure = Certainty::Unlucky;
-      llvm::erase_if(Result.Faults, [&](const Fault &Old) { return Old.repeats(F); });
+      llvm::erase_if(Result.Faults,
+                     [&](const Fault &Old) { return Old.repeats(F); });
       Result.Faults.push_back(F);
     }
   }
@@ -257,8 +263,8 @@ private:
     unsigned Detours = 0;
     bool TriedData = false;
     for (const Event &E : Run.Code.Events.all()) {
-      if (!isWorthReaching(E) || Detours == MostDetours || Spent > SearchBudget ||
-          !Tried.insert(E.Guard).second)
+      if (!isWorthReaching(E) || Detours == MostDetours ||
+          Spent > SearchBudget || !Tried.insert(E.Guard).second)
         continue;
       if (const std::optional<Draft> Changed = Plans.reaching(Usual, E)) {
         ++Detours;
@@ -279,7 +285,8 @@ private:
     for (int64_t Size = 256; Size <= Largest; Size *= 2) {
       Draft D = Plans.scaled(Usual, Size);
       D.World.Unlucky = true;
-      std::optional<Scenario> World = Plans.settle(D, Plans.blocks(D, false).front());
+      std::optional<Scenario> World =
+          Plans.settle(D, Plans.blocks(D, false).front());
       if (!World)
         continue;
       for (Fault &F : replay(std::move(*World)).Faults)

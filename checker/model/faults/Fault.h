@@ -9,24 +9,25 @@ namespace cudatidy {
 
 struct Fault {
   enum class Kind : uint8_t {
-    OutOfBounds,    ///< `Value` is the offset, `Limit` the size.
-    OutOfMember,    ///< Likewise, within the access's member array.
-    Misaligned,     ///< `Value` is the offset.
-    UnevenlyAligned, ///< Two threads' offsets, `Value` and `Limit`, cannot both be.
-    Uninitialised,  ///< `Value` is the offset.
-    Aliased,        ///< `Other` overwrote it through another dynamic array.
-    Race,           ///< With `Other`, which came first; `Value` is the offset.
-    CopyNotAwaited, ///< Likewise, where `Other` is an asynchronous copy.
-    Collision,      ///< `Value` threads update `Limit` slots that data picks.
-    SkippedBarrier, ///< `OtherThread` skips it and goes on to `Other`.
-    NotInMask,      ///< `Value` is the mask.
-    LaneAbsent,     ///< `OtherThread` is in the mask, but goes on to `Other`.
-    SourceAbsent,   ///< `OtherThread` is read; `Other` uses the value.
-    BadWidth,       ///< `Value` is the width.
-    Overflow,       ///< `Value` is the exact result.
-    Uncovered,      ///< `Block` would make this access; `Limit` is the axis.
-    NotWritten,     ///< Likewise, where `Other` copies the bytes to the host.
-    StrideGap,      ///< A loop's starts span `Value`, its stride is `Limit`.
+    OutOfBounds,     ///< `Value` is the offset, `Limit` the size.
+    OutOfMember,     ///< Likewise, within the access's member array.
+    Misaligned,      ///< `Value` is the offset.
+    UnevenlyAligned, ///< Two threads' offsets, `Value` and `Limit`, cannot both
+                     ///< be.
+    Uninitialised,   ///< `Value` is the offset.
+    Aliased,         ///< `Other` overwrote it through another dynamic array.
+    Race,            ///< With `Other`, which came first; `Value` is the offset.
+    CopyNotAwaited,  ///< Likewise, where `Other` is an asynchronous copy.
+    Collision,       ///< `Value` threads update `Limit` slots that data picks.
+    SkippedBarrier,  ///< `OtherThread` skips it and goes on to `Other`.
+    NotInMask,       ///< `Value` is the mask.
+    LaneAbsent,      ///< `OtherThread` is in the mask, but goes on to `Other`.
+    SourceAbsent,    ///< `OtherThread` is read; `Other` uses the value.
+    BadWidth,        ///< `Value` is the width.
+    Overflow,        ///< `Value` is the exact result.
+    Uncovered,       ///< `Block` would make this access; `Limit` is the axis.
+    NotWritten,      ///< Likewise, where `Other` copies the bytes to the host.
+    StrideGap,       ///< A loop's starts span `Value`, its stride is `Limit`.
   };
 
   Kind Is = Kind::OutOfBounds;

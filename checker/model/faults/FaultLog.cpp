@@ -8,9 +8,8 @@ constexpr size_t MostFaults = 256;
 void FaultLog::add(Fault F, const Activity &Who) {
   const bool IsNew = Seen.insert({F.At, static_cast<unsigned>(F.Is)}).second;
   if (Faults.size() >= MostFaults ||
-      (!IsNew && llvm::any_of(Faults, [&](const Fault &Old) {
-        return Old.repeats(F);
-      })))
+      (!IsNew &&
+       llvm::any_of(Faults, [&](const Fault &Old) { return Old.repeats(F); })))
     return;
   F.Block = R.Block;
   if (Who.ByData)

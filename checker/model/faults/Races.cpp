@@ -17,8 +17,8 @@ struct Touch {
   const Access *By = nullptr;
   uint32_t Step = 0;
   uint16_t Rank = 0;
-  uint8_t Block = 0; ///< Numbers the blocks as they are replayed.
-  uint8_t Phase : 7 = 0; ///< Counts the grid's barriers.
+  uint8_t Block = 0;         ///< Numbers the blocks as they are replayed.
+  uint8_t Phase : 7 = 0;     ///< Counts the grid's barriers.
   bool ByChance : 1 = false; ///< Made-up data picked the place.
 };
 
@@ -167,13 +167,14 @@ private:
     Log.add(F, Who);
   }
 
-  /// Whether lanes may have made \p A's value agree in a way that the model loses,
-  /// by shuffling the elements of a local array.
+  /// Whether lanes may have made \p A's value agree in a way that the model
+  /// loses, by shuffling the elements of a local array.
   bool isBlurred(const Access &A) {
     const auto [Known, IsNew] = Blurred.try_emplace(&A);
     if (IsNew)
-      Known->second = mentions(A.Value, [](Term T) { return T.is(Op::Shuffle); }) &&
-                      mentions(A.Value, [](Term T) { return isApplied("element", T); });
+      Known->second =
+          mentions(A.Value, [](Term T) { return T.is(Op::Shuffle); }) &&
+          mentions(A.Value, [](Term T) { return isApplied("element", T); });
     return Known->second;
   }
 
@@ -184,7 +185,8 @@ private:
       return false;
     if (!A.overwrites() || !Old.overwrites() || A.Summarised || Old.Summarised)
       return A.How != Old.How || A.Summarised;
-    if (!A.Value || !Old.Value || (A.Value == Old.Value && !A.Value.has(Varying)))
+    if (!A.Value || !Old.Value ||
+        (A.Value == Old.Value && !A.Value.has(Varying)))
       return false;
     if (A.Width != Old.Width)
       return A.Value.has(OnThread) || Old.Value.has(OnThread);
@@ -203,10 +205,12 @@ private:
       report(A, Who, Rank, Past, Past.Write, Offset);
     // Keep readers from different warps, so that one is foreign to any writer.
     auto &[First, Second] = Past.Reads;
-    const bool Stale = First.Step < BlockWaited && (Shared || First.Step >= BlockStart);
+    const bool Stale =
+        First.Step < BlockWaited && (Shared || First.Step >= BlockStart);
     if (!First.By || Stale || (First.Rank == Rank && First.Step >= BlockStart))
       First = touch(A, Rank);
-    else if (Second.Step < BlockWaited || Second.Rank / WarpSize == First.Rank / WarpSize ||
+    else if (Second.Step < BlockWaited ||
+             Second.Rank / WarpSize == First.Rank / WarpSize ||
              Rank / WarpSize != First.Rank / WarpSize)
       Second = touch(A, Rank);
   }
@@ -234,8 +238,12 @@ private:
   }
 
   [[nodiscard]] Touch touch(const Access &A, unsigned Rank) const {
-    return {&A, Step, static_cast<uint16_t>(Rank),
-            static_cast<uint8_t>(Blocks.size() - 1), Phase, ByChance};
+    return {&A,
+            Step,
+            static_cast<uint16_t>(Rank),
+            static_cast<uint8_t>(Blocks.size() - 1),
+            Phase,
+            ByChance};
   }
 
   void access(const Access &A, const Activity &Who) {
@@ -249,7 +257,9 @@ private:
     ByChance = Offsets.FromData;
     if (ByChance)
       countCollisions(A, Who);
-    const int64_t Size = ByChance && isShared(A) && A.Target->Size ? R.Values[A.Target->Size].Same : 0;
+    const int64_t Size = ByChance && isShared(A) && A.Target->Size
+                             ? R.Values[A.Target->Size].Same
+                             : 0;
     if (ByChance && (Size <= 0 || R.World.SmallData))
       return;
     const bool Anywhere = ByChance && isBareDatum(A);
@@ -278,16 +288,19 @@ private:
     R.Values.Work += 12 * Pieces * Who.Sure.count();
   }
 
-  /// Whether \p A indexes a whole array with a number just as it was loaded, which
-  /// can then be any that fits.
+  /// Whether \p A indexes a whole array with a number just as it was loaded,
+  /// which can then be any that fits.
   static bool isBareDatum(const Access &A) {
     const Linear Index(idealised(A.Offset));
-    return !A.Target->DynamicBase && Index.Constant == 0 && Index.Parts.size() == 1 &&
-           (Index.Parts[0].first.is(Op::Load) || Index.Parts[0].first.is(Op::Sample) ||
+    return !A.Target->DynamicBase && Index.Constant == 0 &&
+           Index.Parts.size() == 1 &&
+           (Index.Parts[0].first.is(Op::Load) ||
+            Index.Parts[0].first.is(Op::Sample) ||
             Index.Parts[0].first.is(Op::Ticket));
   }
 
-  /// An update at an index from data must collide if slots are fewer than threads.
+  /// An update at an index from data must collide if slots are fewer than
+  /// threads.
   void countCollisions(const Access &A, const Activity &Who) {
     if (A.How != Mode::Write || Who.ByData || !A.Value || A.Index == 0)
       return;
@@ -296,11 +309,12 @@ private:
     if (Span.Low > NoValue / 2 && Span.High < Range::Highest / 2 &&
         (Bytes <= 0 || Span.High - Span.Low < Bytes))
       Bytes = Span.High - std::max<int64_t>(Span.Low, 0) + A.Width;
-    const bool Updates = llvm::any_of(R.Kernel.Accesses, [&](const Access *Old) {
-      return !Old->writes() && Old->Target == A.Target &&
-             Old->Offset == A.Offset && Old->Guard == A.Guard &&
-             mentions(A.Value, [&](Term T) { return T == Old->Value; });
-    });
+    const bool Updates =
+        llvm::any_of(R.Kernel.Accesses, [&](const Access *Old) {
+          return !Old->writes() && Old->Target == A.Target &&
+                 Old->Offset == A.Offset && Old->Guard == A.Guard &&
+                 mentions(A.Value, [&](Term T) { return T == Old->Value; });
+        });
     auto &[Block, Count] = Updaters[&A];
     if (std::exchange(Block, Blocks.size()) != Blocks.size())
       Count = (isShared(A) ? 0 : Count) + Who.Sure.count();

@@ -17,7 +17,8 @@ public:
   void startBlock() override { Arrays.clear(); }
 
   void miss(const Event &E) override {
-    if (const auto *A = llvm::dyn_cast<Access>(&E); A && isShared(*A) && A->writes() && !isUpdate(*A))
+    if (const auto *A = llvm::dyn_cast<Access>(&E);
+        A && isShared(*A) && A->writes() && !isUpdate(*A))
       Arrays[&A->Target->bytes()].Untracked = true;
   }
 
@@ -68,8 +69,9 @@ private:
     if (!Write.overwrites())
       return Write.How == Access::Mode::Atomic;
     const auto *Read =
-        Write.Index == 0 ? nullptr
-                         : llvm::dyn_cast<Access>(&R.Kernel.Code.Events[Write.Index - 1]);
+        Write.Index == 0
+            ? nullptr
+            : llvm::dyn_cast<Access>(&R.Kernel.Code.Events[Write.Index - 1]);
     return Read && !Read->writes() && Read->Target == Write.Target &&
            Read->Offset == Write.Offset && Read->At == Write.At;
   }
@@ -78,7 +80,8 @@ private:
              Array &Held) {
     const int64_t Granule = R.Kernel.about(*A.Target).Granule;
     const Column Unknown;
-    const Column &Stored = Log.isTracing() && A.Value ? R.Values[A.Value] : Unknown;
+    const Column &Stored =
+        Log.isTracing() && A.Value ? R.Values[A.Value] : Unknown;
     Who.Possible.forEach([&](unsigned Rank) {
       const int64_t At = Offsets[Rank];
       Held.Untracked |= isHole(At) || At > MostBytes;
@@ -92,7 +95,8 @@ private:
         if (S.Writer && S.Writer->Target != A.Target)
           S.Displaced = S.LastReader == A.Target ? nullptr : S.Writer->Target;
         S.Writer = &A;
-        S.Tracer = isHole(Stored[Rank]) && Stored[Rank] != NoValue ? Stored[Rank] : 0;
+        S.Tracer =
+            isHole(Stored[Rank]) && Stored[Rank] != NoValue ? Stored[Rank] : 0;
       }
       R.Values.Work += 2 + (A.Width / Granule);
     });

@@ -6,7 +6,8 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-bool start(Evaluator &E, const Call &C, Term Size, bool Aligned, bool ReadsAll) {
+bool start(Evaluator &E, const Call &C, Term Size, bool Aligned,
+           bool ReadsAll) {
   const int64_t Bytes = Size.constant().value_or(0);
   if (!E.onDevice() || Bytes <= 0)
     return false;
@@ -34,17 +35,21 @@ bool wait(Evaluator &E, Call &C) {
 
 bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
 
-/// Whether \p Type is a pipeline of one thread. A wider one also waits for others.
+/// Whether \p Type is a pipeline of one thread. A wider one also waits for
+/// others.
 bool isOwnPipeline(QualType Type) {
   const auto *Class = instanceOf(Type);
   if (!Class || Class->getName() != "pipeline")
     return false;
   const TemplateArgument &Scope = Class->getTemplateArgs()[0];
   const EnumDecl *Scopes = Scope.getIntegralType()->getAsEnumDecl();
-  return Scopes && llvm::any_of(Scopes->enumerators(), [&](const EnumConstantDecl *Named) {
-           return Named->getName() == "thread_scope_thread" &&
-                  llvm::APSInt::isSameValue(Named->getInitVal(), Scope.getAsIntegral());
-         });
+  return Scopes &&
+         llvm::any_of(Scopes->enumerators(),
+                      [&](const EnumConstantDecl *Named) {
+                        return Named->getName() == "thread_scope_thread" &&
+                               llvm::APSInt::isSameValue(Named->getInitVal(),
+                                                         Scope.getAsIntegral());
+                      });
 }
 
 bool pipelineCopy(Evaluator &E, Call &C) {
@@ -52,7 +57,8 @@ bool pipelineCopy(Evaluator &E, Call &C) {
   if (Parameters.size() != 4 || !isOwnPipeline(Parameters[3]->getType()))
     return false;
   const bool Plain = Parameters[2]->getType()->isIntegerType();
-  return start(E, C, Plain ? C.Values[2] : E.peek({C.Values[2]}, Scalar::size()),
+  return start(E, C,
+               Plain ? C.Values[2] : E.peek({C.Values[2]}, Scalar::size()),
                /*Aligned=*/false, /*ReadsAll=*/true);
 }
 
@@ -70,8 +76,8 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"__pipeline_wait_prior", 0, wait},
     {"__pipeline_commit", 0, noEffect},
     {"cuda::memcpy_async", 4, pipelineCopy},
-    {"cuda::pipeline::* cuda::make_pipeline cuda::pipeline_consumer_wait_prior", 0,
-     pipelineStep},
+    {"cuda::pipeline::* cuda::make_pipeline cuda::pipeline_consumer_wait_prior",
+     0, pipelineStep},
 });
 
 } // namespace

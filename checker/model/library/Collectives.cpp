@@ -10,7 +10,8 @@ namespace {
 bool bindStorage(Evaluator &E, Call &C) {
   const bool Needed = !C.Values.empty() && C.Arguments[0] &&
                       E.typeRef(C.Arguments[0]->getType()).bytes() > 1;
-  E.poke({C.This}, Needed ? C.Values[0] : E.Pool.constant(0), Scalar::pointer());
+  E.poke({C.This}, Needed ? C.Values[0] : E.Pool.constant(0),
+         Scalar::pointer());
   return true;
 }
 
@@ -18,7 +19,8 @@ void useStorage(Evaluator &E, const Call &C, Term Storage, Access::Mode How,
                 Term Thread) {
   const Term Several = less(E.Pool.constant(WarpSize), E.threadsPerBlock());
   for (Access *A : accessBytes(E, C, Storage, 1, How)) {
-    A->Guard = allOf(E.Pool, {A->Guard, Several, equal(E.threadRank(), Thread)});
+    A->Guard =
+        allOf(E.Pool, {A->Guard, Several, equal(E.threadRank(), Thread)});
     A->Summarised = true;
   }
 }
@@ -85,7 +87,8 @@ std::optional<Tile> tileOf(const Call &C, QualType Fragment) {
 template <Access::Mode How> bool moveMatrix(Evaluator &E, Call &C) {
   constexpr size_t Pointer = How == Access::Mode::Read ? 1 : 0;
   const auto Parameters = C.Callee->parameters();
-  const std::optional<Tile> Shape = tileOf(C, Parameters[1 - Pointer]->getType());
+  const std::optional<Tile> Shape =
+      tileOf(C, Parameters[1 - Pointer]->getType());
   const int64_t Element =
       E.typeRef(Parameters[Pointer]->getType()->getPointeeType()).bytes();
   if (!E.onDevice() || !Shape || Element == 0)

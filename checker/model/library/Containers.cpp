@@ -18,7 +18,8 @@ public:
   Vector(Evaluator &E, Call &C) : E(E), C(C) {
     const auto *Class =
         dyn_cast<ClassTemplateSpecializationDecl>(C.Callee->getDeclContext());
-    if (!Class || !C.This || E.onDevice() || Class->getTemplateArgs().size() != 2)
+    if (!Class || !C.This || E.onDevice() ||
+        Class->getTemplateArgs().size() != 2)
       return;
     const QualType Type = Class->getTemplateArgs()[0].getAsType();
     const auto *Allocator = instanceOf(Class->getTemplateArgs()[1].getAsType());
@@ -41,7 +42,8 @@ public:
   Term data() {
     const Term Pointer = E.peek({C.This}, Scalar::pointer());
     // A vector from out of sight still says by its type where its memory is.
-    if (Object *Held = soleObject(Pointer); Held && Held->Where == Space::Unknown)
+    if (Object *Held = soleObject(Pointer);
+        Held && Held->Where == Space::Unknown)
       describe(*Held);
     return Pointer;
   }
@@ -50,8 +52,8 @@ public:
 
   /// Gives it new memory for \p Count elements; null if that is not known.
   void reallocate(Term Count) {
-    Object &Made = E.Heap.fresh(Where, Count ? Count * Element.bytes() : Term(),
-                                E.Guard);
+    Object &Made =
+        E.Heap.fresh(Where, Count ? Count * Element.bytes() : Term(), E.Guard);
     Made.Held.Elsewhere = Contents::Rest::Unknown;
     Made.Origin = E.place(C.Site);
     describe(Made);
@@ -93,8 +95,8 @@ private:
     Memory.Watched = onGpu();
     Memory.Type = Element;
     Memory.Container = soleObject(C.This);
-    if (Memory.Container && Memory.Name.empty() &&
-        Memory.Container->Type && isVector(Memory.Container->Type.Type))
+    if (Memory.Container && Memory.Name.empty() && Memory.Container->Type &&
+        isVector(Memory.Container->Type.Type))
       Memory.Name = Memory.Container->Name;
   }
 
@@ -125,11 +127,13 @@ bool refill(Evaluator &E, Call &C) {
   } else if (First->isIntegerType()) {
     V.reallocate(C.Values[0]);
   } else if (isVector(First) && First->isRValueReferenceType()) {
-    E.poke({C.This}, E.peek({C.Values[0]}, Scalar::pointer()), Scalar::pointer());
+    E.poke({C.This}, E.peek({C.Values[0]}, Scalar::pointer()),
+           Scalar::pointer());
     V.setCount(V.count(C.Values[0]));
     E.forget(C.Values[0], E.Pool.constant(16));
-  } else if (isVector(First) || (instanceOf(First) && instanceOf(First)->getName() ==
-                                                          "initializer_list")) {
+  } else if (isVector(First) ||
+             (instanceOf(First) &&
+              instanceOf(First)->getName() == "initializer_list")) {
     const Term Count = V.count(C.Values[0]);
     const Term Source = E.peek({C.Values[0]}, Scalar::pointer());
     V.reallocate(Count);
@@ -241,7 +245,8 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      0, inspect},
     {"std::vector::* thrust::vector_base::*", 0, modify},
     {"thrust::raw_pointer_cast thrust::device_pointer_cast "
-     "thrust::device_ptr::new thrust::pointer::get thrust::reference::operator& "
+     "thrust::device_ptr::new thrust::pointer::get "
+     "thrust::reference::operator& "
      "std::__shared_ptr::get",
      0, rewrap},
     {"std::shared_ptr::new", 0, share},

@@ -62,7 +62,8 @@ bool make(Evaluator &E, Call &C) {
 
 bool copy(Evaluator &E, Call &C) {
   const std::optional<int64_t> Extent = extentOf(E, C);
-  E.poke({C.This}, Extent ? E.Pool.constant(*Extent) : E.Heap.unknown(ExtentCell),
+  E.poke({C.This},
+         Extent ? E.Pool.constant(*Extent) : E.Heap.unknown(ExtentCell),
          ExtentCell);
   return true;
 }
@@ -115,9 +116,10 @@ bool measure(Evaluator &E, Call &C) {
 /// A tile's place in its parent, where the type says that is the block.
 bool measureParent(Evaluator &E, Call &C) {
   const std::optional<int64_t> Extent = extentOf(E, C);
-  const auto *Tile = C.ThisArgument
-                         ? instanceOf(C.ThisArgument->IgnoreParenImpCasts()->getType())
-                         : nullptr;
+  const auto *Tile =
+      C.ThisArgument
+          ? instanceOf(C.ThisArgument->IgnoreParenImpCasts()->getType())
+          : nullptr;
   if (!Extent || *Extent <= 0 || !Tile || Tile->getTemplateArgs().size() != 2)
     return true;
   const QualType Parent = Tile->getTemplateArgs()[1].getAsType();

@@ -85,7 +85,8 @@ bool atomic(Evaluator &E, Call &C) {
   for (size_t I = 1; I < C.Values.size(); ++I)
     Operands.push_back(E.valueOf(C, I));
   const Term Value = applied("atomic", Operands);
-  for (Access *A : E.access({C.Values[0]}, Access::Mode::Atomic, Type, C.Site)) {
+  for (Access *A :
+       E.access({C.Values[0]}, Access::Mode::Atomic, Type, C.Site)) {
     A->Exchanges = nameOf(C).starts_with("atomicExch");
     A->Value = A->Exchanges ? Operands[1] : Value;
   }

@@ -56,7 +56,8 @@ const llvm::StringMap<const SummaryEntry *> &table() {
     for (const auto Entries :
          {runtimeMemorySummaries(), runtimeControlSummaries(),
           cLibrarySummaries(), mathSummaries(), containerSummaries(),
-          intrinsicSummaries(), asyncCopySummaries(), groupSummaries(), collectiveSummaries()})
+          intrinsicSummaries(), asyncCopySummaries(), groupSummaries(),
+          collectiveSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())
@@ -93,9 +94,9 @@ bool isNumberClass(QualType Type) {
 
 bool updatesNumber(const FunctionDecl &Function) {
   const OverloadedOperatorKind Operator = Function.getOverloadedOperator();
-  if (Function.isTrivial() || (!CXXOperatorCallExpr::isAssignmentOp(Operator) &&
-                               Operator != OO_PlusPlus &&
-                               Operator != OO_MinusMinus))
+  if (Function.isTrivial() ||
+      (!CXXOperatorCallExpr::isAssignmentOp(Operator) &&
+       Operator != OO_PlusPlus && Operator != OO_MinusMinus))
     return false;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   return isNumberClass(Method ? Method->getFunctionObjectParameterType()
@@ -196,9 +197,8 @@ bool isWorthEntering(const FunctionDecl &Definition) {
     return identifier(&Definition).starts_with("make_") &&
            !isNumberClass(Definition.getReturnType());
   if (Definition.isOverloadedOperator())
-    return Space != "thrust" &&
-           Classes.contains(identifier(
-               instanceOf(Definition.getParamDecl(0)->getType())));
+    return Space != "thrust" && Classes.contains(identifier(instanceOf(
+                                    Definition.getParamDecl(0)->getType())));
   return (Space == "std" || Space == "cuda") &&
          Functions.contains(identifier(&Definition));
 }

@@ -79,7 +79,8 @@ template <Rounding Direction> bool round(Evaluator &E, Call &C) {
 /// Folds a function of constants, as in `pow(2, ceil(log2(n)))`.
 bool fold(Evaluator &E, Call &C) {
   const StringRef Name = nameOf(C);
-  const std::optional<Scalar> Type = numeric(E, C, Name.contains("pow") ? 2 : 1);
+  const std::optional<Scalar> Type =
+      numeric(E, C, Name.contains("pow") ? 2 : 1);
   if (!Type || Type->isInteger())
     return false;
   const std::optional<double> A = asConstantFloat(operand(E, C, 0));
@@ -152,7 +153,8 @@ bool updateNumber(Evaluator &E, Call &C) {
   const QualType Type = Holder->getType();
   llvm::SmallVector<Term, 2> Operands;
   if (C.This && C.Callee->getOverloadedOperator() != OO_Equal)
-    Operands.push_back(E.valueOf({.Values = {Address}, .Arguments = {Holder}}, 0));
+    Operands.push_back(
+        E.valueOf({.Values = {Address}, .Arguments = {Holder}}, 0));
   for (size_t I = 0; I < C.Values.size(); ++I)
     Operands.push_back(E.valueOf(C, I));
   const Term Value = applied(C.Callee->getNameAsString(), Operands);

@@ -6,7 +6,8 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-/// What a GPU may say of itself, as a field of `cudaDeviceProp` or by attribute.
+/// What a GPU may say of itself, as a field of `cudaDeviceProp` or by
+/// attribute.
 struct Property {
   StringRef Field;
   StringRef Attribute;
@@ -19,9 +20,11 @@ constexpr auto Properties = std::to_array<Property>({
      Range::of(MaxThreadsPerBlock)},
     {"sharedMemPerBlock", "cudaDevAttrMaxSharedMemoryPerBlock",
      Range::of(DefaultSharedBytes)},
-    {"sharedMemPerBlockOptin", "cudaDevAttrMaxSharedMemoryPerBlockOptin",
+    {"sharedMemPerBlockOptin",
+     "cudaDevAttrMaxSharedMemoryPerBlockOptin",
      {DefaultSharedBytes, 227 * KiB}},
-    {"maxThreadsPerMultiProcessor", "cudaDevAttrMaxThreadsPerMultiProcessor",
+    {"maxThreadsPerMultiProcessor",
+     "cudaDevAttrMaxThreadsPerMultiProcessor",
      {1024, 2048}},
     {"multiProcessorCount", "cudaDevAttrMultiProcessorCount", {1, 255}},
     // Code that asks is prepared for either answer, and only this one can fail.
@@ -209,9 +212,12 @@ bool launchConfigured(Evaluator &E, Call &C) {
     else if (Field.getName() == "stream")
       Request.Stream = E.peek({Address}, Scalar::pointer());
   });
-  const auto *Kernel =
-      C.Callee->getParamDecl(1)->getType()->getPointeeType()->getAs<FunctionProtoType>();
-  if (!Request.Stream || (Kernel ? Kernel->getNumParams() + 2 : 3) != C.Values.size())
+  const auto *Kernel = C.Callee->getParamDecl(1)
+                           ->getType()
+                           ->getPointeeType()
+                           ->getAs<FunctionProtoType>();
+  if (!Request.Stream ||
+      (Kernel ? Kernel->getNumParams() + 2 : 3) != C.Values.size())
     return otherRuntimeCall(E, C);
   if (!Kernel)
     Request.PackedArguments = C.Values[2];

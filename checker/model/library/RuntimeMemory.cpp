@@ -12,7 +12,8 @@ constexpr int64_t DefaultDirection = 4;
 
 void deliver(Evaluator &E, Call &C, Allocation &Event) {
   Event.Destination = C.Values[0];
-  const Expr *Slot = C.Arguments[0] ? C.Arguments[0]->IgnoreParenCasts() : nullptr;
+  const Expr *Slot =
+      C.Arguments[0] ? C.Arguments[0]->IgnoreParenCasts() : nullptr;
   if (Slot && Slot->getType()->isPointerType()) {
     const QualType Pointer = Slot->getType()->getPointeeType();
     if (Pointer->isPointerType() && !Pointer->isVoidPointerType())
@@ -76,8 +77,8 @@ Copy &startCopy(Evaluator &E, Call &C, size_t Bytes, size_t Direction) {
   Event.Bytes = C.Values[Bytes];
   Event.Count = byteCount(E, C, Bytes);
   Event.Rows = E.Pool.constant(1);
-  Event.Direction = Direction != 0 ? C.Values[Direction]
-                                   : E.Pool.constant(DefaultDirection);
+  Event.Direction =
+      Direction != 0 ? C.Values[Direction] : E.Pool.constant(DefaultDirection);
   Event.DirectionArgument = Direction != 0 ? C.Arguments[Direction] : nullptr;
   Event.Async = Event.Function.ends_with("Async");
   Event.Stream = argumentNamed(C, "stream", E.Pool.constant(0));
@@ -151,9 +152,8 @@ bool devicePointer(Evaluator &E, Call &C) {
 /// The address is that of device memory, unlike the variable's own on the host.
 bool symbolAddress(Evaluator &E, Call &C) {
   auto &Event = emitApi<SymbolQuery>(E, C);
-  Event.Symbol = {.Pointer = C.Values[1],
-                  .Argument = C.Arguments[1],
-                  .IsSymbol = true};
+  Event.Symbol = {
+      .Pointer = C.Values[1], .Argument = C.Arguments[1], .IsSymbol = true};
   Object &Alias = E.Heap.lasting(Space::Device);
   Alias.Origin = Event.At;
   if (Object *Variable = soleObject(C.Values[1]);

@@ -29,7 +29,8 @@ using Proviso = llvm::SmallVector<Term, 4>;
 
 bool isUnder(const Event &E, const Proviso &Parts) {
   const llvm::SmallVector<Term, 8> Own = conjuncts(E.Guard);
-  return llvm::all_of(Parts, [&](Term Part) { return llvm::is_contained(Own, Part); });
+  return llvm::all_of(Parts,
+                      [&](Term Part) { return llvm::is_contained(Own, Part); });
 }
 
 /// What one access has touched since the last barrier that surely followed it.
@@ -56,7 +57,8 @@ public:
     if (!A || !isShared(*A) || A->How == Access::Mode::Opaque)
       return;
     const Column &Offsets = R.Values[A->Offset];
-    const int64_t Size = A->Target->Size ? R.Values[A->Target->Size].Same : NoValue;
+    const int64_t Size =
+        A->Target->Size ? R.Values[A->Target->Size].Same : NoValue;
     const bool Known = Who.Possible.find([&](unsigned Rank) {
       return Offsets[Rank] < 0 || Offsets[Rank] > MostBytes;
     }) < 0;
@@ -69,17 +71,21 @@ public:
   }
 
 private:
-  /// Whether \p F was made under \p Parts, in the rounds that are still running.
-  [[nodiscard]] bool isCertainAfter(const Footprint &F, const Proviso &Parts) const {
+  /// Whether \p F was made under \p Parts, in the rounds that are still
+  /// running.
+  [[nodiscard]] bool isCertainAfter(const Footprint &F,
+                                    const Proviso &Parts) const {
     return isUnder(*F.By, Parts) && llvm::all_of(Parts, [&](Term Part) {
-             return !Part.has(OnDeviceLoop) || Part.depth() >= R.RoundStarts.size() ||
+             return !Part.has(OnDeviceLoop) ||
+                    Part.depth() >= R.RoundStarts.size() ||
                     F.Since >= R.RoundStarts[Part.depth()];
            });
   }
 
   void wait(const Barrier &B, const Activity &Who) {
     const bool OfWarp = B.Among == Barrier::Scope::Group;
-    if (B.Among == Barrier::Scope::Unknown || (OfWarp && B.GroupSize < WarpSize))
+    if (B.Among == Barrier::Scope::Unknown ||
+        (OfWarp && B.GroupSize < WarpSize))
       return;
     Proviso Parts;
     for (const Term Part : conjuncts(B.Guard))
@@ -100,20 +106,25 @@ private:
   }
 
   static bool canConflict(const Access &A, const Access &B) {
-    if (&A == &B && A.Value && A.overwrites() && !A.Value.has(OnThread | OnDeviceLoop))
+    if (&A == &B && A.Value && A.overwrites() &&
+        !A.Value.has(OnThread | OnDeviceLoop))
       return false;
-    return &A.Target->bytes() == &B.Target->bytes() && (A.writes() || B.writes()) &&
+    return &A.Target->bytes() == &B.Target->bytes() &&
+           (A.writes() || B.writes()) &&
            (A.How != Access::Mode::Atomic || B.How != Access::Mode::Atomic);
   }
 
   /// Calls \p Visit with each piece and rank until it returns true.
   template <typename Visitor>
-  bool anyPiece(const Access &A, const Activity &Who, const Column &Offsets, Visitor Visit) {
+  bool anyPiece(const Access &A, const Activity &Who, const Column &Offsets,
+                Visitor Visit) {
     const int64_t Granule = R.Kernel.about(*A.Target).Granule;
     R.Values.Work += Who.Possible.count() * (A.Width / Granule);
     return Who.Possible.find([&](unsigned Rank) {
-      for (int64_t At = Offsets[Rank]; At < Offsets[Rank] + A.Width; At += Granule)
-        if (Visit(static_cast<size_t>(At / Granule), static_cast<int16_t>(Rank)))
+      for (int64_t At = Offsets[Rank]; At < Offsets[Rank] + A.Width;
+           At += Granule)
+        if (Visit(static_cast<size_t>(At / Granule),
+                  static_cast<int16_t>(Rank)))
           return true;
       return false;
     }) >= 0;
@@ -135,11 +146,13 @@ private:
       });
     for (const Footprint &F : Open) {
       if (!canConflict(*F.By, A) || Left.Pairs.contains({F.By, &A}) ||
-          llvm::any_of(F.Shields, [&](const Proviso &Parts) { return isUnder(A, Parts); }))
+          llvm::any_of(F.Shields,
+                       [&](const Proviso &Parts) { return isUnder(A, Parts); }))
         continue;
       if (F.Anywhere || !Offsets ||
           anyPiece(A, Who, *Offsets, [&](size_t Piece, int16_t Rank) {
-            const int16_t Owner = Piece < F.Owners.size() ? F.Owners[Piece] : Nobody;
+            const int16_t Owner =
+                Piece < F.Owners.size() ? F.Owners[Piece] : Nobody;
             return Owner != Nobody && Owner != Rank &&
                    !(F.WarpHasWaited && warpOf(Owner) == warpOf(Rank));
           }))

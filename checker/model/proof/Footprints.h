@@ -1,5 +1,5 @@
-// Follows which threads may touch which shared bytes between barriers, in a replay
-// where an unknown condition may go either way.
+// Follows which threads may touch which shared bytes between barriers, in a
+// replay where an unknown condition may go either way.
 #pragma once
 
 #include "model/replay/Replay.h"

@@ -8,20 +8,26 @@ namespace {
 
 constexpr int64_t Budget = 200'000'000;
 
-constexpr llvm::StringLiteral Unfinished = "the kernel is over its budget, or did not parse";
+constexpr llvm::StringLiteral Unfinished =
+    "the kernel is over its budget, or did not parse";
 constexpr llvm::StringLiteral NoLaunch = "no valid launch was found";
-constexpr llvm::StringLiteral Unmodelled = "inline PTX or a library uses the memory too";
+constexpr llvm::StringLiteral Unmodelled =
+    "inline PTX or a library uses the memory too";
 constexpr llvm::StringLiteral FromData = "the index is loaded from memory";
 constexpr llvm::StringLiteral UnknownSize = "the size is not known";
-constexpr llvm::StringLiteral MayOverrun = "the index is not shown to be in bounds";
-constexpr llvm::StringLiteral MayRace = "another thread is not shown to keep away";
+constexpr llvm::StringLiteral MayOverrun =
+    "the index is not shown to be in bounds";
+constexpr llvm::StringLiteral MayRace =
+    "another thread is not shown to keep away";
 
 /// The proofs for one size of block.
 class Prover {
 public:
   Prover(const KernelRun &Run, const Scenario &Shape, OpenQuestions &Open)
       : Run(Run), K(Run.Code), Pool(Run.Site.Guard.pool()), Open(Open),
-        World{.Values = Assignment::closed(), .Block = Shape.Block, .Abstract = true} {
+        World{.Values = Assignment::closed(),
+              .Block = Shape.Block,
+              .Abstract = true} {
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       const Term Extent = Pool.constant(Shape.Block[Axis]);
       Known[K.BlockDim[Axis]] = Extent;
@@ -67,7 +73,8 @@ public:
   }
 
 private:
-  /// \p T for this block, with no wrapping: that is cuda-index-overflow's matter.
+  /// \p T for this block, with no wrapping: that is cuda-index-overflow's
+  /// matter.
   [[nodiscard]] Term plain(Term T) const {
     return substitute(substitute(idealised(T), Known), Known);
   }
@@ -80,12 +87,12 @@ private:
                     less(K.BlockIdx[Axis], K.GridDim[Axis])});
     // Facts that have nothing to do with it only cost time.
     llvm::SmallVector<Term, 8> Kept = conjuncts(plain(allOf(Pool, Parts)));
-    const std::vector<Term> Used =
-        unknownsOf({A.Guard, A.Offset, A.Target->Size ? A.Target->Size : A.Offset});
+    const std::vector<Term> Used = unknownsOf(
+        {A.Guard, A.Offset, A.Target->Size ? A.Target->Size : A.Offset});
     llvm::erase_if(Kept, [&](Term Part) {
       return !Part.has(Varying) && !llvm::all_of(unknownsOf(Part), [&](Term T) {
-               return llvm::is_contained(Used, T);
-             });
+        return llvm::is_contained(Used, T);
+      });
     });
     return allOf(Pool, Kept);
   }
@@ -105,18 +112,22 @@ private:
       Open[&A] = A.Offset.has(OnData) ? FromData : MayOverrun;
   }
 
-  /// \p T in another thread, at another time and, unless \p SameBlock, another block.
+  /// \p T in another thread, at another time and, unless \p SameBlock, another
+  /// block.
   Term elsewhere(Term T, bool SameBlock) {
     return rewrite(T, [&](Term Part) -> Term {
       const Symbol *Var = Part.symbol();
-      const bool Differs = Var ? Part.has(OnThread | OnDeviceLoop) ||
-                                     (Part.has(OnBlock) && !SameBlock)
-                               : Part.is(Op::Load) || Part.is(Op::Lost) || Part.is(Op::Ticket);
+      const bool Differs =
+          Var ? Part.has(OnThread | OnDeviceLoop) ||
+                    (Part.has(OnBlock) && !SameBlock)
+              : Part.is(Op::Load) || Part.is(Op::Lost) || Part.is(Op::Ticket);
       if (!Differs)
         return {};
       Term &Twin = Twins[Part];
       if (!Twin)
-        Twin = Pool.variable({.Kind = Role::ThreadIdx, .Values = Part.range(), .Traits = OnThread});
+        Twin = Pool.variable({.Kind = Role::ThreadIdx,
+                              .Values = Part.range(),
+                              .Traits = OnThread});
       return Twin;
     });
   }
@@ -128,14 +139,18 @@ private:
     llvm::SmallVector<Term, 6> Same;
     for (const Term Index : llvm::concat<const Term>(K.ThreadIdx, K.BlockIdx))
       Same.push_back(equal(Index, elsewhere(Index, SameBlock)));
-    const Term Distance = elsewhere(plain(B.Offset), SameBlock) - plain(A.Offset);
-    const Term Meet = allOf(
-        Pool, {happens(A), elsewhere(happens(B), SameBlock), negation(allOf(Pool, Same)),
-               less(Distance, Pool.constant(A.Width)), less(Pool.constant(-B.Width), Distance)});
+    const Term Distance =
+        elsewhere(plain(B.Offset), SameBlock) - plain(A.Offset);
+    const Term Meet = allOf(Pool, {happens(A), elsewhere(happens(B), SameBlock),
+                                   negation(allOf(Pool, Same)),
+                                   less(Distance, Pool.constant(A.Width)),
+                                   less(Pool.constant(-B.Width), Distance)});
     if (Logic.isImpossible(Meet))
       return;
     for (const Access *Either : {&A, &B})
-      Open.try_emplace(Either, Distance.has(OnData) || A.Offset.has(OnData) ? FromData : MayRace);
+      Open.try_emplace(Either, Distance.has(OnData) || A.Offset.has(OnData)
+                                   ? FromData
+                                   : MayRace);
   }
 
   const KernelRun &Run;
@@ -154,7 +169,8 @@ OpenQuestions prove(const KernelRun &Run) {
   const Exploration &Explored = Run.explored();
   llvm::DenseSet<const Object *> Lent;
   for (const Access *A : Run.Shape.Accesses)
-    if (A->Target && (A->How == Access::Mode::Opaque || (isShared(*A) && A->Target->Escaped)))
+    if (A->Target && (A->How == Access::Mode::Opaque ||
+                      (isShared(*A) && A->Target->Escaped)))
       Lent.insert(&A->Target->bytes());
   for (const Access *A : Run.Shape.Accesses) {
     if (!Run.Code.Complete || Explored.Shapes.empty())

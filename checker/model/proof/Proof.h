@@ -1,6 +1,7 @@
-// Shows accesses to be in bounds and free of races. A replay can only fail to find
-// a fault in the scenarios that it tries; this covers every value of the unknowns,
-// every block of the grid and all data, for the block sizes that were replayed.
+// Shows accesses to be in bounds and free of races. A replay can only fail to
+// find a fault in the scenarios that it tries; this covers every value of the
+// unknowns, every block of the grid and all data, for the block sizes that were
+// replayed.
 #pragma once
 
 #include "model/KernelRun.h"

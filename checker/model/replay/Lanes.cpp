@@ -45,7 +45,8 @@ void Lanes::enterBlock(const Triple &Position) {
   BlockSalt = 0;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     bind(K.BlockIdx[Axis], World.Abstract && K.GridDim[Axis].constant() != 1
- ? Column() : Column::of(Position[Axis]));
+                               ? Column()
+                               : Column::of(Position[Axis]));
     if (K.UsesBlockAxis[Axis])
       BlockSalt = mix(BlockSalt, Position[Axis]);
   }
@@ -217,7 +218,8 @@ void Lanes::exchange(Term T, Column &Out) {
   Out.FromData |= Value.FromData;
   Out.Holes = false;
   for (int64_t &Source : Out.Each) {
-    Source = Source >= 0 && std::cmp_less(Source, Count) ? Value[Source] : NoValue;
+    Source =
+        Source >= 0 && std::cmp_less(Source, Count) ? Value[Source] : NoValue;
     Out.Holes |= isHole(Source);
   }
   Work += 2 * int64_t{Count};
@@ -251,7 +253,8 @@ void Lanes::invent(Term T, Column &Out) {
   const Range Values = T.range();
   // Nothing is compared with a float, so its whole hash can tell values apart.
   if (Values != Range{})
-    apply(Out, [&](int64_t Hash) { return datum(Hash, Values, World.SmallData); });
+    apply(Out,
+          [&](int64_t Hash) { return datum(Hash, Values, World.SmallData); });
 }
 
 void Lanes::arithmetic(Term T, Column &Out) {
@@ -259,7 +262,8 @@ void Lanes::arithmetic(Term T, Column &Out) {
     Out = Column::of(T.value());
     // The uniform parts first, while adding them is one operation.
     for (const bool Uniform : {true, false})
-      for (const auto [Part, Factor] : llvm::zip(T.operands(), T.coefficients()))
+      for (const auto [Part, Factor] :
+           llvm::zip(T.operands(), T.coefficients()))
         if (const Column &With = (*this)[Part]; With.isUniform() == Uniform)
           combine(Out, With, [Factor = Factor](int64_t A, int64_t B) {
             return wrappingAdd(A, wrappingMultiply(B, Factor));
@@ -282,8 +286,8 @@ void Lanes::arithmetic(Term T, Column &Out) {
           });
         });
   if (T.is(Op::Div) || T.is(Op::Mod) || T.is(Op::Shl) || T.is(Op::Shr))
-    Out.Holes = Out.isUniform() ? isHole(Out.Same)
-                                : llvm::any_of(Out.Each, isHole);
+    Out.Holes =
+        Out.isUniform() ? isHole(Out.Same) : llvm::any_of(Out.Each, isHole);
 }
 
 void Lanes::compute(Term T, Column &Out) {

@@ -55,7 +55,7 @@ public:
   /// Overrides what \p T is in the threads of \p Where, for this round.
   void overwrite(Term T, int64_t Value, const LaneSet &Where);
 
-  LaneSet Running; ///< The threads that have not left the loops around here.
+  LaneSet Running;  ///< The threads that have not left the loops around here.
   int64_t Work = 0; ///< Roughly, operations on one thread's value.
 
 private:

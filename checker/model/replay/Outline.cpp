@@ -17,7 +17,8 @@ bool waitsForBlock(const Event &E) {
 bool changesIn(const Loop &L, Term T) {
   return T.depth() >= L.Iteration.depth() && mentions(T, [&](Term Part) {
            return Part == L.Iteration ||
-                  (Part.symbol() && llvm::is_contained(L.Variables, Part.symbol()->Flow));
+                  (Part.symbol() &&
+                   llvm::is_contained(L.Variables, Part.symbol()->Flow));
          });
 }
 
@@ -41,7 +42,8 @@ Outline::Outline(const KernelTrace &Code)
     ObjectFacts &Facts = Objects[&A->Target->bytes()];
     Facts.Written |= A->writes();
     Facts.PlainlyWritten |= A->How == Access::Mode::Write;
-    Facts.Granule = std::gcd(std::gcd(Facts.Granule, A->Width), A->Offset.divisor());
+    Facts.Granule =
+        std::gcd(std::gcd(Facts.Granule, A->Width), A->Offset.divisor());
     if (isShared(*A) && !A->writes())
       SharedLoads.insert_range(loadsOf(*A));
   }
@@ -87,7 +89,8 @@ void Outline::collectTerms() {
 
 bool Outline::needsRounds(const Event &E, const Loop &L) const {
   if (const auto *Wide = dyn_cast<Widening>(&E))
-    return !Wide->Exact.has(OnInput) && !L.Continues.has(OnInput) && changesIn(L, Wide->Exact);
+    return !Wide->Exact.has(OnInput) && !L.Continues.has(OnInput) &&
+           changesIn(L, Wide->Exact);
   const auto *A = dyn_cast<Access>(&E);
   if (!A)
     return !llvm::isa<Loop>(E);
@@ -98,7 +101,8 @@ bool Outline::needsRounds(const Event &E, const Loop &L) const {
   const bool Checked = A->Target->Size || A->Member.Start ||
                        (A->Target->Where != Space::Unknown &&
                         A->Offset.divisor() % A->Alignment != 0);
-  return Checked && (changesIn(L, A->Offset) || (isGlobal(*A) && changesIn(L, A->Guard)));
+  return Checked && !A->Offset.has(OnData) &&
+         (changesIn(L, A->Offset) || (isGlobal(*A) && changesIn(L, A->Guard)));
 }
 
 void Outline::describeLoop(const Loop &L) {
@@ -121,12 +125,15 @@ void Outline::describeLoop(const Loop &L) {
         (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
       Facts.Effects.push_back(&E);
     Facts.IsIdle = Facts.IsIdle && !needsRounds(E, L);
-    Facts.MovesInShared |= A && isShared(*A) && (changesIn(L, A->Offset) ||
-        llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
-          return Part.has(OnThread) && !Part.has(OnInput | OnBlock) && changesIn(L, Part);
-        }));
-    Facts.FillsShared |= A && A->writes() && isShared(*A) &&
- changesIn(L, A->Offset);
+    Facts.MovesInShared |= A && isShared(*A) &&
+                           (changesIn(L, A->Offset) ||
+                            llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
+                              return Part.has(OnThread) &&
+                                     !Part.has(OnInput | OnBlock) &&
+                                     changesIn(L, Part);
+                            }));
+    Facts.FillsShared |=
+        A && A->writes() && isShared(*A) && changesIn(L, A->Offset);
   }
 }
 
@@ -141,21 +148,22 @@ void Outline::findProtocols() {
       AtomicOperands.push_back(A->Value);
   }
   const bool Fenced = !Code.Events.of<Fence>().empty();
-  BlocksMayAgree =
-      llvm::any_of(Code.Events.of<Barrier>(),
-                   [](const Barrier *B) {
-                     return B->Among == Barrier::Scope::Unknown;
-                   }) ||
-      (Fenced && (!Signals.empty() || !AtomicOperands.empty()));
+  BlocksMayAgree = llvm::any_of(Code.Events.of<Barrier>(),
+                                [](const Barrier *B) {
+                                  return B->Among == Barrier::Scope::Unknown;
+                                }) ||
+                   (Fenced && (!Signals.empty() || !AtomicOperands.empty()));
   if (Signals.empty() && AtomicOperands.empty())
     return;
 
-  // A loop that spins on an atomic or a volatile flag may order all that follows.
+  // A loop that spins on an atomic or a volatile flag may order all that
+  // follows.
   unsigned GlobalFrom = Code.Events.size();
   unsigned SharedFrom = GlobalFrom;
   for (const Loop *L : Code.Events.of<Loop>()) {
-    if (!mentions(L->Continues,
-                  [&](Term T) { return T.is(Op::Ticket) || Signals.contains(T); }))
+    if (!mentions(L->Continues, [&](Term T) {
+          return T.is(Op::Ticket) || Signals.contains(T);
+        }))
       continue;
     GlobalFrom = std::min(GlobalFrom, L->Index);
     BlocksMayAgree = true;
@@ -177,10 +185,12 @@ void Outline::findProtocols() {
                  Other->Target == A->Target && Other->Offset == A->Offset &&
                  Other->Index > A->Index &&
                  std::none_of(Code.Events.all().begin() + A->Index,
-                              Code.Events.all().begin() + Other->Index, waitsForBlock) &&
+                              Code.Events.all().begin() + Other->Index,
+                              waitsForBlock) &&
                  llvm::any_of(loadsOf(*A), [&](Term Load) {
                    return Expected.contains(Load) ||
-                          mentions(Other->Guard, [&](Term T) { return T == Load; });
+                          mentions(Other->Guard,
+                                   [&](Term T) { return T == Load; });
                  });
         });
     if (Peeks || A->Index > (isShared(*A) ? SharedFrom : GlobalFrom) ||

@@ -16,9 +16,11 @@ public:
     bool FillsShared = false;
     /// No round can show a fault that the first does not.
     bool IsIdle = true;
-    /// Where, or in which threads, it accesses shared memory depends on the round.
+    /// Where, or in which threads, it accesses shared memory depends on the
+    /// round.
     bool MovesInShared = false;
-    /// Its writes, barriers and widened counters, which skipped rounds would have had.
+    /// Its writes, barriers and widened counters, which skipped rounds would
+    /// have had.
     std::vector<const Event *> Effects;
   };
 

@@ -30,12 +30,13 @@ Term launchWide(Term Condition) {
 }
 
 /// How far a block is from those that people usually choose.
-std::pair<int64_t, int64_t> oddness(const Triple &Block) {
+std::pair<int64_t, int64_t> oddness(const Triple &Block, bool ByWarps) {
   auto Bits = [](int64_t Value) -> int64_t {
     return std::bit_width(static_cast<uint64_t>(Value));
   };
   return {std::abs(Bits(volume(Block)) - Bits(UsualBlock)),
-          std::abs(Bits(Block[0]) - Bits(Block[1])) + Bits(Block[2])};
+          std::abs(Bits(Block[0]) - Bits(ByWarps ? WarpSize : Block[1])) +
+              Bits(Block[2])};
 }
 
 } // namespace
@@ -81,7 +82,8 @@ int64_t Planner::ordinarySize() const {
   return ByDegree[std::min<int64_t>(Degree, ByDegree.size() - 1)];
 }
 
-/// Whether \p Extent is a bare unknown that the kernel's own code has no link to.
+/// Whether \p Extent is a bare unknown that the kernel's own code has no link
+/// to.
 bool Planner::isUnrelated(Term Extent) const {
   const Term Plain = idealised(Extent);
   return isFree(Plain) && !KernelInputs.contains(Plain);
@@ -107,7 +109,8 @@ Draft Planner::scaled(Draft D, int64_t Size) const {
 Draft Planner::withSmallData(Draft D) const {
   D.World.SmallData = true;
   walk(Run.Shape.Places, [&](Term T) {
-    if (T.is(Op::Equals) && T[0].is(Op::Sum) && T[0].operands().size() == 2 && T.has(OnData))
+    if (T.is(Op::Equals) && T[0].is(Op::Sum) && T[0].operands().size() == 2 &&
+        T.has(OnData))
       for (const Term Part : T[0].operands())
         if (isSize(Part) && !llvm::is_contained(unknownsOf(D.Goal), Part))
           D.World.Values.set(Part, 1);
@@ -122,13 +125,15 @@ bool Planner::isModerate(const Assignment &Values) const {
   });
 }
 
-/// Finds values for \p D, trying smaller sizes if the host limits their products.
+/// Finds values for \p D, trying smaller sizes if the host limits their
+/// products.
 bool Planner::solve(Draft &D, Term SharedBytes) const {
   const Term Bytes = idealised(SharedBytes);
   const bool Unlimited =
       isFree(Bytes) &&
-      llvm::none_of(llvm::concat<const Term>(Site.Block, Site.Arguments),
-                    [&](Term T) { return llvm::is_contained(unknownsOf(T), Bytes); });
+      llvm::none_of(
+          llvm::concat<const Term>(Site.Block, Site.Arguments),
+          [&](Term T) { return llvm::is_contained(unknownsOf(T), Bytes); });
   for (const int64_t Size : {Ordinary, SmallSize}) {
     D = scaled(std::move(D), Size);
     // Dynamic shared memory that is out of sight is as large as it has to be.
@@ -142,13 +147,19 @@ bool Planner::solve(Draft &D, Term SharedBytes) const {
 
 std::vector<Draft> Planner::cases() const {
   llvm::SmallVector<Term, 16> Subjects(Site.Block.begin(), Site.Block.end());
+  // An extent that is chosen beside one from out of sight may be tied to it.
+  const bool HalfOpen =
+      llvm::any_of(Site.Block, [](Term T) { return isFree(idealised(T)); }) &&
+      llvm::any_of(Site.Block, [](Term T) {
+        return !T.constant() && !isFree(idealised(T));
+      });
   llvm::append_range(Subjects, Site.Grid);
   const size_t Clamped = Subjects.size();
   Subjects.push_back(Site.SharedBytes);
   llvm::append_range(Subjects, Site.Arguments);
 
   std::vector<Draft> Drafts;
-  for (const Case &C : casesOf(Subjects, MostCases, Clamped)) {
+  for (const Case &C : casesOf(Subjects, HalfOpen ? 1 : MostCases, Clamped)) {
     Draft D = scaled({}, Ordinary);
     D.World.Case = assuming(C.Condition, Reached);
     D.Goal = allOf(Pool, {Reached, D.World.Case, isValid()});
@@ -159,15 +170,17 @@ std::vector<Draft> Planner::cases() const {
       continue;
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       D.OpenBlock[Axis] = !C.Values[Axis].constant();
-      D.OpenGrid[Axis] = isUnrelated(C.Values[3 + Axis]) ||
-                         C.Values[3 + Axis].has(Varying);
+      D.OpenGrid[Axis] =
+          isUnrelated(C.Values[3 + Axis]) || C.Values[3 + Axis].has(Varying);
     }
     if (!solve(D, C.Values[Clamped]))
       continue;
     // A `switch` on the block size settles it.
     for (auto [Open, Extent] : llvm::zip(D.OpenBlock, Site.Block))
-      Open = Open && !assuming(equal(idealised(Extent), D.World.Values.valueOf(Extent)),
-                               idealised(D.Goal)).isTrue();
+      Open = Open &&
+             !assuming(equal(idealised(Extent), D.World.Values.valueOf(Extent)),
+                       idealised(D.Goal))
+                  .isTrue();
     Drafts.push_back(std::move(D));
   }
   return Drafts;
@@ -217,7 +230,8 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
     const bool SetsGrid = llvm::is_contained(InGrid, Size);
     if (Size.symbol()->IsResult)
       continue;
-    if (const auto Step = SetsGrid ? roundingStep({*Even}, Size) : std::nullopt) {
+    if (const auto Step =
+            SetsGrid ? roundingStep({*Even}, Size) : std::nullopt) {
       Up.World.Values.set(Size, Start + *Step);
       Up.World.Uneven = RoundedUp;
     } else if ((SetsGrid || Even->TriedGrid) && isGuardedAgainst(Size)) {
@@ -228,7 +242,8 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
   }
   std::vector<Draft> Drafts;
   for (const Draft *Changed : {&Up, &Down})
-    if (Changed->World.Uneven != None && Changed->World.Values.satisfies(D.Goal))
+    if (Changed->World.Uneven != None &&
+        Changed->World.Values.satisfies(D.Goal))
       Drafts.push_back(*Changed);
   return Drafts;
 }
@@ -277,18 +292,22 @@ std::vector<Triple> Planner::blocks(const Draft &D, bool Small) const {
            (D.OpenBlock[0] && K.UsesThreadAxis[0] && Block[0] < 4) ||
            (D.OpenBlock[2] && Block[2] > std::max(Block[0], Block[1]));
   });
-  llvm::sort(All, [](const Triple &A, const Triple &B) {
-    return std::pair(oddness(A), B) < std::pair(oddness(B), A);
+  const bool ByWarps = !K.Events.of<WarpOperation>().empty();
+  llvm::sort(All, [&](const Triple &A, const Triple &B) {
+    return std::pair(oddness(A, ByWarps), B) <
+           std::pair(oddness(B, ByWarps), A);
   });
   if (All.empty() && !Small)
     All.push_back(Least);
   return All;
 }
 
-std::optional<Scenario> Planner::settle(const Draft &D, const Triple &Block) const {
-  if (llvm::any_of(Block, [](int64_t Extent) {
-        return !Range{1, MaxThreadsPerBlock}.contains(Extent);
-      }) ||
+std::optional<Scenario> Planner::settle(const Draft &D,
+                                        const Triple &Block) const {
+  if (llvm::any_of(Block,
+                   [](int64_t Extent) {
+                     return !Range{1, MaxThreadsPerBlock}.contains(Extent);
+                   }) ||
       volume(Block) > MaxThreadsPerBlock)
     return std::nullopt;
   Scenario World = D.World;
@@ -308,7 +327,8 @@ std::optional<Scenario> Planner::settle(const Draft &D, const Triple &Block) con
       continue;
     (Run.Options.AssumedGrid ? World.AssumedGrid : World.TriedGrid) = true;
     const int64_t Span =
-        Ordinary + (World.Uneven == Scenario::Remainder::Guarded ? UsualRemainder : 0);
+        Ordinary +
+        (World.Uneven == Scenario::Remainder::Guarded ? UsualRemainder : 0);
     World.Grid[Axis] =
         Block[Axis] == 1 || (Axis == 0 && !K.UsesThreadAxis[0])
             ? std::min(D.OpenBlocks, MaxGridExtent[Axis])

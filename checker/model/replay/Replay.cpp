@@ -32,8 +32,8 @@ public:
     for (const Recurrence *Flow : L.Variables)
       if (R.Kernel.needs(Flow->Current, R.WithValues) ||
           R.Kernel.needs(Flow->Final, R.WithValues))
-        Variables.push_back({Flow, Flow->Initial ? Values[Flow->Initial]
-                                                 : Column::of(0)});
+        Variables.push_back(
+            {Flow, Flow->Initial ? Values[Flow->Initial] : Column::of(0)});
   }
 
   void run(const Activity &Entry) {
@@ -62,7 +62,8 @@ private:
     return R.Kernel.needs(V.Flow->Final, R.WithValues);
   }
   [[nodiscard]] bool hasResults() const {
-    return llvm::any_of(Variables, [&](const Variable &V) { return isWanted(V); });
+    return llvm::any_of(Variables,
+                        [&](const Variable &V) { return isWanted(V); });
   }
 
   [[nodiscard]] bool hasExactResults() const {
@@ -190,22 +191,25 @@ private:
       R.missAll(L);
   }
 
-  /// Runs the loop in full if its count is known and its rounds differ. Otherwise
-  /// two rounds in which nothing is known of its variables stand for the rest.
+  /// Runs the loop in full if its count is known and its rounds differ.
+  /// Otherwise two rounds in which nothing is known of its variables stand for
+  /// the rest.
   void coveringRounds() {
     for (bool Known = true; Known;) {
       enter();
       R.runEvents(L.Index + 1, L.End);
       const Activity Next = R.activityOf(L.Continues);
-      Known = llvm::all_of(conjuncts(relativeTo(L.Continues, L.Guard)), [&](Term Part) {
-        const auto [Holds, MayHold] = Values.truth(Part);
-        return !((MayHold - Holds) & Next.Possible).any();
-      });
+      Known = llvm::all_of(conjuncts(relativeTo(L.Continues, L.Guard)),
+                           [&](Term Part) {
+                             const auto [Holds, MayHold] = Values.truth(Part);
+                             return !((MayHold - Holds) & Next.Possible).any();
+                           });
       leave(R.Scope.Possible - Next.Possible, {});
       if (!Next.Possible.any())
         return;
       advance(Next);
-      Known &= ++Round < MostRounds && About.MovesInShared && Values.Work <= R.Budget;
+      Known &= ++Round < MostRounds && About.MovesInShared &&
+               Values.Work <= R.Budget;
     }
     Round = NoValue;
     for (Variable &V : Variables)
@@ -232,14 +236,15 @@ private:
   void cut() {
     R.missAll(L);
     for (Variable &V : Variables) {
-      const bool Plausible = DataEndsIt || !V.Flow->Current ||
-                             V.Flow->Inexact || V.Now.FromData;
+      const bool Plausible =
+          DataEndsIt || !V.Flow->Current || V.Flow->Inexact || V.Now.FromData;
       if (SomeLeft)
         Values.merge(V.Last, Plausible ? V.Now : Column(), R.Scope.Possible);
       else
         V.Last = Plausible ? V.Now : Column();
       if (V.Flow->Current)
-        Values.merge(V.Last, R.Scope.Sure == R.Scope.Possible ? V.Last : Column(),
+        Values.merge(V.Last,
+                     R.Scope.Sure == R.Scope.Possible ? V.Last : Column(),
                      R.Scope.Possible - R.Scope.Sure);
     }
   }

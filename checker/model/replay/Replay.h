@@ -10,7 +10,7 @@ namespace cudatidy {
 /// The threads that an event happens in.
 struct Activity {
   LaneSet Sure;
-  LaneSet Possible; ///< `Sure`, and those for which it cannot be told.
+  LaneSet Possible;    ///< `Sure`, and those for which it cannot be told.
   bool ByData = false; ///< Made-up data had a say in it.
   /// That data picks among threads or rounds, so it may stand for a bound.
   bool BoundedByData = false;

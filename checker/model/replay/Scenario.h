@@ -25,7 +25,7 @@ struct Scenario {
     None,
     RoundedUp,   ///< The host rounds the grid up for it.
     RoundedDown, ///< The host rounds down, yet the kernel guards against it.
-    Guarded,     ///< The grid is out of sight, and the kernel guards against it.
+    Guarded, ///< The grid is out of sight, and the kernel guards against it.
   };
 
   Assignment Values;

@@ -8,8 +8,8 @@ namespace {
 
 using Kind = Miscount::Kind;
 
-/// How to write \p Type so that it means the same in every instantiation; empty if
-/// that is not certain.
+/// How to write \p Type so that it means the same in every instantiation; empty
+/// if that is not certain.
 std::string spellingOf(const TypeRef &Type) {
   const QualType Plain = Type.Type.getUnqualifiedType();
   if (Plain->getAs<SubstTemplateTypeParmType>() || Plain->isArrayType() ||
@@ -30,7 +30,8 @@ void offerFix(FindingBuilder &Finding, const Event &E, const ByteCount &Count,
     return;
   const Expr *Given = Count.Argument->IgnoreImpCasts();
   if (How.Is == Kind::NoSizeof) {
-    // A parameter may be a true count of bytes for the function's other callers.
+    // A parameter may be a true count of bytes for the function's other
+    // callers.
     if (llvm::isa_and_present<ParmVarDecl>(namedBy(*Given)) && E.Via)
       return;
     const auto *Binary = dyn_cast<BinaryOperator>(Given);
@@ -38,13 +39,16 @@ void offerFix(FindingBuilder &Finding, const Event &E, const ByteCount &Count,
                        isa<ConditionalOperator>(Given);
     if (Loose)
       Finding.insertBefore(placeOf(E, *Given), "(");
-    Finding.insertAfter(placeOf(E, *Given), (Loose ? ") * sizeof(" : " * sizeof(") + Type + ")");
+    Finding.insertAfter(placeOf(E, *Given),
+                        (Loose ? ") * sizeof(" : " * sizeof(") + Type + ")");
     return;
   }
   bool InArgument = false;
-  forEachStmt(Given, *How.Element.Context, Walk::Written,
-              [&](const Stmt &S) { InArgument |= &S == Count.MadeWith.Sizeof; });
-  if (How.Is == Kind::WrongSizeof && InArgument && Given != Count.MadeWith.Sizeof)
+  forEachStmt(Given, *How.Element.Context, Walk::Written, [&](const Stmt &S) {
+    InArgument |= &S == Count.MadeWith.Sizeof;
+  });
+  if (How.Is == Kind::WrongSizeof && InArgument &&
+      Given != Count.MadeWith.Sizeof)
     Finding.replace(placeOf(E, *Count.MadeWith.Sizeof), "sizeof(" + Type + ")");
 }
 
@@ -68,8 +72,9 @@ std::optional<Miscount> suspectMiscount(const ByteCount &Count,
   return std::nullopt;
 }
 
-FindingBuilder reportMiscount(Reporter &Report, const Event &E, const Witness &Found,
-                              const ByteCount &Count, const Miscount &How) {
+FindingBuilder reportMiscount(Reporter &Report, const Event &E,
+                              const Witness &Found, const ByteCount &Count,
+                              const Miscount &How) {
   const Term Bytes = Count.Bytes;
   const Scale &Made = Count.MadeWith;
   std::string Message = formatv("{0} is given {1} bytes, ", actorOf(E),
@@ -80,10 +85,12 @@ FindingBuilder reportMiscount(Reporter &Report, const Event &E, const Witness &F
     Message += formatv("counted with the size of '{0}'", Made.Unit.name());
   else
     Message += "of which only a part is multiplied by 'sizeof'";
-  Message += formatv(", but each '{0}' has {1} bytes", How.Element.name(), How.Element.bytes());
+  Message += formatv(", but each '{0}' has {1} bytes", How.Element.name(),
+                     How.Element.bytes());
   FindingBuilder Finding = reportAt(Report, E, Found, Message, Bytes);
   if (How.Is == Kind::PartlyScaled)
-    Finding.note(placeOf(E, *Made.MixedIn), "put the whole count in parentheses");
+    Finding.note(placeOf(E, *Made.MixedIn),
+                 "put the whole count in parentheses");
   else
     Finding.note(Made.Sizeof ? placeOf(E, *Made.Sizeof) : E.At,
                  "multiply the count by sizeof(" + How.Element.name() + ")");
@@ -92,7 +99,8 @@ FindingBuilder reportMiscount(Reporter &Report, const Event &E, const Witness &F
 }
 
 void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
-  for (const Fault *F : firstForEachObject(Run.faults({Fault::Kind::OutOfBounds}))) {
+  for (const Fault *F :
+       firstForEachObject(Run.faults({Fault::Kind::OutOfBounds}))) {
     const Object &O = *F->target();
     const Allocation *Made = allocationOf(Run.Host, O);
     if (!Made || !Made->Count.Argument || !O.Size || F->Value < 0 ||
@@ -101,18 +109,25 @@ void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
     const std::optional<Miscount> How = suspectMiscount(
         Made->Count, O.Type ? O.Type.element() : F->access().Type);
     if (!How || (How->Meant && Made->Count.Bytes == O.Size &&
- F->World->Values.valueOf(How->Meant) <= F->Value))
+                 F->World->Values.valueOf(How->Meant) <= F->Value))
       continue;
-    // The kernel must be told that very count, or have a thread for each element.
+    // The kernel must be told that very count, or have a thread for each
+    // element.
     if (How->Is != Kind::PartlyScaled &&
-        llvm::none_of(Run.Site.Arguments, [&](Term Argument) {
-          return idealised(Argument) * How->Element.bytes() == idealised(How->Meant);
-        }) && volume(F->World->Grid) * volume(F->World->Block) * How->Element.bytes() <
-                  F->World->Values.valueOf(How->Meant))
+        llvm::none_of(Run.Site.Arguments,
+                      [&](Term Argument) {
+                        return idealised(Argument) * How->Element.bytes() ==
+                               idealised(How->Meant);
+                      }) &&
+        volume(F->World->Grid) * volume(F->World->Block) *
+                How->Element.bytes() <
+            F->World->Values.valueOf(How->Meant))
       continue;
-    reportMiscount(Report, *Made, {F->World->Values, F->Sure}, Made->Count, *How)
-        .note(F->At->At, formatv("{0} {1} {2}, past the end", threadText(*F),
-                                 verbOf(F->access()), elementText(F->access(), F->Value)));
+    reportMiscount(Report, *Made, {F->World->Values, F->Sure}, Made->Count,
+                   *How)
+        .note(F->At->At,
+              formatv("{0} {1} {2}, past the end", threadText(*F),
+                      verbOf(F->access()), elementText(F->access(), F->Value)));
     Report.blame(O.Origin);
   }
 }

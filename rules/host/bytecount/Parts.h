@@ -20,8 +20,9 @@ std::optional<Miscount> suspectMiscount(const ByteCount &Count,
                                         const TypeRef &Element);
 
 /// Reports that the count of \p E is wrong in that way, with the fix.
-FindingBuilder reportMiscount(Reporter &Report, const Event &E, const Witness &Found,
-                              const ByteCount &Count, const Miscount &How);
+FindingBuilder reportMiscount(Reporter &Report, const Event &E,
+                              const Witness &Found, const ByteCount &Count,
+                              const Miscount &How);
 
 /// Reports copies and fills.
 void checkTransfers(const HostRun &Run, Reporter &Report);

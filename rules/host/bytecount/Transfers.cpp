@@ -25,12 +25,14 @@ TypeRef elementOf(const Buffer &Side) {
 
 class TransferCheck {
 public:
-  TransferCheck(const HostRun &Run, Reporter &Report) : Run(Run), Report(Report) {}
+  TransferCheck(const HostRun &Run, Reporter &Report)
+      : Run(Run), Report(Report) {}
 
   void check(const Transfer &T) {
     if (llvm::any_of(T.Sides, [&](const Buffer *Side) {
           const Object *O = soleObject(Side->Pointer);
-          return O && (Side->IsSymbol ? !O->Decl || !O->Watched : Report.isBlamed(O->Origin));
+          return O && (Side->IsSymbol ? !O->Decl || !O->Watched
+                                      : Report.isBlamed(O->Origin));
         }))
       return;
     for (const Buffer *Side : T.Sides)
@@ -44,13 +46,16 @@ public:
     const TypeRef Element = elementOf(Set.To);
     const std::optional<int64_t> Value = Set.Value.constant();
     const bool Swapped = Set.Bytes.isFalse() && !Set.Value.isFalse() &&
-                         llvm::isa<clang::IntegerLiteral>(Set.Count.Argument->IgnoreParenImpCasts());
-    const bool Truncated = Value && !Range{-128, 255}.contains(*Value) &&
-                           !repeatsOneByte(*Value);
-    const bool Floating = Set.ValueArgument->IgnoreParenImpCasts()->getType()->isFloatingType();
-    const bool ForElements = Value && *Value != 0 && Element.bytes() > 1 &&
- Set.Bytes.constant().value_or(Element.bytes()) >= Element.bytes() &&
-                             Element.Type->isArithmeticType() && (Floating || *Value == 1);
+                         llvm::isa<clang::IntegerLiteral>(
+                             Set.Count.Argument->IgnoreParenImpCasts());
+    const bool Truncated =
+        Value && !Range{-128, 255}.contains(*Value) && !repeatsOneByte(*Value);
+    const bool Floating =
+        Set.ValueArgument->IgnoreParenImpCasts()->getType()->isFloatingType();
+    const bool ForElements =
+        Value && *Value != 0 && Element.bytes() > 1 &&
+        Set.Bytes.constant().value_or(Element.bytes()) >= Element.bytes() &&
+        Element.Type->isArithmeticType() && (Floating || *Value == 1);
     std::optional<Witness> Found =
         Swapped || Truncated || ForElements ? findPath(Run, Set) : std::nullopt;
     if (!Found)
@@ -61,9 +66,11 @@ public:
       return true;
     }
     Found->Sure = Certainty::Sometimes;
-    reportAt(Report, Set, *Found,
-             formatv("{0} sets every byte to {1}, which does not make each element {2}",
-                     Set.Function, *Value & 0xff, *Value))
+    reportAt(
+        Report, Set, *Found,
+        formatv(
+            "{0} sets every byte to {1}, which does not make each element {2}",
+            Set.Function, *Value & 0xff, *Value))
         .note(Set.At, "fill it with a kernel or thrust::fill");
     return true;
   }
@@ -71,7 +78,8 @@ public:
 private:
   static bool repeatsOneByte(int64_t Value) {
     const auto Word = static_cast<uint32_t>(Value);
-    return Word == (Word & 0xff) * 0x01010101U || Word == (Word & 0xff) * 0x0101U;
+    return Word == (Word & 0xff) * 0x01010101U ||
+           Word == (Word & 0xff) * 0x0101U;
   }
 
   /// Whether \p Bytes is all of \p Side, or one row of it.
@@ -87,60 +95,73 @@ private:
     const TypeRef &Unit = T.Count.MadeWith.Unit;
     const auto *Sizeof = T.Count.MadeWith.Sizeof;
     return Sizeof && !Sizeof->isArgumentType() && Unit.Type->isPointerType() &&
-           Side.Argument && namedBy(*Sizeof->getArgumentExpr()) && !Side.IsSymbol &&
-           namedBy(*Sizeof->getArgumentExpr()) == namedBy(*Side.Argument->IgnoreParenCasts());
+           Side.Argument && namedBy(*Sizeof->getArgumentExpr()) &&
+           !Side.IsSymbol &&
+           namedBy(*Sizeof->getArgumentExpr()) ==
+               namedBy(*Side.Argument->IgnoreParenCasts());
   }
 
   void checkMiscount(const Transfer &T) {
     for (const Buffer *Side : T.Sides) {
       const TypeRef Element = elementOf(*Side);
       const std::optional<Miscount> How = suspectMiscount(T.Count, Element);
-      // A side that it fills exactly, in units of its own, is a view of the other.
+      // A side that it fills exactly, in units of its own, is a view of the
+      // other.
       if (!How || llvm::any_of(T.Sides, [&](const Buffer *Other) {
-            return elementOf(*Other).bytes() != Element.bytes() && isWhole(*Other, T.Bytes);
+            return elementOf(*Other).bytes() != Element.bytes() &&
+                   isWhole(*Other, T.Bytes);
           }))
         continue;
       const bool Shown =
           How->Is == Kind::PartlyScaled
-              ? llvm::all_of(T.Sides, [&](const Buffer *Other) {
-                  return elementOf(*Other).bytes() == Element.bytes();
-                })
-              : (isWhole(*Side, How->Meant) && !isChunk(T, *Side)) || isPointerSize(T, *Side);
-      const std::optional<Witness> Found = Shown ? findPath(Run, T.E) : std::nullopt;
+              ? llvm::all_of(T.Sides,
+                             [&](const Buffer *Other) {
+                               return elementOf(*Other).bytes() ==
+                                      Element.bytes();
+                             })
+              : (isWhole(*Side, How->Meant) && !isChunk(T, *Side)) ||
+                    isPointerSize(T, *Side);
+      const std::optional<Witness> Found =
+          Shown ? findPath(Run, T.E) : std::nullopt;
       if (!Found)
         continue;
-      FindingBuilder Finding = reportMiscount(Report, T.E, *Found, T.Count, *How);
+      FindingBuilder Finding =
+          reportMiscount(Report, T.E, *Found, T.Count, *How);
       if (const Object *O = soleObject(Side->Pointer))
         noteOrigin(Finding, *O);
       for (const Buffer *Other : T.Sides)
-        if (const Object *O = soleObject(Other->Pointer); O && How->Is == Kind::PartlyScaled)
+        if (const Object *O = soleObject(Other->Pointer);
+            O && How->Is == Kind::PartlyScaled)
           Report.blame(O->Origin);
       return;
     }
   }
 
-  /// Whether the same count is used further into the buffer, for its other parts.
+  /// Whether the same count is used further into the buffer, for its other
+  /// parts.
   [[nodiscard]] bool isChunk(const Transfer &T, const Buffer &Side) const {
     return llvm::any_of(Run.Events.of<Copy>(), [&](const Copy *Other) {
       return Other->Bytes == T.Bytes &&
-             llvm::any_of(std::array{&Other->To, &Other->From}, [&](const Buffer *B) {
-               return soleObject(B->Pointer) == soleObject(Side.Pointer) &&
-                      B->Pointer != Side.Pointer;
-             });
+             llvm::any_of(
+                 std::array{&Other->To, &Other->From}, [&](const Buffer *B) {
+                   return soleObject(B->Pointer) == soleObject(Side.Pointer) &&
+                          B->Pointer != Side.Pointer;
+                 });
     });
   }
 
   bool checkOverrun(const Transfer &T, const Buffer &Side) {
     for (const Target &To : targetsOf(Side.Pointer)) {
       // Constant memory has a rule of its own.
-      if (!To.Pointee || !To.Pointee->Size || To.Pointee->Where == Space::Constant)
+      if (!To.Pointee || !To.Pointee->Size ||
+          To.Pointee->Where == Space::Constant)
         continue;
       Term End = To.Offset + reachOf(Side, T.Bytes, T.Rows);
       const Term Reached = both(T.E.condition(), To.Condition);
       const Term Last = inLastRounds(End, T.E);
       std::optional<Witness> Found = findWitness(
-          Run, Last == End ? Reached : inLastRounds(Reached, T.E), {Last, To.Pointee->Size},
-          [](llvm::ArrayRef<Term> Values) {
+          Run, Last == End ? Reached : inLastRounds(Reached, T.E),
+          {Last, To.Pointee->Size}, [](llvm::ArrayRef<Term> Values) {
             return less(idealised(Values[1]), idealised(Values[0]));
           });
       if (!Found || Found->Sure == Certainty::Unlucky)
@@ -153,8 +174,8 @@ private:
     return false;
   }
 
-  void reportOverrun(const Transfer &T, const Buffer &Side, const Object &O, Term End,
-                     const Witness &Found) {
+  void reportOverrun(const Transfer &T, const Buffer &Side, const Object &O,
+                     Term End, const Witness &Found) {
     Report.blame(O.Origin);
     const TypeRef Element = elementOf(Side);
     const Allocation *Made = allocationOf(Run, O);
@@ -162,24 +183,29 @@ private:
       if (const auto How = suspectMiscount(Made->Count, Element);
           How && How->Meant && idealised(How->Meant) == idealised(End)) {
         reportMiscount(Report, *Made, Found, Made->Count, *How)
-            .note(T.E.At, formatv("{0} takes it to have {1} bytes", actorOf(T.E),
-                                  grouped(Found.Values.valueOf(End))));
+            .note(T.E.At,
+                  formatv("{0} takes it to have {1} bytes", actorOf(T.E),
+                          grouped(Found.Values.valueOf(End))));
         return;
       }
     if (const auto How = suspectMiscount(T.Count, Element);
         How && How->Meant && isWhole(Side, How->Meant)) {
-      FindingBuilder Finding = reportMiscount(Report, T.E, Found, T.Count, *How);
+      FindingBuilder Finding =
+          reportMiscount(Report, T.E, Found, T.Count, *How);
       noteOrigin(Finding, O);
       return;
     }
     FindingBuilder Finding = reportAt(
         Report, T.E, Found,
-        formatv("{0} {1} {2} up to byte {3}, but it has {4} bytes", actorOf(T.E),
-                &Side == T.Sides.front() ? "writes" : "reads", O.quoted(),
-                grouped(Found.Values.valueOf(End)), grouped(Found.Values.valueOf(O.Size))),
+        formatv("{0} {1} {2} up to byte {3}, but it has {4} bytes",
+                actorOf(T.E), &Side == T.Sides.front() ? "writes" : "reads",
+                O.quoted(), grouped(Found.Values.valueOf(End)),
+                grouped(Found.Values.valueOf(O.Size))),
         {End, O.Size});
     noteOrigin(Finding, O);
-    Finding.note(T.E.At, "take the count from the smaller buffer, or make that one larger");
+    Finding.note(
+        T.E.At,
+        "take the count from the smaller buffer, or make that one larger");
   }
 
   const HostRun &Run;
@@ -192,8 +218,13 @@ void checkTransfers(const HostRun &Run, Reporter &Report) {
   TransferCheck Check(Run, Report);
   for (const Event &E : Run.Events.all()) {
     if (const auto *Moved = dyn_cast<Copy>(&E))
-      Check.check({E, {&Moved->To, &Moved->From}, Moved->Bytes, Moved->Rows, Moved->Count});
-    else if (const auto *Set = dyn_cast<Fill>(&E); Set && !Check.checkValue(*Set))
+      Check.check({E,
+                   {&Moved->To, &Moved->From},
+                   Moved->Bytes,
+                   Moved->Rows,
+                   Moved->Count});
+    else if (const auto *Set = dyn_cast<Fill>(&E);
+             Set && !Check.checkValue(*Set))
       Check.check({E, {&Set->To}, Set->Bytes, Set->Rows, Set->Count});
   }
 }

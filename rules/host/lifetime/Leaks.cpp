@@ -15,19 +15,22 @@ public:
       if ((Made->From != Family::Cuda && Made->From != Family::CudaHost) ||
           O.Escaped || !O.Keeper || Report.hasReported(Made->At))
         continue;
-      if (!checkLoop(*Made) && O.Keeper->Where == Space::Stack && !resetsDevice())
+      if (!checkLoop(*Made) && O.Keeper->Where == Space::Stack &&
+          !resetsDevice())
         checkReturn(*Made);
     }
   }
 
 private:
   [[nodiscard]] bool resetsDevice() const {
-    return llvm::any_of(Run.Events.of<OpaqueCall>(), [](const OpaqueCall *Call) {
-      return Call->Call && systemCallee(*Call->Call) == "cudaDeviceReset";
-    });
+    return llvm::any_of(
+        Run.Events.of<OpaqueCall>(), [](const OpaqueCall *Call) {
+          return Call->Call && systemCallee(*Call->Call) == "cudaDeviceReset";
+        });
   }
 
-  [[nodiscard]] bool isReleasedIn(const Object &O, unsigned Begin, unsigned End) const {
+  [[nodiscard]] bool isReleasedIn(const Object &O, unsigned Begin,
+                                  unsigned End) const {
     return llvm::any_of(All, [&](const Released &R) {
       return R.What.Pointee == &O && Begin < R.By->Index && R.By->Index < End;
     });
@@ -36,36 +39,42 @@ private:
   /// Whether the same call overwrites the only pointer to what \p Made made.
   [[nodiscard]] bool isOverwritten(const Allocation &Made) const {
     const Object &O = *Made.Made;
-    const bool InPlace = soleObject(Made.Destination) == O.Keeper && O.KeptAt.constant();
+    const bool InPlace =
+        soleObject(Made.Destination) == O.Keeper && O.KeptAt.constant();
     if (O.KeptTwice || (!InPlace && O.Keeper->Where != Space::Stack))
       return false;
     if (const Loop *L = Made.Inside)
       return !isReleasedIn(O, L->Index, L->End) && O.KeptAt.constant() &&
              assuming(Made.Guard, L->Continues).isTrue() &&
              llvm::none_of(All, [&](const Released &R) {
-               return L->contains(*R.By) && R.What.Pointee->Where == Space::Unknown;
+               return L->contains(*R.By) &&
+                      R.What.Pointee->Where == Space::Unknown;
              });
     return !isReleasedIn(O, 0, Run.Events.size()) &&
            llvm::any_of(Allocations, [&](const Allocation *Next) {
              const Object &New = *Next->Made;
-             const bool SameVariable =
-                 New.Keeper == O.Keeper ||
-                 (New.Keeper && New.Keeper->Decl && New.Keeper->Decl == O.Keeper->Decl &&
-                  New.Keeper->Frame == O.Keeper->Frame);
-             return Next->Index > Made.Index && Next->At == Made.At && SameVariable &&
-                    New.KeptAt == O.KeptAt && Next->Guard == Made.Guard;
+             const bool SameVariable = New.Keeper == O.Keeper ||
+                                       (New.Keeper && New.Keeper->Decl &&
+                                        New.Keeper->Decl == O.Keeper->Decl &&
+                                        New.Keeper->Frame == O.Keeper->Frame);
+             return Next->Index > Made.Index && Next->At == Made.At &&
+                    SameVariable && New.KeptAt == O.KeptAt &&
+                    Next->Guard == Made.Guard;
            });
   }
 
   bool checkLoop(const Allocation &Made) {
-    std::optional<Witness> Found = isOverwritten(Made) ? findPath(Run, Made) : std::nullopt;
+    std::optional<Witness> Found =
+        isOverwritten(Made) ? findPath(Run, Made) : std::nullopt;
     if (!Found)
       return false;
     Found->Sure = Certainty::Sometimes;
     reportAt(Report, Made, *Found,
-             Made.Made->quoted() + " is allocated again before it is released, so the "
-                                   "earlier memory is lost")
-        .note(Made.At, "release it each time, or allocate it once, before the loop");
+             Made.Made->quoted() +
+                 " is allocated again before it is released, so the "
+                 "earlier memory is lost")
+        .note(Made.At,
+              "release it each time, or allocate it once, before the loop");
     return true;
   }
 
@@ -83,7 +92,8 @@ private:
         Parts.push_back(negation(Outside(*R.By, R.guard())));
     for (const Exit *GivesUp : Run.Events.of<Exit>())
       if (GivesUp->Index > Made.Index)
-        Parts.push_back(negation(guardSeenFrom(GivesUp->Guard, *GivesUp, Made)));
+        Parts.push_back(
+            negation(guardSeenFrom(GivesUp->Guard, *GivesUp, Made)));
     return allOf(Made.Guard.pool(), Parts);
   }
 
@@ -95,25 +105,29 @@ private:
         (!Frame && isReturned(*Made.Made)))
       return;
     const Term Returns = Frame ? Frame->Returns : Run.Returns;
-    const Term Lost = assuming(assuming(isStillHeld(Made), Made.condition()), Returns);
+    const Term Lost =
+        assuming(assuming(isStillHeld(Made), Made.condition()), Returns);
     if (Returns.isFalse() || Lost.isFalse())
       return;
     Event Ends = Made;
     Ends.Facts = both(Made.Facts, Returns);
     std::optional<Witness> Found = findPath(Run, Ends, Lost);
     // One forgotten clean-up loses several buffers at once.
-    if (!Found || (Found->Sure != Certainty::Unlucky && !Reported.insert(Owner).second))
+    if (!Found ||
+        (Found->Sure != Certainty::Unlucky && !Reported.insert(Owner).second))
       return;
     Found->Sure = std::max(Found->Sure, Certainty::Sometimes);
     reportAt(Report, Made, *Found,
              formatv("{0} is lost when '{1}' returns", Made.Made->quoted(),
                      Owner->getNameAsString()))
-        .note({Made.At.Sources, Owner->getEndLoc()},
-              "release it on every way out, or give it to a class that owns it");
+        .note(
+            {Made.At.Sources, Owner->getEndLoc()},
+            "release it on every way out, or give it to a class that owns it");
   }
 
   [[nodiscard]] bool isReturned(const Object &O) const {
-    return Run.Result && llvm::any_of(targetsOf(Run.Result), [&](const Target &T) {
+    return Run.Result &&
+           llvm::any_of(targetsOf(Run.Result), [&](const Target &T) {
              return T.Pointee == &O || T.Pointee == O.Keeper;
            });
   }

@@ -18,8 +18,8 @@ using Releases = std::vector<Released>;
 
 Releases releasesOf(const HostRun &Run);
 
-/// Whether code out of sight may allocate \p R's memory again before \p Later, as a
-/// graph does each time that it is launched.
+/// Whether code out of sight may allocate \p R's memory again before \p Later,
+/// as a graph does each time that it is launched.
 bool mayBeRevived(const HostRun &Run, const Released &R, const Event &Later);
 
 /// Reports releases that are repeated, or by the wrong function.

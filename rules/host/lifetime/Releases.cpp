@@ -28,9 +28,12 @@ llvm::StringRef releaserOf(const Allocation &Made) {
 void offerFix(FindingBuilder &Finding, const HostRun &Run, const Release &By,
               const Allocation &Made) {
   // A status that is checked cannot come from `free`.
-  if (!By.Call || By.Stream || (Made.From != Family::Cuda && Made.From != Family::CudaHost) ||
-      !llvm::isa<clang::DeclRefExpr>(By.Call->getCallee()->IgnoreParenImpCasts()) ||
-      !By.At.Range.getBegin().isValid() || By.At.Range != By.Call->getSourceRange() ||
+  if (!By.Call || By.Stream ||
+      (Made.From != Family::Cuda && Made.From != Family::CudaHost) ||
+      !llvm::isa<clang::DeclRefExpr>(
+          By.Call->getCallee()->IgnoreParenImpCasts()) ||
+      !By.At.Range.getBegin().isValid() ||
+      By.At.Range != By.Call->getSourceRange() ||
       !allAtSamePlace(Run, By, [&](const Release &Other) {
         const Object *O = soleObject(Other.Pointer);
         const Allocation *Own = O ? allocationOf(Run, *O) : nullptr;
@@ -44,8 +47,8 @@ void offerFix(FindingBuilder &Finding, const HostRun &Run, const Release &By,
 bool checkMatch(const HostRun &Run, const Released &R, Reporter &Report) {
   const Object &O = *R.What.Pointee;
   const Allocation *Made = allocationOf(Run, O);
-  const bool NotAllocated = O.Where == Space::Stack || O.Where == Space::Static ||
-                            (O.Decl && O.Watched);
+  const bool NotAllocated = O.Where == Space::Stack ||
+                            O.Where == Space::Static || (O.Decl && O.Watched);
   const bool Mismatch = Made && Made->From != R.By->By;
   const bool Inside = R.What.Offset.constant().value_or(0) != 0 && Made;
   if ((!NotAllocated && !Mismatch && !Inside) ||
@@ -60,7 +63,8 @@ bool checkMatch(const HostRun &Run, const Released &R, Reporter &Report) {
   else if (Mismatch)
     Message += O.quoted() + ", which comes from " + actorOf(*Made);
   else
-    Message += formatv("a pointer {0} bytes into {1}", grouped(R.What.Offset.value()), O.quoted());
+    Message += formatv("a pointer {0} bytes into {1}",
+                       grouped(R.What.Offset.value()), O.quoted());
   FindingBuilder Finding = reportAt(Report, *R.By, *Found, Message);
   noteOrigin(Finding, O);
   if (NotAllocated || releaserOf(*Made).empty()) {
@@ -69,7 +73,9 @@ bool checkMatch(const HostRun &Run, const Released &R, Reporter &Report) {
     Finding.note(R.By->At, "release it with " + releaserOf(*Made));
     offerFix(Finding, Run, *R.By, *Made);
   } else {
-    Finding.note(R.By->At, "keep the pointer that the allocation returned, and release that");
+    Finding.note(
+        R.By->At,
+        "keep the pointer that the allocation returned, and release that");
   }
   return true;
 }
@@ -80,25 +86,30 @@ bool reportAgain(const HostRun &Run, const Released &R, const Released &First,
       findPath(Run, *R.By, both(R.What.Condition, Also));
   if (!Found)
     return false;
-  FindingBuilder Finding = reportAt(
-      Report, *R.By, *Found,
-      actorOf(*R.By) + " releases " + R.What.Pointee->quoted() + " a second time");
-  Finding.note(First.By->At, First.By == R.By ? "it was released in the loop's first round"
-                                              : "it is first released here");
+  FindingBuilder Finding =
+      reportAt(Report, *R.By, *Found,
+               actorOf(*R.By) + " releases " + R.What.Pointee->quoted() +
+                   " a second time");
+  Finding.note(First.By->At, First.By == R.By
+                                 ? "it was released in the loop's first round"
+                                 : "it is first released here");
   noteCalls(Finding, *First.By);
   noteOrigin(Finding, *R.What.Pointee);
-  Finding.note(R.By->At, "release it once, and let only one pointer or object own it");
+  Finding.note(R.By->At,
+               "release it once, and let only one pointer or object own it");
   return Found->Sure != Certainty::Unlucky;
 }
 
 /// Whether each round of a loop releases what was made before the loop.
-bool repeatsInLoop(const HostRun &Run, const Released &R, const Allocation &Made) {
+bool repeatsInLoop(const HostRun &Run, const Released &R,
+                   const Allocation &Made) {
   const Loop *L = R.By->Inside;
   if (!L || L->contains(Made) || !assuming(R.guard(), L->Continues).isTrue())
     return false;
   Assignment Second;
   Second.set(L->Iteration, 1);
-  return Run.Logic.satisfy(L->Continues, Second, false) && Second.satisfies(L->Continues);
+  return Run.Logic.satisfy(L->Continues, Second, false) &&
+         Second.satisfies(L->Continues);
 }
 
 } // namespace
@@ -117,7 +128,8 @@ Releases releasesOf(const HostRun &Run) {
 bool mayBeRevived(const HostRun &Run, const Released &R, const Event &Later) {
   return R.What.Pointee->Where == Space::Unknown &&
          llvm::any_of(Run.Events.of<OpaqueCall>(), [&](const OpaqueCall *Call) {
-           return Call->MayUseCuda && R.By->Index < Call->Index && Call->Index < Later.Index;
+           return Call->MayUseCuda && R.By->Index < Call->Index &&
+                  Call->Index < Later.Index;
          });
 }
 
@@ -130,11 +142,14 @@ void checkReleases(const HostRun &Run, const Releases &All, Reporter &Report) {
       continue;
     bool Found = checkMatch(Run, R, Report);
     for (const Released *First : Earlier[O])
-      Found = Found || (isCuda(R.By->By) && First->What.Offset == R.What.Offset &&
- !mayBeRevived(Run, *First, *R.By) &&
-                        reportAgain(Run, R, *First,
-                                    guardSeenFrom(First->guard(), *First->By, *R.By), Report));
-    const Allocation *Made = R.By->Inside && isCuda(R.By->By) ? allocationOf(Run, *O) : nullptr;
+      Found = Found ||
+              (isCuda(R.By->By) && First->What.Offset == R.What.Offset &&
+               !mayBeRevived(Run, *First, *R.By) &&
+               reportAgain(Run, R, *First,
+                           guardSeenFrom(First->guard(), *First->By, *R.By),
+                           Report));
+    const Allocation *Made =
+        R.By->Inside && isCuda(R.By->By) ? allocationOf(Run, *O) : nullptr;
     if (!Found && Made && repeatsInLoop(Run, R, *Made))
       Found = reportAgain(Run, R, R, R.What.Condition, Report);
     if (Found)

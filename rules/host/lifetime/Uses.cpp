@@ -6,56 +6,66 @@ namespace {
 /// Whether \p U is one that CUDA makes, or one of memory that CUDA manages.
 bool concernsCuda(const Use &U) { return !llvm::isa<Access>(U.By) || U.Of; }
 
-void checkDestination(const HostRun &Run, const Allocation &Made, Reporter &Report) {
-  const Object *Slot = Made.Destination ? soleObject(Made.Destination) : nullptr;
-  if (!Made.Destination || !(Made.Destination.isFalse() || (Slot && Slot->Where == Space::Unset)))
+void checkDestination(const HostRun &Run, const Allocation &Made,
+                      Reporter &Report) {
+  const Object *Slot =
+      Made.Destination ? soleObject(Made.Destination) : nullptr;
+  if (!Made.Destination ||
+      !(Made.Destination.isFalse() || (Slot && Slot->Where == Space::Unset)))
     return;
   const std::optional<Witness> Found = findPath(Run, Made);
   if (!Found)
     return;
   FindingBuilder Finding = reportAt(
       Report, Made, *Found,
-      formatv("{0} is to store its result through a pointer that is {1}", Made.Function,
-              Slot ? "not set" : "null"));
+      formatv("{0} is to store its result through a pointer that is {1}",
+              Made.Function, Slot ? "not set" : "null"));
   Finding.note(Made.At, "pass the address of the pointer, with '&'");
-  const clang::Expr *Given = Made.Call ? Made.Call->getArg(0)->IgnoreParenCasts() : nullptr;
+  const clang::Expr *Given =
+      Made.Call ? Made.Call->getArg(0)->IgnoreParenCasts() : nullptr;
   if (Given && llvm::isa<clang::DeclRefExpr, clang::MemberExpr>(Given) &&
-      Given->getType()->isPointerType() && !Given->getType()->getPointeeType()->isPointerType())
+      Given->getType()->isPointerType() &&
+      !Given->getType()->getPointeeType()->isPointerType())
     Finding.insertBefore(placeOf(Made, *Given), "&");
 }
 
 bool isNeeded(const Use &U) {
   if (U.InKernel)
-    return U.When.isTrue() && !U.InKernel->Guard.has(OnData) && U.InKernel->Aims.isTrue();
+    return U.When.isTrue() && !U.InKernel->Guard.has(OnData) &&
+           U.InKernel->Aims.isTrue();
   return !U.Bytes || !U.Bytes.isFalse();
 }
 
 bool checkUnallocated(const HostRun &Run, const Use &U, Reporter &Report) {
   const std::optional<Witness> Found =
       concernsCuda(U) && isNeeded(U) && !llvm::isa<Access>(U.By)
-          ? findPath(Run, *U.By, U.When) : std::nullopt;
+          ? findPath(Run, *U.By, U.When)
+          : std::nullopt;
   if (!Found || Found->Sure != Certainty::Always)
     return false;
-  FindingBuilder Finding = reportAt(
-      Report, *U.By, *Found,
-      U.Of ? actorOf(*U.By) + " uses " + U.Of->quoted() + ", which was never given a value"
-           : actorOf(*U.By) + " uses a null pointer");
+  FindingBuilder Finding =
+      reportAt(Report, *U.By, *Found,
+               U.Of ? actorOf(*U.By) + " uses " + U.Of->quoted() +
+                          ", which was never given a value"
+                    : actorOf(*U.By) + " uses a null pointer");
   if (U.Of)
     noteOrigin(Finding, *U.Of);
   noteKernelUse(Finding, U);
-  Finding.note(U.By->At, "allocate or create it first; a helper that does so needs the "
-                         "variable's address, not its value");
+  Finding.note(U.By->At,
+               "allocate or create it first; a helper that does so needs the "
+               "variable's address, not its value");
   return true;
 }
 
-bool checkReleased(const HostRun &Run, const Use &U, const Released &R, Reporter &Report) {
-  const std::optional<Witness> Found =
-      findPath(Run, *U.By, both(U.When, guardSeenFrom(R.guard(), *R.By, *U.By)));
+bool checkReleased(const HostRun &Run, const Use &U, const Released &R,
+                   Reporter &Report) {
+  const std::optional<Witness> Found = findPath(
+      Run, *U.By, both(U.When, guardSeenFrom(R.guard(), *R.By, *U.By)));
   if (!Found)
     return false;
-  FindingBuilder Finding = reportAt(
-      Report, *U.By, *Found,
-      actorOf(*U.By) + " uses " + U.Of->quoted() + " after it is released");
+  FindingBuilder Finding = reportAt(Report, *U.By, *Found,
+                                    actorOf(*U.By) + " uses " + U.Of->quoted() +
+                                        " after it is released");
   Finding.note(R.By->At, "it is released here, by " + actorOf(*R.By));
   noteCalls(Finding, *R.By);
   noteOrigin(Finding, *U.Of);
@@ -82,7 +92,7 @@ void checkUses(const HostRun &Run, const Releases &All, Reporter &Report) {
       Found = Failed || !Run.Complete || checkUnallocated(Run, U, Report);
     for (const Released &R : All)
       Found = Found || (R.What.Pointee == U.Of && R.By->Index < U.By->Index &&
- !mayBeRevived(Run, R, *U.By) &&
+                        !mayBeRevived(Run, R, *U.By) &&
                         checkReleased(Run, U, R, Report));
     if (Found)
       Reported.insert(U.Of);

@@ -8,8 +8,10 @@ namespace {
 std::vector<std::pair<std::string, Term>> figuresOf(const Launch &Site) {
   std::vector<std::pair<std::string, Term>> Figures;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    Figures.emplace_back(formatv("the block's {0} extent", "xyz"[Axis]), Site.Block[Axis]);
-    Figures.emplace_back(formatv("the grid's {0} extent", "xyz"[Axis]), Site.Grid[Axis]);
+    Figures.emplace_back(formatv("the block's {0} extent", "xyz"[Axis]),
+                         Site.Block[Axis]);
+    Figures.emplace_back(formatv("the grid's {0} extent", "xyz"[Axis]),
+                         Site.Grid[Axis]);
   }
   Figures.emplace_back("the size of dynamic shared memory", Site.SharedBytes);
   for (const auto [I, Argument] : llvm::enumerate(Site.Arguments))
@@ -22,7 +24,8 @@ std::vector<std::pair<std::string, Term>> figuresOf(const Launch &Site) {
 
 void compare(const HostRun &Run, const Launch &Host, const Launch &Device,
              Reporter &Report) {
-  for (const auto [Here, There] : llvm::zip(figuresOf(Host), figuresOf(Device))) {
+  for (const auto [Here, There] :
+       llvm::zip(figuresOf(Host), figuresOf(Device))) {
     if (!Here.second || !There.second)
       continue;
     // The two runs give their unknowns the same ordinary values.
@@ -32,9 +35,12 @@ void compare(const HostRun &Run, const Launch &Host, const Launch &Device,
         Here.second.has(OnInput) != There.second.has(OnInput))
       continue;
     reportAt(Report, Host, {},
-             formatv("{0} depends on __CUDA_ARCH__: the host makes it {1}, but code for {2} "
-                     "makes it {3}", Here.first, grouped(OnHost),
-                     Run.Device->Archs.front().name(), grouped(OnDevice)), Here.second)
+             formatv("{0} depends on __CUDA_ARCH__: the host makes it {1}, but "
+                     "code for {2} "
+                     "makes it {3}",
+                     Here.first, grouped(OnHost),
+                     Run.Device->Archs.front().name(), grouped(OnDevice)),
+             Here.second)
         .note(Host.At, AskAtRunTime + ", and pass the choice to the kernel");
     Report.blame(Host.At);
     return;
@@ -47,7 +53,8 @@ void checkLaunchValues(const HostRun &Run, Reporter &Report) {
   if (!Run.AsDeviceSeesIt)
     return;
   const std::vector<const Launch *> Host = Run.Events.of<Launch>();
-  const std::vector<const Launch *> Device = Run.AsDeviceSeesIt->Events.of<Launch>();
+  const std::vector<const Launch *> Device =
+      Run.AsDeviceSeesIt->Events.of<Launch>();
   for (const auto [Here, There] : llvm::zip(Host, Device)) {
     if (Here->At.key() != There->At.key() || Host.size() != Device.size())
       return;

@@ -14,28 +14,35 @@ bool isWideNumber(const TypeRef &Type) {
 }
 
 void checkPacked(const HostRun &Run, const Launch &Site, Reporter &Report) {
-  for (const auto [Parameter, Given] : llvm::zip(Site.Kernel->parameters(), Site.Packed)) {
-    const TypeRef Wanted = {Parameter->getType(), &Site.Kernel->getASTContext()};
+  for (const auto [Parameter, Given] :
+       llvm::zip(Site.Kernel->parameters(), Site.Packed)) {
+    const TypeRef Wanted = {Parameter->getType(),
+                            &Site.Kernel->getASTContext()};
     const Object *Holder = soleObject(Given.Pointer);
     // An entry may point into an array or a buffer of bytes.
     if (!Given.Pointee || Given.Pointee.bytes() == 0 || Wanted.bytes() == 0 ||
-        Given.Pointee.bytes() == Wanted.bytes() || Wanted.Type->isReferenceType() || !Holder ||
-        !Holder->Type || Holder->Type.Type->isArrayType() || Holder->Where == Space::Heap)
+        Given.Pointee.bytes() == Wanted.bytes() ||
+        Wanted.Type->isReferenceType() || !Holder || !Holder->Type ||
+        Holder->Type.Type->isArrayType() || Holder->Where == Space::Heap)
       continue;
     if (const std::optional<Witness> Found = findPath(Run, Site))
       reportAt(Report, Site, *Found,
-               formatv("the argument for '{0}' points to '{1}', of {2}, but the parameter is "
-                       "'{3}', of {4}", Parameter->getName(), Given.Pointee.name(),
+               formatv("the argument for '{0}' points to '{1}', of {2}, but "
+                       "the parameter is "
+                       "'{3}', of {4}",
+                       Parameter->getName(), Given.Pointee.name(),
                        counted(Given.Pointee.bytes(), "byte"), Wanted.name(),
                        counted(Wanted.bytes(), "byte")))
           .note(Holder->Origin, "the argument is in " + Holder->quoted())
-          .note(Place::of(*Parameter), "nothing converts it, so give it the parameter's own type");
+          .note(Place::of(*Parameter),
+                "nothing converts it, so give it the parameter's own type");
   }
 }
 
 /// Reports a buffer that the host copies as other numbers than the kernel uses.
-void checkBuffer(const HostRun &Run, const Launch &Site, const ParmVarDecl &Parameter,
-                 const Object &Buffer, Reporter &Report) {
+void checkBuffer(const HostRun &Run, const Launch &Site,
+                 const ParmVarDecl &Parameter, const Object &Buffer,
+                 Reporter &Report) {
   // A kernel that casts a typed pointer itself is taking a view on purpose.
   const QualType Declared = Parameter.getType()->getPointeeType();
   TypeRef Used;
@@ -54,18 +61,24 @@ void checkBuffer(const HostRun &Run, const Launch &Site, const ParmVarDecl &Para
   for (const Copy *Moved : Run.Events.of<Copy>()) {
     if (Moved->Index < Site.Index && soleObject(Moved->To.Pointer) == &Buffer)
       Upload = Moved;
-    if (Moved->Index > Site.Index && !Download && soleObject(Moved->From.Pointer) == &Buffer)
+    if (Moved->Index > Site.Index && !Download &&
+        soleObject(Moved->From.Pointer) == &Buffer)
       Download = Moved;
   }
   for (const Copy *Moved : {Upload, Download}) {
-    const TypeRef Other = !Moved ? TypeRef()
-                                 : (Moved == Upload ? Moved->From : Moved->To).Element.element();
-    // A deliberate view counts its elements anew; a mistake keeps the host's count.
+    const TypeRef Other =
+        !Moved ? TypeRef()
+               : (Moved == Upload ? Moved->From : Moved->To).Element.element();
+    // A deliberate view counts its elements anew; a mistake keeps the host's
+    // count.
     if (!isWideNumber(Other) || Other.bytes() == Used.bytes() ||
-        llvm::none_of(Counts, [&](Term Count) {
-          return idealised(Count) * Other.bytes() == idealised(Moved->Bytes);
-        }) ||
-        (Declared->isVoidType() && Other.Type->isIntegerType() != Used.Type->isIntegerType()) ||
+        llvm::none_of(Counts,
+                      [&](Term Count) {
+                        return idealised(Count) * Other.bytes() ==
+                               idealised(Moved->Bytes);
+                      }) ||
+        (Declared->isVoidType() &&
+         Other.Type->isIntegerType() != Used.Type->isIntegerType()) ||
         llvm::any_of(Counts, [&](Term Count) {
           return idealised(Count) * Used.bytes() == idealised(Moved->Bytes) &&
                  Used.bytes() > Other.bytes();
@@ -75,30 +88,38 @@ void checkBuffer(const HostRun &Run, const Launch &Site, const ParmVarDecl &Para
     if (!Found)
       continue;
     reportAt(Report, Site, *Found,
-             formatv("the kernel takes {0} as '{1}', of {2} bytes, but the host {3} it as "
-                     "'{4}', of {5}", Buffer.quoted(), Used.name(), Used.bytes(),
-                     Moved == Upload ? "fills" : "reads", Other.name(), Other.bytes()))
+             formatv("the kernel takes {0} as '{1}', of {2} bytes, but the "
+                     "host {3} it as "
+                     "'{4}', of {5}",
+                     Buffer.quoted(), Used.name(), Used.bytes(),
+                     Moved == Upload ? "fills" : "reads", Other.name(),
+                     Other.bytes()))
         .note(Moved->At, "the host copies it here")
-        .note(Place::of(Parameter), "use one element type on both sides, or convert the data");
+        .note(Place::of(Parameter),
+              "use one element type on both sides, or convert the data");
     Report.blame(Buffer.Origin);
     return;
   }
 }
 
 /// Reports a buffer that is filled with 64-bit integers and passed as `long`.
-void checkLongBuffer(const HostRun &Run, const Launch &Site, const Expr &Argument,
-                     const Object &Buffer, Reporter &Report) {
+void checkLongBuffer(const HostRun &Run, const Launch &Site,
+                     const Expr &Argument, const Object &Buffer,
+                     Reporter &Report) {
   const ASTContext &Context = Site.Kernel->getASTContext();
   if (widthOfElements(Argument, Context) != IntegerWidth::PlainLong)
     return;
   for (const Copy *Moved : Run.Events.of<Copy>()) {
     const Object *Source = soleObject(Moved->From.Pointer);
-    if (Moved->Index > Site.Index || soleObject(Moved->To.Pointer) != &Buffer || !Source)
+    if (Moved->Index > Site.Index || soleObject(Moved->To.Pointer) != &Buffer ||
+        !Source)
       continue;
-    const TypeRef &Written = (Source->Container ? Source->Container : Source)->Type;
+    const TypeRef &Written =
+        (Source->Container ? Source->Container : Source)->Type;
     if (Written && widthOfElements(Written.Type) == IntegerWidth::Fixed64) {
       reportPlainLong(placeOf(Site, Argument),
-                      Buffer.quoted() + " is filled with the 64-bit integers of " +
+                      Buffer.quoted() +
+                          " is filled with the 64-bit integers of " +
                           Source->quoted() + " and read as 'long'",
                       nullptr, Report);
       return;
@@ -111,8 +132,10 @@ void checkLongBuffer(const HostRun &Run, const Launch &Site, const Expr &Argumen
 void checkLongBuffers(const HostRun &Run, Reporter &Report) {
   for (const Launch *Site : Run.Events.of<Launch>())
     if (Site->Kernel && llvm::isa_and_present<CUDAKernelCallExpr>(Site->Call))
-      for (const auto [Written, Value] : llvm::zip(Site->Call->arguments(), Site->Arguments))
-        if (const Object *Buffer = soleObject(Value); Buffer && Written->getType()->isPointerType())
+      for (const auto [Written, Value] :
+           llvm::zip(Site->Call->arguments(), Site->Arguments))
+        if (const Object *Buffer = soleObject(Value);
+            Buffer && Written->getType()->isPointerType())
           checkLongBuffer(Run, *Site, *Written, *Buffer, Report);
 }
 
@@ -121,7 +144,8 @@ void checkLaunchData(const HostRun &Run, Reporter &Report) {
     if (!Site->Kernel || !Site->Visible)
       continue;
     checkPacked(Run, *Site, Report);
-    for (const auto [Parameter, Argument] : llvm::zip(Site->Kernel->parameters(), Site->Arguments))
+    for (const auto [Parameter, Argument] :
+         llvm::zip(Site->Kernel->parameters(), Site->Arguments))
       if (const Object *Buffer = soleObject(Argument);
           Buffer && Site->Run && Parameter->getType()->isPointerType())
         checkBuffer(Run, *Site, *Parameter, *Buffer, Report);
