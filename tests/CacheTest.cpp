@@ -75,6 +75,27 @@ TEST_F(Cache, AMacroBeforeASystemHeaderStillReachesIt) {
   expectAsWithoutCache(/*Faulty=*/false);
 }
 
+TEST_F(Cache, AHeadersKernelIsJudgedUnderEachLaunch) {
+  write("own/block.h",
+        R"(template <int Threads> __global__ void mirror(int *out) {
+  __shared__ int stage[64];
+  stage[threadIdx.x] = out[threadIdx.x];
+  WAIT;
+  out[threadIdx.x] = stage[63 - threadIdx.x];
+})");
+  for (const auto &[Wait, Threads, Faulty] :
+       {std::tuple("__syncthreads()", "64", false),
+        std::tuple("__syncthreads() ", "64", false),
+        std::tuple("__syncwarp()", "64", true),
+        std::tuple("__syncthreads()", "128", true)}) {
+    write("a.cu",
+          std::string("#define WAIT ") + Wait +
+              "\n#include \"block.h\"\nvoid run(int *out) { mirror<0><<<1, " +
+              Threads + ">>>(out); }");
+    expectAsWithoutCache(Faulty);
+  }
+}
+
 TEST_F(Cache, DamagedEntriesAreMisses) {
   expectErrors(check(), {"a.cu:6"});
   for (const bool Cut : {true, false}) {

@@ -1,10 +1,12 @@
 #include "driver/Analysis.h"
 
 #include "driver/KernelRows.h"
+#include "driver/QuietRuns.h"
 #include "findings/Reporter.h"
 #include "findings/Rule.h"
 #include "frontend/CudaDecls.h"
 #include "model/Entries.h"
+#include "model/Fingerprint.h"
 #include "model/KernelRun.h"
 #include "model/evaluator/Evaluator.h"
 
@@ -17,6 +19,8 @@ namespace {
 
 /// One kernel instance is replayed under at most this many different launches.
 constexpr unsigned MostLaunches = 16;
+
+enum Outcome : uint8_t { BlockKnown = 1, OverBudget = 2, Faulty = 4 };
 
 class Analyser {
 public:
@@ -107,30 +111,78 @@ private:
     return Parts;
   }
 
-  void checkRun(const HostRun &Run) {
-    forEachRule([&](const Rule &R) { R.checkHost(Run, Report); });
+  KernelRecord &recordOf(const Launch &Site) {
+    return Kernels[nameOf(*Site.Run->Kernel) +
+                   Place::of(*Site.Run->Kernel).key()];
+  }
+
+  /// The launches of \p Run that are to be replayed.
+  std::vector<const Launch *> launchesOf(const HostRun &Run) {
+    std::vector<const Launch *> Sites;
     std::set<std::vector<const void *>> Done;
     for (const Launch *Site : Run.Events.of<Launch>()) {
       if (!Site->Run || !Place::of(*Site->Run->Kernel).isUserCode() ||
           !Done.insert(signatureOf(*Site)).second)
         continue;
-      KernelRecord &Seen = Kernels[nameOf(*Site->Run->Kernel) +
-                                   Place::of(*Site->Run->Kernel).key()];
-      if (++Launches[Site->Run->Kernel] > MostLaunches) {
-        Seen.Incomplete = true;
-        continue;
-      }
-      const KernelRun Kernel(Run, *Site, Replaying);
-      forEachRule([&](const Rule &R) { R.checkKernel(Kernel, Report); });
-      const Exploration &Explored = Kernel.explored();
-      Seen.KnownBlock |=
-          Explored.Typical
-              ? !Explored.Typical->TriedBlock && !Explored.Typical->AssumedBlock
-              : llvm::all_of(Site->Block,
-                             [](Term T) { return T.constant().has_value(); });
-      Seen.Incomplete |= !Site->Run->Complete || !Explored.WithinBudget;
-      if (Options.KernelRows)
-        Result.Rows.push_back(rowOf(Kernel));
+      if (++Launches[Site->Run->Kernel] > MostLaunches)
+        recordOf(*Site).Incomplete = true;
+      else
+        Sites.push_back(Site);
+    }
+    return Sites;
+  }
+
+  /// Returns its `Outcome` bits.
+  char checkLaunch(const HostRun &Run, const Launch &Site) {
+    const KernelRun Kernel(Run, Site, Replaying);
+    forEachRule([&](const Rule &R) { R.checkKernel(Kernel, Report); });
+    if (Options.KernelRows && !Kernel.isDead())
+      Result.Rows.push_back(rowOf(Kernel));
+    const Exploration &Explored = Kernel.explored();
+    const Scenario *World = Explored.Typical.get();
+    const bool Known =
+        World
+            ? !World->TriedBlock && !World->AssumedBlock
+            : llvm::all_of(Site.Block, [](Term T) { return T.is(Op::Const); });
+    return static_cast<char>(
+        (Known ? BlockKnown : 0) |
+        (Site.Run->Complete && Explored.WithinBudget ? 0 : OverBudget) |
+        (Explored.Faults.empty() ? 0 : Faulty));
+  }
+
+  /// The `Outcome` bits of each of \p Sites.
+  std::string checkLaunches(const HostRun &Run,
+                            llvm::ArrayRef<const Launch *> Sites) {
+    const bool Remembers = Options.Quiet && !Options.KernelRows;
+    const std::string Topic =
+        locate(Place::of(*Sites.front()->Run->Kernel)).File;
+    std::string Key = Remembers ? fingerprintOf(Run) : "";
+    for (const Launch *Site : Sites)
+      Key += " " + std::to_string(Site->Index);
+    if (const std::optional<std::string> Known =
+            Remembers ? Options.Quiet->find(Topic, Key) : std::nullopt;
+        Known && Known->size() == Sites.size())
+      return *Known;
+    const size_t Before = Report.count();
+    std::string Outcomes;
+    for (const Launch *Site : Sites)
+      Outcomes += checkLaunch(Run, *Site);
+    if (Remembers && Report.count() == Before &&
+        llvm::none_of(Outcomes, [](char Bits) { return (Bits & Faulty) != 0; }))
+      Options.Quiet->add(Topic, Key, Outcomes);
+    return Outcomes;
+  }
+
+  void checkRun(const HostRun &Run) {
+    forEachRule([&](const Rule &R) { R.checkHost(Run, Report); });
+    const std::vector<const Launch *> Sites = launchesOf(Run);
+    if (Sites.empty())
+      return;
+    const std::string Outcomes = checkLaunches(Run, Sites);
+    for (const auto [Site, Bits] : llvm::zip(Sites, Outcomes)) {
+      KernelRecord &Seen = recordOf(*Site);
+      Seen.KnownBlock |= (Bits & BlockKnown) != 0;
+      Seen.Incomplete |= (Bits & OverBudget) != 0;
     }
   }
 

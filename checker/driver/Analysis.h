@@ -12,6 +12,7 @@
 
 namespace cudatidy {
 
+class QuietRuns;
 class Rule;
 
 struct AnalysisOptions {
@@ -20,6 +21,7 @@ struct AnalysisOptions {
   bool KernelRows = false;
   /// For extents that the code does not show.
   std::optional<std::array<int64_t, 3>> AssumedBlock, AssumedGrid;
+  QuietRuns *Quiet = nullptr; ///< Null for no cache.
 };
 
 /// How much of a unit was seen. Kernels are counted by instantiation.

@@ -1,5 +1,7 @@
 #include "driver/ResultCache.h"
 
+#include "driver/QuietRuns.h"
+
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,7 +78,12 @@ UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
   Dependencies Reads;
   CheckSettings Recording = Settings;
   Recording.Parsing.Reads = &Reads;
+  std::vector<std::string> Setting = Common;
+  Setting.push_back(clang::tidy::configurationAsText(Configured));
+  QuietRuns Quiet(Folder, Setting);
+  Recording.Analysing.Quiet = &Quiet;
   UnitResult Result = checkUnit(Work, Configured, Recording);
+  Quiet.save();
   // A unit that could not be started has not said what it needs.
   if (Result.Parsed)
     Folder.store(Key, {Reads.serialize(), encode(Result)});

@@ -73,6 +73,9 @@ public:
   [[nodiscard]] llvm::StringRef option(llvm::StringRef Name) const;
   [[nodiscard]] bool wantsPossible() const { return WantsPossible; }
 
+  /// How many findings have been made.
+  [[nodiscard]] size_t count() const { return Findings.size(); }
+
   /// The findings, sorted: the most severe one of each rule at each location.
   std::vector<Finding> takeFindings();
 

@@ -56,6 +56,12 @@ const Exploration &KernelRun::explored() const {
   return *Result;
 }
 
+bool KernelRun::isDead() const {
+  const Scenario *World = explored().Typical.get();
+  return (!World || World->Approximate) &&
+         Solver().isImpossible(bearingOn(Site.condition(), Site.Block));
+}
+
 std::optional<int64_t> KernelRun::sharedBytesIn(const Scenario &World) const {
   const std::vector<Term> OfBlock = unknownsOf(Site.Block);
   const int64_t Dynamic = World.Values.valueOf(Site.SharedBytes);

@@ -40,6 +40,8 @@ public:
     return explored().Reaches[E.Index].get();
   }
 
+  /// Whether the host is shown never to make this launch.
+  [[nodiscard]] bool isDead() const;
   /// Static plus dynamic; none if that hangs on an unknown other than the
   /// block.
   [[nodiscard]] std::optional<int64_t>

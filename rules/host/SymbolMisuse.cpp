@@ -58,7 +58,7 @@ void checkSymbol(const HostRun &Run, const Event &E, const Buffer &Side,
     FindingBuilder Finding = reportAt(Report, E, *Found, Takes + "its address");
     Finding.note(placeOf(E, *Given), "pass the variable itself, with no '&'");
     if (Given == Side.Argument->IgnoreParenImpCasts() &&
-        isa<DeclRefExpr>(Address->getSubExpr()))
+        isa<DeclRefExpr>(Address->getSubExpr()->IgnoreParens()))
       Finding.replace({E.At.Sources, Address->getOperatorLoc()}, "");
     return;
   }

@@ -1,4 +1,5 @@
 // The counters are cleared with their number rather than their size in bytes.
+// fix: required
 class Counters {
  public:
   explicit Counters(int count) : count_(count) { cudaMalloc(&data_, count * sizeof(*data_)); }

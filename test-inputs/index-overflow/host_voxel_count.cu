@@ -1,4 +1,5 @@
 // The voxel count of a 2,048 x 2,048 x 640 volume is multiplied out in int before sizeof widens it.
+// fix: required
 struct Extent {
   int x, y, z;
 };

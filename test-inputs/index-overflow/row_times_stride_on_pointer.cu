@@ -1,4 +1,5 @@
 // row * stride passes 2^31 in int before it is added to the pointer.
+// fix: required
 __global__ void markRows(char* matrix, int rows, int stride) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;

@@ -1,4 +1,5 @@
 // A scalar on the stack is sent to device memory as a host-to-host copy.
+// fix: required
 struct Solver {
   double* tolerance = nullptr;
   Solver() { cudaMalloc(&tolerance, sizeof(double)); }

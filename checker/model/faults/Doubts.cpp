@@ -107,14 +107,17 @@ std::vector<Doubt> aboutExtent(const Fault &F, llvm::ArrayRef<Term> Unknowns,
     const bool Sizes = llvm::is_contained(Capacities, Unknown);
     const bool Odd =
         F.World->Uneven != Scenario::Remainder::None && Now % 64 != 0;
-    const int64_t Small = Odd ? Now % 64 : 2;
+    // Any grid covers a size that is small enough.
+    const bool Covers = F.Is == Kind::Uncovered || F.Is == Kind::NotWritten;
+    const int64_t Least = Odd ? Now % 64 : 2;
+    const int64_t Small = Covers ? Now : Least;
     Doubts[0].emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
     Doubts[1].emplace_back(Unknown, Sizes ? Now : 0);
     Doubts[2].emplace_back(Unknown, Sizes ? Small : 1);
     Doubts.push_back({{Unknown, Now + LargeIncrease}});
     Doubts.push_back({{Unknown, Sizes ? Small : 1}});
     if (!Sizes)
-      Doubts.push_back({{Unknown, 0}});
+      Doubts.insert(Doubts.end(), {{{Unknown, 0}}, {{Unknown, 4}}});
   }
   return Doubts;
 }

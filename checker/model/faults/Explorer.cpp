@@ -58,6 +58,16 @@ bool isProvidedFor(const Fault &F) {
           F.Is != Kind::NotWritten);
 }
 
+/// Whether \p F may be due to a value that was only tried out.
+bool restsOnGuess(const Fault &F) {
+  if (F.World->Approximate)
+    return F.Is != Kind::Race || !isShared(F.access()) ||
+           !unknownsOf({F.access().Offset, llvm::cast<Access>(F.Other)->Offset})
+                .empty();
+  return F.World->TriedGrid && F.Block != Triple{} &&
+         (F.Is == Kind::Overflow || F.Is == Kind::OutOfBounds);
+}
+
 class Explorer {
 public:
   explicit Explorer(const KernelRun &Run) : Run(Run), Plans(Run) {
@@ -69,6 +79,8 @@ public:
     SeveralCases = Cases.size() > 1;
     for (const Draft &D : Cases)
       consider(D);
+    if (!Cases.empty() && Cases.front().World.Approximate)
+      return std::move(Result);
     for (const Draft &D : Cases)
       for (const Draft &Uneven :
            gainsFromRemainders() ? Plans.uneven(D) : std::vector<Draft>())
@@ -193,7 +205,7 @@ private:
         }))
       Result.Shapes.push_back(Seen.World);
     for (const auto [I, World] : llvm::enumerate(Result.Reaches))
-      if (Seen.Reached[I] && !World)
+      if (Seen.Reached[I] && !World && !Seen.World->Approximate)
         World = Seen.World;
   }
 
@@ -239,10 +251,7 @@ private:
       if (SeveralCases || !D.World.Case.isTrue() || F.World->TriedBlock ||
           F.World->Uneven != Remainder::None)
         F.Sure = std::max(F.Sure, Certainty::Sometimes);
-      if (F.World->TriedGrid && F.Block != Triple{} &&
-          (F.Is == Kind::Overflow || F.Is == Kind::OutOfBounds))
-        F.Sure = Certainty::Unlucky;
-      if (F.Sure != Certainty::Unlucky && isDoubtful(D, F))
+      if (F.Sure != Certainty::Unlucky && (restsOnGuess(F) || isDoubtful(D, F)))
         F.Sure = Certainty::Unlucky;
       llvm::erase_if(Result.Faults,
                      [&](const Fault &Old) { return Old.repeats(F); });

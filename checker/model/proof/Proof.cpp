@@ -20,6 +20,12 @@ constexpr llvm::StringLiteral MayOverrun =
 constexpr llvm::StringLiteral MayRace =
     "another thread is not shown to keep away";
 
+llvm::StringRef whyUnbounded(const Access &A, Term Size) {
+  if (A.Offset.has(OnData))
+    return FromData;
+  return isShared(A) && Size.has(OnInput) ? UnknownSize : MayOverrun;
+}
+
 /// The proofs for one size of block.
 class Prover {
 public:
@@ -109,7 +115,7 @@ private:
     const Term Inside = both(lessOrEqual(Pool.constant(0), Offset),
                              lessOrEqual(Offset + A.Width, plain(Size)));
     if (!Inside.isTrue() && !Logic.implies(happens(A), Inside))
-      Open[&A] = A.Offset.has(OnData) ? FromData : MayOverrun;
+      Open[&A] = whyUnbounded(A, plain(Size));
   }
 
   /// \p T in another thread, at another time and, unless \p SameBlock, another

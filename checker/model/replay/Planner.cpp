@@ -146,6 +146,23 @@ bool Planner::solve(Draft &D, Term SharedBytes) const {
 }
 
 std::vector<Draft> Planner::cases() const {
+  std::vector<Draft> Drafts = casesUnder(Reached);
+  if (!Drafts.empty())
+    return Drafts;
+  const std::vector<Term> OfBlock = unknownsOf(Site.Block);
+  llvm::SmallVector<Term, 8> Parts = conjuncts(Reached);
+  llvm::erase_if(Parts, [&](Term Part) {
+    return !llvm::all_of(unknownsOf(Part), [&](Term T) {
+      return llvm::is_contained(OfBlock, T);
+    });
+  });
+  Drafts = casesUnder(allOf(Pool, Parts));
+  for (Draft &D : Drafts)
+    D.World.Approximate = true;
+  return Drafts;
+}
+
+std::vector<Draft> Planner::casesUnder(Term Given) const {
   llvm::SmallVector<Term, 16> Subjects(Site.Block.begin(), Site.Block.end());
   // An extent that is chosen beside one from out of sight may be tied to it.
   const bool HalfOpen =
@@ -161,8 +178,8 @@ std::vector<Draft> Planner::cases() const {
   std::vector<Draft> Drafts;
   for (const Case &C : casesOf(Subjects, HalfOpen ? 1 : MostCases, Clamped)) {
     Draft D = scaled({}, Ordinary);
-    D.World.Case = assuming(C.Condition, Reached);
-    D.Goal = allOf(Pool, {Reached, D.World.Case, isValid()});
+    D.World.Case = assuming(C.Condition, Given);
+    D.Goal = allOf(Pool, {Given, D.World.Case, isValid()});
     if (llvm::any_of(conjuncts(D.World.Case), [&](Term Part) {
           return hasUnfollowedResult(Part) && !D.World.Values.satisfies(Part) &&
                  !Drafts.empty();

@@ -38,6 +38,7 @@ public:
                                                const Triple &Block) const;
 
 private:
+  [[nodiscard]] std::vector<Draft> casesUnder(Term Given) const;
   [[nodiscard]] bool isUnrelated(Term Extent) const;
   [[nodiscard]] bool isModerate(const Assignment &Values) const;
   bool solve(Draft &D, Term SharedBytes) const;

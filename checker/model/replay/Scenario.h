@@ -35,6 +35,8 @@ struct Scenario {
   Remainder Uneven = Remainder::None;
   /// Integers in memory are 0, 1 or 2, where they are otherwise in thousands.
   bool SmallData = false;
+  /// No values were found that satisfy all of the host's conditions.
+  bool Approximate = false;
   /// Its sizes are unusually large, to see which indices overflow.
   bool Unlucky = false;
   /// Stands for every launch with this block: what else is open has no value.
