@@ -47,8 +47,8 @@ Sample combine(unsigned Choice, const Sample &A, const Sample &B) {
 
 TEST(Logic, TermsKeepTheirValuesRangesAndDivisors) {
   constexpr int64_t Largest = 1 << 20;
-  std::mt19937 Random(
-      1); // NOLINT(*-random-generator-seed): the same cases each time
+  // NOLINTNEXTLINE(*-random-generator-seed): the same cases each time.
+  std::mt19937 Random(1);
   for (int Round = 0; Round < 2000; ++Round) {
     TermPool Pool;
     Assignment Values;

@@ -88,13 +88,13 @@ __device__ void __nv_atomic_thread_fence(int order, int scope = 4);
 extern "C" __attribute__((cuda_tidy_launch)) unsigned
 __cudaPushCallConfiguration(dim3, dim3, size_t, struct CUstream_st *);
 
-// The toolkit withdraws these from sm_70 on, and a rule explains why. Two type
-// parameters let a project's own replacements win.
+// The toolkit withdraws these from sm_70 on, and a rule explains why. The wide
+// lane parameter lets a project's own replacements win.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-template <class T, class L> __device__ T __shfl(T, L, int width = 32);
-template <class T, class L> __device__ T __shfl_up(T, L, int width = 32);
-template <class T, class L> __device__ T __shfl_down(T, L, int width = 32);
-template <class T, class L> __device__ T __shfl_xor(T, L, int width = 32);
+template <class T> __device__ T __shfl(T, long long, int width = 32);
+template <class T> __device__ T __shfl_up(T, long long, int width = 32);
+template <class T> __device__ T __shfl_down(T, long long, int width = 32);
+template <class T> __device__ T __shfl_xor(T, long long, int width = 32);
 #endif
 )cuda";
 

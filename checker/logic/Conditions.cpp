@@ -17,7 +17,10 @@ constexpr unsigned MostLiftedChoices = 24;
 bool isMenu(Term T, unsigned &Budget) {
   if (!T.is(Op::Select))
     return T.is(Op::Const);
-  return Budget-- > 0 && isMenu(T[1], Budget) && isMenu(T[2], Budget);
+  if (Budget == 0)
+    return false;
+  --Budget;
+  return isMenu(T[1], Budget) && isMenu(T[2], Budget);
 }
 
 Term compare(Op Kind, Term Subject, int64_t Bound) {

@@ -194,6 +194,11 @@ private:
     if (Pending.Of != Next.Of || (!Pending.Writes && !Next.Writes) ||
         (IsAtomic(Pending) && IsAtomic(Next)) || !Pending.Of->Watched)
       return false;
+    // Offsets are compared in the first round, which must then make the use.
+    for (const Use *U : {&Pending, &Next})
+      if (atStart(U->Offset) != idealised(U->Offset) &&
+          atStart(U->guard()).isFalse())
+        return false;
     // Kernels that write the same results at once are how streams are timed.
     if (Pending.Writes && Next.Writes && !llvm::isa<Access>(Next.By))
       return false;

@@ -63,7 +63,7 @@ void noteWayOut(FindingBuilder &Finding, const Fault &F) {
     Finding.note(A.At,
                  "give each thread its own element, let one thread write, or "
                  "use an atomic");
-  else if (A.At.Sources && A.Index < Earlier.Index)
+  else if (A.Index < Earlier.Index)
     Finding.note(
         placeBetween(A, Earlier),
         "this is in the loop's next round: a __syncthreads() before it, or "

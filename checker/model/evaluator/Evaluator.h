@@ -61,7 +61,7 @@ public:
 
   // Entries.cpp
   void runEntry(const clang::FunctionDecl &Entry);
-  void runUnlaunched(const clang::FunctionDecl &Kernel);
+  void runUnlaunched(const clang::FunctionDecl &Target);
   /// The host functions whose bodies were evaluated within the budget.
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
 
@@ -269,8 +269,8 @@ private:
   Term addressOf(const clang::ValueDecl &Decl);
   Term captured(const clang::ValueDecl *Variable);
   Term thisPointer();
-  Term global(const clang::VarDecl &Var);
-  Term sharedVariable(const clang::VarDecl &Var);
+  Term global(const clang::VarDecl &Declaration);
+  Term sharedVariable(const clang::VarDecl &Declaration);
   Term builtinVariable(Builtin Which);
   Term code(const clang::NamedDecl &Decl, const clang::Stmt *TakenAt);
   Object &local(clang::QualType Type, const clang::NamedDecl *Decl);
@@ -289,7 +289,7 @@ private:
   // Objects.cpp
   void construct(Term Address, const clang::CXXConstructExpr &E);
   void initialiseMembers(const clang::CXXConstructorDecl &Constructor);
-  void destroyMembers(const clang::CXXRecordDecl &Record, Term Address);
+  void destroyMembers(const clang::CXXRecordDecl &Class, Term Address);
   Term allocate(const clang::CXXNewExpr &E);
   void deallocate(const clang::CXXDeleteExpr &E);
   const clang::FunctionDecl *dispatch(const clang::CXXMethodDecl &Method,
@@ -300,7 +300,7 @@ private:
   /// The scalars of \p Type; none if it has many, or has a union.
   llvm::ArrayRef<Leaf> leavesOf(clang::QualType Type);
   bool collectLeaves(clang::QualType Type, int64_t Offset,
-                     const clang::FieldDecl *Field, std::vector<Leaf> &Leaves);
+                     const clang::FieldDecl *Field, std::vector<Leaf> &Found);
   void copyValue(const LValue &To, const LValue &From, clang::QualType Type);
   void copyObject(const LValue &To, const clang::Expr *ToSite,
                   const clang::Expr *From, clang::QualType Type);

@@ -185,25 +185,31 @@ private:
     return Result;
   }
 
-  /// What the first and the last block touch, by any access.
+  /// What the blocks at the edges of the grid touch, by any access.
   FootprintMonitor realFootprint(unsigned Axis) {
     FootprintMonitor Result = footprint({}, R.Kernel.Accesses);
     Triple Last = {};
     Last[Axis] = R.World.Grid[Axis] - 1;
     R.run(Last, &Result);
+    // A kernel may number its blocks across axes.
+    for (unsigned Other = 0; Other < 3; ++Other)
+      if (Triple Next = {}; Other != Axis && R.World.Grid[Other] > 1) {
+        Next[Other] = 1;
+        R.run(Next, &Result);
+      }
     return Result;
   }
 
   [[nodiscard]] bool loopsOverBlocks(const Event &E, unsigned Axis) const {
     for (const Loop *L = E.Inside; L; L = L->Inside)
       if (dependsOn(relativeTo(L->Continues, L->Guard), K.BlockIdx[Axis]) &&
-          !mentionsOnlyShortLoop(*L))
+          !hasFixedCount(*L))
         return true;
     return false;
   }
 
   /// Whether some part of the loop's test ends it whatever the block is.
-  static bool mentionsOnlyShortLoop(const Loop &L) {
+  static bool hasFixedCount(const Loop &L) {
     return llvm::any_of(
         conjuncts(relativeTo(L.Continues, L.Guard)), [](Term T) {
           return T.has(OnDeviceLoop) && !mentions(T, [](Term Part) {

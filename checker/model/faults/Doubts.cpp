@@ -147,6 +147,10 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
   llvm::append_range(Terms, Capacities);
 
   const std::vector<Term> Unknowns = inputsOf(Terms);
+  const auto Choices = llvm::count_if(
+      unknownsOf(Terms), [](Term T) { return T.range() == Range::boolean(); });
+  if (F.Is == Kind::OutOfBounds && std::cmp_greater(Choices, MostUnknowns))
+    return std::nullopt;
   if (Unknowns.empty())
     return std::vector<Doubt>();
   if (Unknowns.size() > MostUnknowns || isBeyondJudging(F, Terms))

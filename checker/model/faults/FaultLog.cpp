@@ -17,7 +17,7 @@ void FaultLog::add(Fault F, const Activity &Who) {
   Faults.push_back(F);
 }
 
-void FaultLog::addIfUsed(Fault F, llvm::ArrayRef<Term> Sources,
+void FaultLog::addIfUsed(const Fault &F, llvm::ArrayRef<Term> Sources,
                          const LaneSet &Threads) {
   R.NeedsValues |= !Sources.empty();
   if (!R.WithValues || std::ssize(Traced) >= MostTracers)

@@ -18,7 +18,8 @@ public:
   }
   /// Adds \p F only if what \p Sources are in \p Threads is later stored to
   /// global memory.
-  void addIfUsed(Fault F, llvm::ArrayRef<Term> Sources, const LaneSet &Threads);
+  void addIfUsed(const Fault &F, llvm::ArrayRef<Term> Sources,
+                 const LaneSet &Threads);
   [[nodiscard]] bool isTracing() const { return !Traced.empty(); }
   /// Looks for such values in what \p Store writes.
   void checkUses(const Access &Store, const Activity &Who);

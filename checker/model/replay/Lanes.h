@@ -40,7 +40,7 @@ public:
         const llvm::DenseSet<Term> &PerBlock);
 
   [[nodiscard]] unsigned count() const { return Count; }
-  void enterBlock(const Triple &Index);
+  void enterBlock(const Triple &Position);
   /// Drops what was computed in the last round of the loop at \p Depth.
   void enterRound(unsigned Depth);
   void bind(Term Variable, const Column &Value);

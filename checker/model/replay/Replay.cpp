@@ -271,6 +271,7 @@ Replay::Replay(const Outline &Kernel, const Scenario &World, bool WithValues,
 
 Activity Replay::activityOf(Term Guard) {
   Activity Result = Scope;
+  unsigned Tests = 0;
   for (const Term Part : Guard.is(Op::And) ? Guard.operands() : Guard) {
     const auto [Holds, MayHold] = Values.truth(Part);
     const Column &Test = Values[Part];
@@ -282,7 +283,9 @@ Activity Replay::activityOf(Term Guard) {
       continue;
     Result.ByData = true;
     Result.BoundedByData |= !Test.isUniform() || Part.has(OnDeviceLoop);
-    Result.SelectedByData |= selectsOne(Part);
+    // Two tests may pick the one place where sorted data crosses a value.
+    Tests += !Test.isUniform() && Part.depth() == Guard.depth() ? 1 : 0;
+    Result.SelectedByData |= selectsOne(Part) || Tests > 1;
   }
   return Result;
 }

@@ -117,9 +117,12 @@ private:
         (Found->Sure != Certainty::Unlucky && !Reported.insert(Owner).second))
       return;
     Found->Sure = std::max(Found->Sure, Certainty::Sometimes);
-    reportAt(Report, Made, *Found,
-             formatv("{0} is lost when '{1}' returns", Made.Made->quoted(),
-                     Owner->getNameAsString()))
+    reportAt(
+        Report, Made, *Found,
+        formatv(
+            "{0} is lost when '{1}' returns",
+            (Keeper.Type.Type->isPointerType() ? Keeper : *Made.Made).quoted(),
+            Owner->getNameAsString()))
         .note(
             {Made.At.Sources, Owner->getEndLoc()},
             "release it on every way out, or give it to a class that owns it");

@@ -3,9 +3,6 @@
 namespace cudatidy {
 namespace {
 
-/// Whether \p U is one that CUDA makes, or one of memory that CUDA manages.
-bool concernsCuda(const Use &U) { return !llvm::isa<Access>(U.By) || U.Of; }
-
 void checkDestination(const HostRun &Run, const Allocation &Made,
                       Reporter &Report) {
   const Object *Slot =
@@ -23,7 +20,7 @@ void checkDestination(const HostRun &Run, const Allocation &Made,
   Finding.note(Made.At, "pass the address of the pointer, with '&'");
   const clang::Expr *Given =
       Made.Call ? Made.Call->getArg(0)->IgnoreParenCasts() : nullptr;
-  if (Given && llvm::isa<clang::DeclRefExpr, clang::MemberExpr>(Given) &&
+  if (llvm::isa_and_present<clang::DeclRefExpr, clang::MemberExpr>(Given) &&
       Given->getType()->isPointerType() &&
       !Given->getType()->getPointeeType()->isPointerType())
     Finding.insertBefore(placeOf(Made, *Given), "&");
@@ -37,10 +34,9 @@ bool isNeeded(const Use &U) {
 }
 
 bool checkUnallocated(const HostRun &Run, const Use &U, Reporter &Report) {
-  const std::optional<Witness> Found =
-      concernsCuda(U) && isNeeded(U) && !llvm::isa<Access>(U.By)
-          ? findPath(Run, *U.By, U.When)
-          : std::nullopt;
+  const std::optional<Witness> Found = isNeeded(U) && !llvm::isa<Access>(U.By)
+                                           ? findPath(Run, *U.By, U.When)
+                                           : std::nullopt;
   if (!Found || Found->Sure != Certainty::Always)
     return false;
   FindingBuilder Finding =

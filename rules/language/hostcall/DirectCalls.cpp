@@ -26,8 +26,10 @@ bool hasDeviceOverload(const FunctionDecl &Function) {
   if (isa<CXXMethodDecl>(Function) || !Function.getIdentifier())
     return false;
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  if (llvm::sys::path::filename(Sources.getFilename(
-          Sources.getExpansionLoc(Function.getLocation()))) == "cmath")
+  if (llvm::any_of(Function.redecls(), [&](const FunctionDecl *D) {
+        return llvm::sys::path::filename(Sources.getFilename(
+                   Sources.getExpansionLoc(D->getLocation()))) == "cmath";
+      }))
     return true;
   const DeclContext *Scope = Function.getDeclContext()->getRedeclContext();
   return llvm::any_of(Scope->lookup(Function.getDeclName()), [](const auto *D) {

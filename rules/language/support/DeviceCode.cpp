@@ -15,12 +15,12 @@ namespace cudatidy {
 namespace {
 
 /// \p Function or, for a lambda with no specifier, the function that it is in.
-const FunctionDecl &specifiedBy(const FunctionDecl &Function) {
+const FunctionDecl *specifiedBy(const FunctionDecl &Function) {
   if (!isLambdaCallOperator(&Function) || hasExecutionSpecifier(Function))
-    return Function;
+    return &Function;
   const auto *Outer =
       dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod());
-  return Outer ? specifiedBy(*Outer) : Function;
+  return Outer ? specifiedBy(*Outer) : &Function;
 }
 
 const FunctionDecl *destructorOf(QualType Type) {
@@ -67,13 +67,13 @@ bool overrides(const CXXMethodDecl &Method, const FunctionDecl &Base) {
 } // namespace
 
 bool isMarkedForDevice(const FunctionDecl &Function) {
-  const FunctionDecl &Marked = specifiedBy(Function);
+  const FunctionDecl &Marked = *specifiedBy(Function);
   return hasExecutionSpecifier(Marked) &&
          executionOf(Marked) != Execution::Host;
 }
 
 bool runsOnlyOnDevice(const FunctionDecl &Function) {
-  const Execution Side = executionOf(specifiedBy(Function));
+  const Execution Side = executionOf(*specifiedBy(Function));
   return Side == Execution::Kernel || Side == Execution::Device;
 }
 

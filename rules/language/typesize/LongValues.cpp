@@ -146,7 +146,7 @@ private:
   /// up from. A mask or a divisor only brings a value down.
   std::optional<llvm::APSInt> wideConstantIn(const Expr &E, bool Signed) const {
     const Expr &Bare = *E.IgnoreParenImpCasts();
-    if (const std::optional<llvm::APSInt> Value = constantOf(Bare, Context)) {
+    if (std::optional<llvm::APSInt> Value = constantOf(Bare, Context)) {
       const bool Fits = Value->isSignedIntN(WindowsLongBits) ||
                         (!Signed && Value->isIntN(WindowsLongBits));
       // A `long` that already overflowed is reported where it did.
