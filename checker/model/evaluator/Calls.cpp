@@ -297,7 +297,7 @@ void Evaluator::forgetGlobals() {
 }
 
 void Evaluator::opaque(Call &C) {
-  const bool InLibrary = C.Callee && !Place::of(*C.Callee).isUserCode();
+  const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
   if (Kernel && (!InLibrary || maySynchronise(*C.Callee))) {
     emit<Barrier>(C.Site).Among = Barrier::Scope::Unknown;
     emit<Fence>(C.Site);
@@ -314,7 +314,7 @@ void Evaluator::opaque(Call &C) {
 }
 
 void Evaluator::handOver(Call &C) {
-  const bool InLibrary = C.Callee && !Place::of(*C.Callee).isUserCode();
+  const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
   llvm::SmallVector<Term, 8> Sources;
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
   if (C.This && Method && !Method->isConst() && !Method->isStatic())

@@ -42,6 +42,17 @@ std::vector<Term> inputsOf(llvm::ArrayRef<Term> Terms) {
   return Found;
 }
 
+/// What \p Offset divides by.
+std::vector<Term> divisorsIn(Term Offset) {
+  std::vector<Term> Divisors;
+  walk(Offset, [&](Term T) {
+    if (T.is(Op::Div) || T.is(Op::Mod))
+      Divisors.push_back(T[1]);
+    return true;
+  });
+  return Divisors;
+}
+
 /// The unknowns that \p Terms divide, mask or shift by.
 std::vector<Term> divisorsOf(llvm::ArrayRef<Term> Terms) {
   std::vector<Term> Operands;
@@ -59,6 +70,9 @@ std::vector<Term> divisorsOf(llvm::ArrayRef<Term> Terms) {
 /// sight may settle.
 bool isBeyondJudging(const Fault &F, llvm::ArrayRef<Term> Terms) {
   constexpr size_t FewUnknowns = 4;
+  if (F.Is == Kind::OutOfBounds && isGlobal(F.access()) && !F.target()->Decl)
+    return F.World->TriedBlock || inputsOf(Terms).size() > FewUnknowns ||
+           !inputsOf(divisorsIn(F.access().Offset)).empty();
   return F.Is == Kind::Race && F.Block != F.OtherBlock &&
          (inputsOf(Terms).size() > FewUnknowns || !divisorsOf(Terms).empty());
 }

@@ -24,6 +24,7 @@ struct Touch {
 
 struct History {
   Touch Write;
+  Touch Update; ///< The last atomic that was not an exchange.
   std::array<Touch, 2> Reads;
   int64_t Value = NoValue;
   bool WriterSelected = false; ///< See `Activity::SelectedByData`.
@@ -203,6 +204,8 @@ private:
     if (!isOrdered(Past.Write, Rank, Shared) && !Past.Agreed &&
         (Shared || Past.Write.By->How != Mode::Atomic))
       report(A, Who, Rank, Past, Past.Write, Offset);
+    if (Shared && !isOrdered(Past.Update, Rank, Shared))
+      report(A, Who, Rank, Past, Past.Update, Offset);
     // Keep readers from different warps, so that one is foreign to any writer.
     auto &[First, Second] = Past.Reads;
     const bool Stale =
@@ -224,13 +227,20 @@ private:
     if (Differs)
       report(A, Who, Rank, Past, Past.Write, Offset);
     // Storing again what is there already disturbs no reader.
-    const bool Repeats = Past.Write.By && A.Value && !A.Value.has(Varying) &&
+    const bool Repeats = Past.Write.By && Past.Update.Step < Past.Write.Step &&
+                         A.Value && !A.Value.has(Varying) &&
                          A.Value == Past.Write.By->Value &&
                          (Past.Write.Step >= BlockStart || !Shared);
     for (const Touch &Old : Past.Reads)
       if (!isOrdered(Old, Rank, Shared) && !Repeats &&
           (Shared || A.How != Mode::Atomic))
         report(A, Who, Rank, Past, Old, Offset);
+    if (!A.overwrites()) {
+      Past.Update = touch(A, Rank);
+      return;
+    }
+    if (A.How == Mode::Write && !isOrdered(Past.Update, Rank, Shared))
+      report(A, Who, Rank, Past, Past.Update, Offset);
     Past.Agreed = A.How == Mode::Write && ((Competes && !Differs) || Repeats);
     Past.Write = touch(A, Rank);
     Past.Value = Value;

@@ -185,6 +185,7 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {FREE(tiled_partition) FREE(labeled_partition) FREE(binary_partition), 1,
      partition},
     {GROUP(new), 0, copy},
+    {GROUP(convert), 0, make},
     {GROUP(sync) FREE(sync) FREE(wait) FREE(wait_prior), 0, synchronise},
     {GROUP(thread_rank) GROUP(size) GROUP(num_threads) GROUP(block_rank)
          GROUP(num_blocks) FREE(thread_rank) FREE(group_size),

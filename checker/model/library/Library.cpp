@@ -47,6 +47,8 @@ std::string memberName(const FunctionDecl &Function) {
     return "new";
   if (isa<CXXDestructorDecl>(Function))
     return "delete";
+  if (isa<CXXConversionDecl>(Function))
+    return "convert";
   return plainName(Function.getNameAsString()).str();
 }
 
@@ -161,10 +163,13 @@ llvm::SmallVector<Access *, 2> accessBytes(Evaluator &E, const Call &C,
   return Added;
 }
 
+bool isInLibrary(const FunctionDecl &Callee) {
+  return !Place::of(Callee).isUserCode() || Callee.getBuiltinID() != 0;
+}
+
 Summary findSummary(const FunctionDecl &Callee) {
   // Projects carry their own copies of CUB.
-  if (Place::of(*Callee.getFirstDecl()).isUserCode() &&
-      Callee.getBuiltinID() == 0 && namespaceOf(Callee) != "cub")
+  if (!isInLibrary(*Callee.getFirstDecl()) && namespaceOf(Callee) != "cub")
     return nullptr;
   for (const std::string &Key : keysOf(Callee))
     if (const SummaryEntry *Entry = table().lookup(Key))
@@ -217,8 +222,8 @@ bool isStandardLibrary(const FunctionDecl &Callee) {
 }
 
 bool isPureLibraryFunction(const FunctionDecl &Callee) {
-  if (Place::of(Callee).isUserCode() || Callee.isVariadic() ||
-      maySynchronise(Callee) || Callee.getReturnType()->isReferenceType() ||
+  if (!isInLibrary(Callee) || Callee.isVariadic() || maySynchronise(Callee) ||
+      Callee.getReturnType()->isReferenceType() ||
       (executionOf(Callee) == Execution::Host && !isStandardLibrary(Callee)))
     return false;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);

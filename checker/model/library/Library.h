@@ -5,6 +5,10 @@
 
 namespace cudatidy {
 
+/// Whether \p Callee is not the project's. A built-in function is declared
+/// where it is first used, but is not.
+bool isInLibrary(const clang::FunctionDecl &Callee);
+
 /// The summary that stands for \p Callee, or null.
 Summary findSummary(const clang::FunctionDecl &Callee);
 

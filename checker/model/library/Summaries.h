@@ -8,7 +8,8 @@ namespace cudatidy {
 struct SummaryEntry {
   /// Separated by spaces. A name is `function`, `namespace::function` or
   /// `namespace::Class::member`, with only the outermost namespace. A class or
-  /// a member may be `*`; a constructor is `new` and a destructor `delete`.
+  /// a member may be `*`; a constructor is `new`, a destructor `delete` and a
+  /// conversion `convert`.
   llvm::StringRef Names;
   unsigned Parameters; ///< At least.
   Summary Summarise;

@@ -1,5 +1,7 @@
 #include "model/replay/Lanes.h"
 
+#include "model/evaluator/Opaque.h"
+
 namespace cudatidy {
 namespace {
 
@@ -247,6 +249,12 @@ void Lanes::invent(Term T, Column &Out) {
   Out = Column::of(Salted ? mix(T.value(), BlockSalt) : T.value());
   for (const Term Operand : T.operands())
     combine(Out, (*this)[Operand], mix);
+  // An element of a thread's array stands for all of it, so it would spread a
+  // traced value too far.
+  if (Out.Holes && isApplied("element", T)) {
+    Out.Same = isHole(Out.Same) ? NoValue : Out.Same;
+    std::ranges::replace_if(Out.Each, isHole, NoValue);
+  }
   if (T.is(Op::Apply) || T.is(Op::Ratio))
     return;
   Out.FromData = true;
