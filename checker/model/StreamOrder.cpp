@@ -192,7 +192,10 @@ private:
              (U.InKernel->How == Access::Mode::Atomic || U.InKernel->Volatile);
     };
     if (Pending.Of != Next.Of || (!Pending.Writes && !Next.Writes) ||
-        (IsAtomic(Pending) && IsAtomic(Next)) || !Pending.Of->Watched)
+        (IsAtomic(Pending) && IsAtomic(Next)) ||
+        (Pending.InKernel && Pending.InKernel->Volatile &&
+         Pending.InKernel->How == Access::Mode::Atomic) ||
+        !Pending.Of->Watched)
       return false;
     // Offsets are compared in the first round, which must then make the use.
     for (const Use *U : {&Pending, &Next})

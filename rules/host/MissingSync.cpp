@@ -31,7 +31,8 @@ the other.
 ## What it leaves alone
 
 - Work that the default stream, a blocking copy or a waited event puts in order.
-- Different parts of one buffer.
+- Different parts of one buffer, and memory that a kernel updates with `_system`
+  atomics.
 - Anything after a call whose body is out of sight, since that may wait.
 )";
 

@@ -87,6 +87,8 @@ bool atomic(Evaluator &E, Call &C) {
   const Term Value = applied("atomic", Operands);
   for (Access *A :
        E.access({C.Values[0]}, Access::Mode::Atomic, Type, C.Site)) {
+    // One for the whole system is there to be shared with a running host.
+    A->Volatile |= C.Callee->getName().ends_with("_system");
     A->Exchanges = nameOf(C).starts_with("atomicExch");
     A->Value = A->Exchanges ? Operands[1] : Value;
   }
