@@ -5,6 +5,7 @@
 #include "findings/NoLint.h"
 
 #include "clang-tidy/GlobList.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -33,6 +34,28 @@ Expected<std::vector<Task>> configure(ArrayRef<Job> Jobs, ConfigFinder &Configs,
   return Tasks;
 }
 
+/// A guess at how long \p File takes, in bytes of plain code. Its includes of
+/// the large template libraries outweigh all else.
+size_t weightOf(const std::string &File) {
+  constexpr size_t LibraryWeight = 1 << 20;
+  const auto Content = MemoryBuffer::getFile(File);
+  const StringRef Text = Content ? (*Content)->getBuffer() : "";
+  return Text.size() +
+         (LibraryWeight *
+          count_if(std::array{"<thrust/", "<cub/", "<torch/", "<cutlass/"},
+                   [&](StringRef Prefix) { return Text.contains(Prefix); }));
+}
+
+/// The longest first, so that no core is left alone with one at the end.
+void schedule(std::vector<Task *> &Tasks) {
+  DenseMap<const Task *, size_t> Weights;
+  for (const Task *T : Tasks)
+    Weights[T] = weightOf(T->Work->File);
+  sort(Tasks, [&](const Task *A, const Task *B) {
+    return std::pair(Weights[B], A) < std::pair(Weights[A], B);
+  });
+}
+
 void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
   ResultCache Cache(Settings.Checking);
   std::vector<Task *> Tasks;
@@ -42,6 +65,7 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
     else
       Tasks.push_back(&T);
   }
+  schedule(Tasks);
   size_t Done = 0;
   if (Settings.Progress && !Tasks.empty())
     Settings.Progress(Done, Tasks.size(), Tasks.front()->Work->File);
