@@ -28,36 +28,6 @@ Copy the data with `cudaMemcpy`, or allocate it with `cudaMallocManaged`.
 - Managed and pinned memory.
 )";
 
-/// Functions of the C and C++ libraries that dereference their pointers.
-constexpr std::array Dereferencing = {
-    "accumulate",   "copy",        "copy_n",      "count",       "count_if",
-    "equal",        "fgets",       "fill",        "fill_n",      "find",
-    "find_if",      "for_each",    "fread",       "fwrite",      "generate",
-    "iota",         "max_element", "min_element", "partial_sum", "qsort",
-    "read",         "reduce",      "reverse",     "shuffle",     "sort",
-    "strcpy",       "strlen",      "transform",   "vector",      "write",
-    "inner_product"};
-
-void check(const HostRun &Run, const Event &E, const Target &T,
-           const llvm::Twine &Does, llvm::DenseSet<const Object *> &Reported,
-           Reporter &Report) {
-  if (!T.Pointee || T.Pointee->Where != Space::Device ||
-      Reported.contains(T.Pointee))
-    return;
-  const std::optional<Witness> Found = findPath(Run, E, T.Condition);
-  if (!Found)
-    return;
-  if (Found->Sure != Certainty::Unlucky)
-    Reported.insert(T.Pointee);
-  FindingBuilder Finding = reportAt(Report, E, *Found,
-                                    Does + " " + T.Pointee->quoted() +
-                                        ", which is in device memory");
-  noteOrigin(Finding, *T.Pointee);
-  Finding.note(E.At,
-               "go through a host copy with cudaMemcpy, or allocate it with "
-               "cudaMallocManaged");
-}
-
 class DevicePointerOnHost : public Rule {
 public:
   DevicePointerOnHost()
@@ -67,23 +37,26 @@ public:
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {
     llvm::DenseSet<const Object *> Reported;
-    for (const Event &E : Run.Events.all()) {
-      if (const auto *A = llvm::dyn_cast<Access>(&E)) {
-        // The part of the guard that picks the object is a choice, not a given.
-        Event Reached = E;
-        Reached.Guard = relativeTo(E.Guard, A->Aims);
-        check(Run, Reached, {A->Aims, A->Target}, "the host " + verbOf(*A),
-              Reported, Report);
-      }
-      const auto *Call = llvm::dyn_cast<OpaqueCall>(&E);
-      if (!Call || Call->MayUseCuda ||
-          !llvm::is_contained(Dereferencing, Call->Callee->getNameAsString()))
+    for (const Access *A : Run.Events.of<Access>()) {
+      if (!A->Target || A->Target->Where != Space::Device ||
+          Reported.contains(A->Target))
         continue;
-      for (const Term Argument : Call->Arguments)
-        for (const Target &T : targetsOf(Argument))
-          check(Run, E, T,
-                "'" + Call->Callee->getNameAsString() + "' dereferences",
-                Reported, Report);
+      // The part of the guard that picks the object is a choice, not a given.
+      Event Reached = *A;
+      Reached.Guard = relativeTo(A->Guard, A->Aims);
+      const std::optional<Witness> Found = findPath(Run, Reached, A->Aims);
+      if (!Found)
+        continue;
+      if (Found->Sure != Certainty::Unlucky)
+        Reported.insert(A->Target);
+      FindingBuilder Finding =
+          reportAt(Report, *A, *Found,
+                   formatv("the host {0} {1}, which is in device memory",
+                           verbOf(*A), A->Target->quoted()));
+      noteOrigin(Finding, *A->Target);
+      Finding.note(
+          A->At, "go through a host copy with cudaMemcpy, or allocate it with "
+                 "cudaMallocManaged");
     }
   }
 };

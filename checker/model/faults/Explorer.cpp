@@ -232,6 +232,13 @@ private:
     for (const auto &[Unknown, Value] : Changes)
       D.World.Values.set(Unknown, Unknown.range().clamp(Value));
     std::optional<Scenario> Changed = Plans.settle(D, World.Block);
+    // Making the launch valid again may have rounded the remainder away.
+    if (Changed && World.Uneven != Remainder::None &&
+        llvm::any_of(Changes, [&](const auto &Change) {
+          return Changed->Values.valueOf(Change.first) !=
+                 D.World.Values.valueOf(Change.first);
+        }))
+      Changed.reset();
     return Alternatives
         .emplace_back(Changes, Changed
                                    ? std::optional(replay(std::move(*Changed)))
@@ -262,7 +269,8 @@ private:
   [[nodiscard]] bool isWorthReaching(const Event &E) const {
     const auto *A = llvm::dyn_cast<Access>(&E);
     return !Result.Reaches[E.Index] &&
-           (A ? !A->Target || A->Target->Where != Space::Unknown
+           (A ? !A->Target || A->Target->Where != Space::Unknown ||
+                    (A->overwrites() && !A->Offset.has(Varying))
               : llvm::isa<Barrier, WarpOperation, IndirectCall>(E));
   }
 

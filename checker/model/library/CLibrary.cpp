@@ -60,6 +60,20 @@ bool compare(Evaluator &E, Call &C) {
   return true;
 }
 
+/// Records that the call starts on the range at its first argument, and with
+/// \p Output on that at its third. It is opaque otherwise.
+template <Access::Mode How, bool Output = false>
+bool traverse(Evaluator &E, Call &C) {
+  auto IsPointer = [&](size_t Index) {
+    return C.Callee->getParamDecl(Index)->getType()->isObjectPointerType();
+  };
+  if (!E.onDevice() && IsPointer(0))
+    accessBytes(E, C, C.Values[0], 1, How);
+  if (Output && !E.onDevice() && IsPointer(2) && C.Callee->getNumParams() <= 4)
+    accessBytes(E, C, C.Values[2], 1, Access::Mode::Write);
+  return false;
+}
+
 bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
 
 bool print(Evaluator &E, Call & /*C*/) {
@@ -99,6 +113,18 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"memcpy memmove", 3, copy},
     {"memset", 3, fill},
     {"memcmp", 3, compare},
+    {"std::accumulate std::reduce std::inner_product std::count std::count_if "
+     "std::equal "
+     "std::find std::find_if std::for_each std::max_element std::min_element "
+     "std::all_of "
+     "std::any_of std::is_sorted fwrite strlen",
+     1, traverse<Access::Mode::Read>},
+    {"std::fill std::fill_n std::generate std::iota std::sort std::reverse "
+     "std::shuffle "
+     "fread fgets qsort strcpy",
+     1, traverse<Access::Mode::Write>},
+    {"std::copy std::copy_n std::transform std::partial_sum", 3,
+     traverse<Access::Mode::Read, /*Output=*/true>},
     {"printf fprintf puts fputs perror", 0, print},
     {"std::operator<< std::basic_ostream::operator<<", 1, insert},
     {"fflush __nanosleep prefetch", 0, noEffect},

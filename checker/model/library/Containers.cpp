@@ -106,7 +106,7 @@ private:
   Space Where = Space::Unknown;
 };
 
-/// \p AsEvent: the call matters, since it reads a range or, in Thrust, waits.
+/// \p AsEvent: the call matters, since in Thrust it waits.
 void handOverArguments(Evaluator &E, Call &C, bool AsEvent) {
   Call Rest = C;
   Rest.This = Rest.Destination = {};
@@ -144,7 +144,9 @@ bool refill(Evaluator &E, Call &C) {
     C.Result = C.This;
   } else {
     V.reallocate({});
-    handOverArguments(E, C, /*AsEvent=*/true);
+    if (First->isPointerType() && !V.onGpu())
+      accessBytes(E, C, C.Values[0], 1, Access::Mode::Read);
+    handOverArguments(E, C, V.onGpu());
   }
   return true;
 }
@@ -225,6 +227,23 @@ bool share(Evaluator &E, Call &C) {
   return true;
 }
 
+/// The object is the host's; what its constructor does is not followed.
+bool makeShared(Evaluator &E, Call &C) {
+  if (E.onDevice() || !C.Destination)
+    return false;
+  handOverArguments(E, C, /*AsEvent=*/false);
+  const auto *Owner = instanceOf(C.ResultType);
+  const CXXRecordDecl *Class =
+      Owner ? Owner->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl()
+            : nullptr;
+  if (Class && !Class->hasTrivialDestructor())
+    return false;
+  Object &Made = E.Heap.lasting(Space::Heap);
+  Made.Origin = E.place(C.Site);
+  E.poke({C.Destination}, Made.Address, Scalar::pointer());
+  return true;
+}
+
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"std::vector::new std::vector::operator= std::vector::resize "
      "std::vector::assign thrust::device_vector::new thrust::host_vector::new "
@@ -250,6 +269,7 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      "std::__shared_ptr::get",
      0, rewrap},
     {"std::shared_ptr::new", 0, share},
+    {"std::make_shared", 0, makeShared},
 });
 
 } // namespace

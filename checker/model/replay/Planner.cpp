@@ -109,8 +109,8 @@ Draft Planner::scaled(Draft D, int64_t Size) const {
 Draft Planner::withSmallData(Draft D) const {
   D.World.SmallData = true;
   walk(Run.Shape.Places, [&](Term T) {
-    if (T.is(Op::Equals) && T[0].is(Op::Sum) && T[0].operands().size() == 2 &&
-        T.has(OnData))
+    if ((T.is(Op::Equals) || T.is(Op::AtMost)) && T[0].is(Op::Sum) &&
+        T[0].operands().size() == 2 && T.has(OnData))
       for (const Term Part : T[0].operands())
         if (isSize(Part) && !llvm::is_contained(unknownsOf(D.Goal), Part))
           D.World.Values.set(Part, 1);

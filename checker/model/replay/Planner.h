@@ -25,7 +25,7 @@ public:
   /// \p D changed so that the launch-wide part of \p E's guard holds.
   [[nodiscard]] std::optional<Draft> reaching(const Draft &D,
                                               const Event &E) const;
-  /// \p D with small integers in memory, which then often pass equality tests.
+  /// \p D with small integers in memory, and in what they are compared with.
   [[nodiscard]] Draft withSmallData(Draft D) const;
   /// \p D with every size set to \p Size.
   [[nodiscard]] Draft scaled(Draft D, int64_t Size) const;

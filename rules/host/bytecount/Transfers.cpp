@@ -91,14 +91,19 @@ private:
            idealised(O->Size) == idealised(Bytes);
   }
 
-  static bool isPointerSize(const Transfer &T, const Buffer &Side) {
-    const TypeRef &Unit = T.Count.MadeWith.Unit;
+  /// Whether the `sizeof` is that of the pointer to \p Side, or of its vector.
+  static bool measuresHandle(const Transfer &T, const Buffer &Side) {
     const auto *Sizeof = T.Count.MadeWith.Sizeof;
-    return Sizeof && !Sizeof->isArgumentType() && Unit.Type->isPointerType() &&
-           Side.Argument && namedBy(*Sizeof->getArgumentExpr()) &&
-           !Side.IsSymbol &&
-           namedBy(*Sizeof->getArgumentExpr()) ==
-               namedBy(*Side.Argument->IgnoreParenCasts());
+    const clang::ValueDecl *Measured = Sizeof && !Sizeof->isArgumentType()
+                                           ? namedBy(*Sizeof->getArgumentExpr())
+                                           : nullptr;
+    const Object *O = soleObject(Side.Pointer);
+    if (!Measured || !Side.Argument || Side.IsSymbol)
+      return false;
+    if (O && O->Container && O->Container->Decl == Measured)
+      return Measured->getType()->isRecordType();
+    return Measured->getType()->isPointerType() &&
+           Measured == namedBy(*Side.Argument->IgnoreParenCasts());
   }
 
   void checkMiscount(const Transfer &T) {
@@ -120,7 +125,7 @@ private:
                                       Element.bytes();
                              })
               : (isWhole(*Side, How->Meant) && !isChunk(T, *Side)) ||
-                    isPointerSize(T, *Side);
+                    measuresHandle(T, *Side);
       const std::optional<Witness> Found =
           Shown ? findPath(Run, T.E) : std::nullopt;
       if (!Found)
