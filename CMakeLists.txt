@@ -33,17 +33,22 @@ target_include_directories(rules PUBLIC rules)
 target_link_libraries(rules PUBLIC checker)
 target_precompile_headers(rules REUSE_FROM checker)
 
-file(GLOB COMMAND_SOURCES CONFIGURE_DEPENDS tools/cuda-tidy/*.cpp)
+file(GLOB COMMAND_SOURCES CONFIGURE_DEPENDS tools/cuda-tidy/*.cpp
+  tools/lsp/*.cpp)
 add_executable(cuda-tidy ${COMMAND_SOURCES})
+target_include_directories(cuda-tidy PRIVATE tools)
 target_link_libraries(cuda-tidy PRIVATE rules)
 target_precompile_headers(cuda-tidy REUSE_FROM checker)
-set_source_files_properties(tools/cuda-tidy/Invocation.cpp PROPERTIES
+set_source_files_properties(tools/cuda-tidy/Invocation.cpp tools/lsp/Server.cpp
+  checker/findings/formats/Sarif.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
 
 file(GLOB BENCHMARK_SOURCES CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(cuda-tidy-benchmark ${BENCHMARK_SOURCES})
 target_link_libraries(cuda-tidy-benchmark PRIVATE checker)
 target_precompile_headers(cuda-tidy-benchmark REUSE_FROM checker)
+
+include(cmake/Install.cmake)
 
 if(CUDA_TIDY_BUILD_TESTS)
   enable_testing()

@@ -1,11 +1,15 @@
 // Times cuda-tidy beside nvcc, clang-tidy and a bare Clang parse, in one run.
+#include "Editor.h"
 #include "Peers.h"
 #include "driver/Database.h"
+#include "frontend/SourceFiles.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
+
+#include <fstream>
 
 using namespace llvm;
 
@@ -59,6 +63,7 @@ public:
           *max_element(OverMemory));
     measureProject(ClangTidy);
     measureScaling();
+    measureEditor();
     return Error::success();
   }
 
@@ -156,6 +161,39 @@ void run{0}(float *x, int blocks) {{ mirror{0}<<<blocks, 256>>>(x); }
     print("1,000 kernels in a file: times 100",
           timeOf(1, 1000) / timeOf(1, 100));
     print("40 files: times 4", timeOf(40, 10) / timeOf(4, 10));
+  }
+
+  /// Edits a file that `timeOf` has made, by turns in an editor and on the
+  /// disk.
+  void measureEditor() const {
+    constexpr unsigned Edits = 500, WarmUp = 10;
+    const std::string File = Scratch + "/made0.cu";
+    const std::string Text = sourceText(File);
+    Editor Client(tidy({"--lsp", "--"}));
+    std::vector<double> InEditor, ByCommand;
+    double MemoryAtFirst = 0;
+    for (unsigned Edit = 0; Edit < WarmUp + Edits; ++Edit) {
+      const auto Started = std::chrono::steady_clock::now();
+      Client.type(File, formatv("{0}int typed{1};", Text, Edit).str());
+      Client.diagnostics(File);
+      InEditor.push_back(std::chrono::duration<double>(
+                             std::chrono::steady_clock::now() - Started)
+                             .count());
+      std::ofstream(File) << Text << "int saved" << Edit << ";";
+      ByCommand.push_back(measure(tidy({File, "--"})).Seconds);
+      if (Edit == WarmUp)
+        MemoryAtFirst = Client.residentMebibytes();
+    }
+    print(
+        formatv("an edit in the editor: times the command ({0:f3} s, {1:f3} s)",
+                median(InEditor), median(ByCommand))
+            .str(),
+        median(InEditor) / median(ByCommand));
+    print(formatv("the server's memory after 500 edits: times that before "
+                  "({0:f1} MiB)",
+                  MemoryAtFirst)
+              .str(),
+          Client.residentMebibytes() / MemoryAtFirst);
   }
 
   Database Project;

@@ -12,21 +12,6 @@ namespace {
 
 constexpr int CannotRun = 127;
 
-void start(Command What) {
-  if (fork() != 0)
-    return;
-  std::vector<char *> Arguments;
-  for (std::string &Word : What.Line)
-    Arguments.push_back(Word.data());
-  Arguments.push_back(nullptr);
-  const int Nowhere = open("/dev/null", O_WRONLY);
-  dup2(Nowhere, STDOUT_FILENO);
-  dup2(Nowhere, STDERR_FILENO);
-  if (chdir(What.Folder.c_str()) == 0)
-    execvp(Arguments.front(), Arguments.data());
-  _exit(CannotRun);
-}
-
 void awaitOne(Cost &Total) {
   int Status = 0;
   rusage Used = {};
@@ -38,6 +23,22 @@ void awaitOne(Cost &Total) {
 }
 
 } // namespace
+
+int start(Command What, int Channel) {
+  if (const pid_t Child = fork())
+    return Child;
+  std::vector<char *> Arguments;
+  for (std::string &Word : What.Line)
+    Arguments.push_back(Word.data());
+  Arguments.push_back(nullptr);
+  const int Nowhere = open("/dev/null", O_RDWR);
+  for (const int Stream : {STDIN_FILENO, STDOUT_FILENO})
+    dup2(Channel < 0 ? Nowhere : Channel, Stream);
+  dup2(Nowhere, STDERR_FILENO);
+  if (chdir(What.Folder.c_str()) == 0)
+    execvp(Arguments.front(), Arguments.data());
+  _exit(CannotRun);
+}
 
 Cost measure(llvm::ArrayRef<Command> Commands, unsigned Parallel) {
   const auto Started = std::chrono::steady_clock::now();

@@ -21,6 +21,9 @@ struct Cost {
   int Status = 0;       ///< The highest.
 };
 
+/// Returns the process. \p Channel, if given, is its standard input and output.
+int start(Command What, int Channel = -1);
+
 /// Runs \p Commands, \p Parallel at a time, with their output discarded.
 Cost measure(llvm::ArrayRef<Command> Commands, unsigned Parallel = 1);
 

@@ -7,7 +7,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${BUILD_DIR:-$root/build}")
 # Tools from conda-forge, where Debian's packages are not to be had.
 deps=${DEPS_DIR:-$root/.deps}
-PATH=$deps/bin:$PATH
+# Programs that only the tests of the integrations need.
+clients=${CLIENTS_DIR:-$build/clients}
+PATH=$deps/bin:$PATH:$clients/bin
 
 say() { echo "==> $*" >&2; }
 
@@ -30,6 +32,9 @@ apt_install() {
       grep -cx installed)" -gt 0 ] || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
+  [ -z "${NO_SYSTEM_INSTALL:-}" ] ||
+    fail "these packages are missing: ${missing[*]}." \
+      "Install them with apt-get, or put a cuda-tidy on PATH."
   say "looking for Debian packages: ${missing[*]}"
   as_root true || return 1
   # One unreachable source must not hide the packages of the others.
@@ -73,4 +78,22 @@ need() {
       return
     fi
   done
+}
+
+extension=$root/integrations/vscode
+
+# Installs what builds and tests the VS Code extension.
+node_packages() {
+  command -v npm >/dev/null || conda_install "$clients" nodejs=22
+  [ "$extension/node_modules/.package-lock.json" -nt "$extension/package-lock.json" ] ||
+    npm --prefix "$extension" ci --ignore-scripts --no-audit --no-fund >&2
+}
+
+# Installs the programs named, from conda-forge, unless they are on PATH.
+need_clients() {
+  local program missing=()
+  for program in "$@"; do
+    command -v "$program" >/dev/null || missing+=("$program")
+  done
+  [ ${#missing[@]} -eq 0 ] || conda_install "$clients" "${missing[@]}"
 }

@@ -9,7 +9,7 @@ namespace {
 std::string printed(const Finding &F) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
-  printFinding(Out, F, /*Promoted=*/false);
+  printFinding(Out, F);
   return Text;
 }
 

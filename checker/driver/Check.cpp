@@ -2,13 +2,13 @@
 
 #include "findings/Reporter.h"
 #include "findings/Wording.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/FileSystem.h"
 
 #include <set>
 
@@ -113,19 +113,15 @@ tooling::CompileCommand adjusted(tooling::CompileCommand Command,
   return Command;
 }
 
-UnitResult notChecked(const Job &Work, const Twine &Why) {
-  return {.Problems = {{{Work.File}, ("not checked: " + Why).str()}}};
-}
-
 UnitResult checkUnit(const Job &Work, const Config &Configured,
                      const CheckSettings &Settings) {
-  if (!llvm::sys::fs::exists(Work.File))
-    return notChecked(Work, "the file does not exist");
+  if (!sourceFileSystem()->exists(Work.File))
+    return notChecked(Work.File, "the file does not exist");
   const auto Started = Clock::now();
   Expected<Unit> Parsed =
       parseUnit(adjusted(Work.Command, Configured), Settings.Parsing);
   if (!Parsed)
-    return notChecked(Work, toString(Parsed.takeError()));
+    return notChecked(Work.File, toString(Parsed.takeError()));
 
   const auto ParsedAt = Clock::now();
   AnalysisOptions Options = Settings.Analysing;

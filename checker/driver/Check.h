@@ -26,6 +26,7 @@ struct CheckSettings {
   llvm::ArrayRef<const Rule *> Rules; ///< The configuration chooses from these.
   ParseOptions Parsing;
   AnalysisOptions Analysing; ///< The configuration supplies `CheckOptions`.
+  bool ListReads = false;    ///< Fill in `UnitResult::Reads`.
   bool Profile = false; ///< Time each unit, and take no result from the cache.
 };
 
@@ -36,8 +37,5 @@ clang::tooling::CompileCommand adjusted(clang::tooling::CompileCommand Command,
 /// Parses and analyses a unit in this process. Prints and writes nothing.
 UnitResult checkUnit(const Job &Work, const Config &Configured,
                      const CheckSettings &Settings);
-
-/// The result of a unit of which nothing could be checked.
-UnitResult notChecked(const Job &Work, const llvm::Twine &Why);
 
 } // namespace cudatidy

@@ -1,10 +1,10 @@
 #include "driver/Config.h"
 
 #include "findings/Wording.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang-tidy/GlobList.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -96,7 +96,7 @@ Expected<Config> parse(StringRef Text, const std::string &Origin,
 }
 
 Expected<Config> parseFile(StringRef Path, RuleList Rules) {
-  const auto Buffer = MemoryBuffer::getFile(Path);
+  const auto Buffer = readSource(Path);
   if (!Buffer)
     return createStringError("cannot read " + displayPath(Path) + ": " +
                              Buffer.getError().message());
@@ -117,6 +117,8 @@ Expected<ConfigFinder> ConfigFinder::create(const ConfigSources &Sources,
     return Failure;
   ConfigFinder Finder(Rules);
   Finder.Overrides = Sources.Overrides;
+  if (Sources.File)
+    Finder.Files.push_back(*Sources.File);
   if (Sources.Text || Sources.File)
     if (Error Failure = (Sources.Text ? parse(*Sources.Text, "--config", Rules)
                                       : parseFile(*Sources.File, Rules))
@@ -134,9 +136,11 @@ Expected<Config> ConfigFinder::fromFiles(StringRef Folder) {
   SmallString<256> Path(Folder);
   sys::path::append(Path, ".cuda-tidy");
   std::optional<Config> Own;
-  if (sys::fs::exists(Path) && !sys::fs::is_directory(Path))
+  if (sys::fs::exists(Path) && !sys::fs::is_directory(Path)) {
+    Files.emplace_back(Path);
     if (Error Failure = parseFile(Path, Rules).moveInto(Own))
       return Failure;
+  }
   Expected<Config> Result =
       fromFiles(inherits(Own) ? sys::path::parent_path(Folder) : "");
   if (!Result)

@@ -30,6 +30,9 @@ public:
   /// the driver reads has a value.
   llvm::Expected<Config> forFolder(llvm::StringRef Folder);
 
+  /// The configuration files that have been read.
+  [[nodiscard]] llvm::ArrayRef<std::string> files() const { return Files; }
+
 private:
   explicit ConfigFinder(llvm::ArrayRef<const Rule *> Rules) : Rules(Rules) {}
   /// The defaults, under the files of \p Folder and those that it inherits.
@@ -38,6 +41,7 @@ private:
   llvm::ArrayRef<const Rule *> Rules;
   std::optional<Config> Given;
   Config Overrides;
+  std::vector<std::string> Files;
   std::map<std::string, Config, std::less<>> Folders;
 };
 

@@ -1,11 +1,11 @@
 #include "driver/Database.h"
 
+#include "findings/Json.h"
 #include "findings/Wording.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -46,27 +46,6 @@ std::optional<std::string> findInBuildFolders(StringRef Folder) {
   return std::nullopt;
 }
 
-/// Clang reads the file as YAML, which lets some broken JSON pass in silence.
-Error checkSyntax(StringRef Text) {
-  // A database nests three deep, and both parsers recurse without a limit.
-  constexpr int DeepestNesting = 64;
-  int Depth = 0;
-  bool InString = false;
-  for (size_t I = 0; I < Text.size(); ++I) {
-    if (Text[I] == '\\')
-      ++I;
-    else if (Text[I] == '"')
-      InString = !InString;
-    else if (!InString)
-      Depth += int(Text[I] == '[' || Text[I] == '{') -
-               int(Text[I] == ']' || Text[I] == '}');
-    if (Depth > DeepestNesting)
-      return createStringError("it nests too deeply");
-  }
-  return json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text))
-      .takeError();
-}
-
 std::vector<std::string> withoutOutputs(ArrayRef<std::string> Words) {
   std::vector<std::string> Kept;
   for (size_t I = 0; I < Words.size(); ++I) {
@@ -79,12 +58,13 @@ std::vector<std::string> withoutOutputs(ArrayRef<std::string> Words) {
 }
 
 Expected<std::vector<tooling::CompileCommand>> readCommands(StringRef Path) {
-  const auto Buffer = MemoryBuffer::getFile(Path);
+  const auto Buffer = readSource(Path);
   if (!Buffer)
     return errorCodeToError(Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
-  if (Error Failure = checkSyntax(Text))
+  // Clang reads the file as YAML, which lets some broken JSON pass in silence.
+  if (Error Failure = parseJson(Text).takeError())
     return createStringError("it is not valid JSON: " +
                              toString(std::move(Failure)));
   std::string Why;
@@ -128,6 +108,13 @@ std::optional<std::string> findDatabase(StringRef Folder) {
     if (sys::fs::is_directory(Folder + "/.git"))
       break;
   }
+  return std::nullopt;
+}
+
+std::optional<std::string> repositoryRoot(StringRef Folder) {
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    if (sys::fs::exists(Folder + "/.git"))
+      return Folder.str();
   return std::nullopt;
 }
 

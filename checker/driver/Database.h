@@ -16,6 +16,9 @@ struct Database {
 /// in a folder above it, as far as the root of a Git repository.
 std::optional<std::string> findDatabase(llvm::StringRef Folder);
 
+/// The root of the Git checkout that holds \p Folder, which is absolute.
+std::optional<std::string> repositoryRoot(llvm::StringRef Folder);
+
 /// Reads the database that \p Path names, or that lies in the folder \p Path.
 llvm::Expected<Database> loadDatabase(llvm::StringRef Path);
 

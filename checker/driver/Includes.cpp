@@ -2,10 +2,10 @@
 
 #include "driver/Database.h"
 #include "frontend/CommandLine.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -34,7 +34,7 @@ const IncludeScanner::Outline &IncludeScanner::outlineOf(StringRef Path) {
   Outline &Result = Slot->second;
   if (!IsNew)
     return Result;
-  const auto Buffer = MemoryBuffer::getFile(Path);
+  const auto Buffer = readSource(Path);
   if (!Buffer)
     return Result;
 

@@ -3,6 +3,7 @@
 #include "driver/Database.h"
 #include "driver/Includes.h"
 #include "findings/Wording.h"
+#include "frontend/SourceFiles.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -63,6 +64,8 @@ private:
   Expected<const Database *> databaseNear(StringRef Folder);
   Expected<const Database *> databaseFor(StringRef Path);
   bool usesCuda(const Job &Entry);
+  /// For a file that is not in \p Known.
+  bool concernsCuda(const std::string &File, const Database &Known);
   Job jobFor(const std::string &File, const Database &Known) const;
 
   const Request &Asked;
@@ -108,6 +111,14 @@ bool Planner::usesCuda(const Job &Entry) {
          (kindOf(Entry.File) == FileKind::Host && Scanner.callsRuntime(Entry));
 }
 
+bool Planner::concernsCuda(const std::string &File, const Database &Known) {
+  const FileKind Kind = kindOf(File);
+  return Kind == FileKind::Cuda || Kind == FileKind::CudaHeader ||
+         (Kind != FileKind::Other &&
+          (Scanner.hasDeviceCode(File) ||
+           Scanner.callsRuntime(jobFor(File, Known))));
+}
+
 /// A job for a file that has no entry: with the flags after `--`, with those of
 /// the closest CUDA entry, or with nvcc's defaults.
 Job Planner::jobFor(const std::string &File, const Database &Known) const {
@@ -144,16 +155,19 @@ void Planner::addFile(const std::string &File, const Database &Known) {
   const auto Entries =
       std::ranges::equal_range(Known.Entries, File, {}, &Job::File);
   for (const Job &Entry : Entries)
-    add(Entry);
+    if (Asked.Reason == Naming::ToCheck || usesCuda(Entry))
+      add(Entry);
   if (!Entries.empty())
     return;
   // A source that its project does not compile is often included by another.
   const bool IsSource =
       is_contained({FileKind::Cuda, FileKind::Host}, kindOf(File));
-  if ((IsSource && Known.Entries.empty()) || !sys::fs::exists(File))
-    add(jobFor(File, Known));
-  else
+  const bool Exists = sourceFileSystem()->exists(File);
+  if (Exists && (!IsSource || !Known.Entries.empty()))
     Headers.emplace(File, &Known);
+  else if (Asked.Reason == Naming::ToCheck ||
+           (Exists && concernsCuda(File, Known)))
+    add(jobFor(File, Known));
 }
 
 void Planner::addFilesIn(StringRef Folder, const Database &Known) {
@@ -200,7 +214,14 @@ void Planner::addHeader(const std::string &Header, const Database &Known) {
     Through = closest(Neighbours, Header, Includes);
   }
 
-  Result.Fallbacks.push_back(jobFor(Header, Known));
+  if (Asked.Reason == Naming::Changed)
+    for (const Job &Unit : concat<const Job>(Known.Entries, Neighbours))
+      if (Includes(Unit) && usesCuda(Unit))
+        add(Unit).Headers.push_back(Header);
+  if (Asked.Reason == Naming::ToCheck || concernsCuda(Header, Known))
+    Result.Fallbacks.push_back(jobFor(Header, Known));
+  else if (!Through || !usesCuda(*Through))
+    return;
   if (Through)
     add(*Through).Headers.push_back(Header);
   else if (!Known.Entries.empty())
@@ -244,7 +265,8 @@ Error Planner::addProject() {
 }
 
 Expected<Plan> Planner::plan() {
-  if (Asked.Paths.empty())
+  Result.MayBeEmpty = Asked.Reason != Naming::ToCheck;
+  if (Asked.Paths.empty() && !Result.MayBeEmpty)
     if (Error Failure = addProject())
       return Failure;
   for (const std::string &Path : Asked.Paths)
@@ -252,7 +274,7 @@ Expected<Plan> Planner::plan() {
       return Failure;
   for (const auto &[Header, Known] : Headers)
     addHeader(Header, *Known);
-  if (Result.Jobs.empty() && Result.Fallbacks.empty())
+  if (Result.Jobs.empty() && Result.Fallbacks.empty() && !Result.MayBeEmpty)
     return createStringError(
         "found no CUDA file in " +
         (Asked.Paths.empty() ? "this folder, and no compile_commands.json that "

@@ -42,6 +42,7 @@ ResultCache::ResultCache(const CheckSettings &Settings)
     Common = {"result",
               Program,
               Settings.Parsing.CudaPath,
+              utostr(Settings.ListReads),
               utostr(Options.Possible),
               utostr(Options.KernelRows),
               textOf(Options.AssumedBlock),
@@ -72,20 +73,22 @@ std::optional<UnitResult> ResultCache::find(const Job &Work,
 }
 
 UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
-  if (Common.empty())
-    return checkUnit(Work, Configured, Settings);
-  const std::string Key = keyOf(Work, Configured);
+  const std::string Key = Common.empty() ? "" : keyOf(Work, Configured);
   Dependencies Reads;
   CheckSettings Recording = Settings;
-  Recording.Parsing.Reads = &Reads;
+  if (!Key.empty() || Settings.ListReads)
+    Recording.Parsing.Reads = &Reads;
   std::vector<std::string> Setting = Common;
   Setting.push_back(clang::tidy::configurationAsText(Configured));
   QuietRuns Quiet(Folder, Setting);
-  Recording.Analysing.Quiet = &Quiet;
+  if (!Key.empty())
+    Recording.Analysing.Quiet = &Quiet;
   UnitResult Result = checkUnit(Work, Configured, Recording);
+  if (Settings.ListReads)
+    Result.Reads = Reads.files();
   Quiet.save();
   // A unit that could not be started has not said what it needs.
-  if (Result.Parsed)
+  if (Result.Parsed && !Key.empty())
     Folder.store(Key, {Reads.serialize(), encode(Result)});
   return Result;
 }

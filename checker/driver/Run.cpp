@@ -3,9 +3,9 @@
 #include "driver/ResultCache.h"
 #include "driver/Workers.h"
 #include "findings/NoLint.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang-tidy/GlobList.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -38,7 +38,7 @@ Expected<std::vector<Task>> configure(ArrayRef<Job> Jobs, ConfigFinder &Configs,
 /// the large template libraries outweigh all else.
 size_t weightOf(const std::string &File) {
   constexpr size_t LibraryWeight = 1 << 20;
-  const auto Content = MemoryBuffer::getFile(File);
+  const auto Content = readSource(File);
   const StringRef Text = Content ? (*Content)->getBuffer() : "";
   return Text.size() +
          (LibraryWeight *
@@ -76,10 +76,7 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
       },
       [&](size_t I, Expected<std::string> Bytes) {
         const Job &Work = *Tasks[I]->Work;
-        Tasks[I]->Result =
-            Bytes ? decode(*Bytes).value_or(
-                        notChecked(Work, "the check ended without a result"))
-                  : notChecked(Work, toString(Bytes.takeError()));
+        Tasks[I]->Result = resultFrom(std::move(Bytes), Work.File);
         if (Settings.Progress)
           Settings.Progress(++Done, Tasks.size(), Work.File);
       });
@@ -120,9 +117,8 @@ public:
   }
 
   void appendTo(RunResult &Result) const {
-    if (Promoted && Worst->Severity != Level::Error)
-      Result.Promoted.insert(Result.Findings.size());
     Finding &Added = Result.Findings.emplace_back(*Worst);
+    Added.Promoted = Promoted && Worst->Severity != Level::Error;
     if (Fixes.size() > 1) {
       Added.Fix.clear();
       Added.Notes.push_back({Added.At,
@@ -158,6 +154,8 @@ void mergeFindings(ArrayRef<Task> Tasks, const RunSettings &Settings,
     else
       Slot.appendTo(Result);
   }
+  if (Settings.Accepted)
+    Result.InBaseline = Settings.Accepted->removeKnown(Result.Findings);
 }
 
 void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
@@ -166,6 +164,7 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
   std::set<KernelRow> Rows;
   for (const Task &T : Tasks) {
     Result.Times.emplace_back(T.Work->File, T.Result.Time);
+    Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
     // A file that is compiled in several ways counts once.
     if (Files.insert(T.Work->File).second) {
       Result.Seen.Kernels += T.Result.Seen.Kernels;
@@ -189,9 +188,7 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
 } // namespace
 
 size_t RunResult::errors() const {
-  return Promoted.size() + count_if(Findings, [](const Finding &F) {
-           return F.Severity == Level::Error;
-         });
+  return count_if(Findings, std::mem_fn(&Finding::isError));
 }
 
 Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
@@ -202,7 +199,7 @@ Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
     return Failure;
   if (Error Failure = configure(Work.Fallbacks, Configs, Rules).moveInto(Alone))
     return Failure;
-  if (Tasks.empty() && Alone.empty())
+  if (Tasks.empty() && Alone.empty() && !Work.MayBeEmpty)
     return createStringError("no rule is turned on for any of the files");
 
   checkAll(Tasks, Settings);

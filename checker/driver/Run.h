@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/Plan.h"
+#include "findings/Baseline.h"
 
 #include <set>
 
@@ -11,6 +12,7 @@ struct RunSettings {
   CheckSettings Checking;
   unsigned Parallel = 1;
   std::vector<clang::tidy::FileFilter> LineFilter;
+  std::optional<Baseline> Accepted;
   /// Called as each unit ends.
   std::function<void(size_t Done, size_t All, llvm::StringRef File)> Progress;
 };
@@ -18,15 +20,15 @@ struct RunSettings {
 /// The same for any number of workers and any order in which they end.
 struct RunResult {
   std::vector<Finding> Findings; ///< Sorted, and once each.
-  /// Those of `Findings`, by index, that `WarningsAsErrors` makes errors.
-  std::set<size_t> Promoted;
   std::vector<Problem> Problems;
   std::vector<KernelRow> Rows;
   std::vector<std::pair<std::string, Timing>> Times; ///< By unit.
+  std::set<std::string> Reads;                       ///< See `UnitResult`.
   Coverage Seen;
   unsigned Files = 0;
   unsigned FilesWithProblems = 0;
   unsigned Silenced = 0; ///< By a comment.
+  unsigned InBaseline = 0;
   unsigned Filtered = 0; ///< By the header and line filters.
 
   [[nodiscard]] size_t errors() const;

@@ -23,8 +23,8 @@ auto fields(Edit &Value) {
   return std::tie(File, Offset, Length, Text);
 }
 auto fields(Finding &Value) {
-  auto &[At, Rule, Severity, Message, Notes, Fix] = Value;
-  return std::tie(At, Rule, Severity, Message, Notes, Fix);
+  auto &[At, Rule, Severity, Message, Notes, Fix, Promoted] = Value;
+  return std::tie(At, Rule, Severity, Message, Notes, Fix, Promoted);
 }
 auto fields(AccessTally &Value) {
   auto &[Safe, Reported, Undecided] = Value;
@@ -37,8 +37,8 @@ auto fields(KernelRow &Value) {
                   SharedBytes, Resident, Limit, Shared, Global);
 }
 auto fields(UnitResult &Value) {
-  auto &[Findings, Problems, Seen, Rows, Headers, Parsed, Time] = Value;
-  return std::tie(Findings, Problems, Seen, Rows, Headers, Parsed, Time);
+  auto &[Findings, Problems, Seen, Rows, Headers, Reads, Parsed, Time] = Value;
+  return std::tie(Findings, Problems, Seen, Rows, Headers, Reads, Parsed, Time);
 }
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
   return std::tie(Value.first, Value.second);
@@ -117,6 +117,17 @@ std::optional<UnitResult> decode(StringRef Bytes) {
   if (!Reader.readAll())
     return std::nullopt;
   return Result;
+}
+
+UnitResult notChecked(const std::string &File, const Twine &Why) {
+  return {.Problems = {{{File}, ("not checked: " + Why).str()}}};
+}
+
+UnitResult resultFrom(Expected<std::string> Bytes, const std::string &File) {
+  if (!Bytes)
+    return notChecked(File, toString(Bytes.takeError()));
+  return decode(*Bytes).value_or(
+      notChecked(File, "the check ended without a result"));
 }
 
 } // namespace cudatidy

@@ -21,6 +21,8 @@ struct UnitResult {
   std::vector<KernelRow> Rows;
   /// Those of the job's headers that the unit turned out to include.
   std::vector<std::string> Headers;
+  /// The files that the result rests on. Only if asked for.
+  std::vector<std::string> Reads;
   bool Parsed = false; ///< With errors or without.
   Timing Time;         ///< Only if asked for.
 };
@@ -31,5 +33,12 @@ std::string encode(UnitResult Result);
 
 /// Nothing if \p Bytes is cut short.
 std::optional<UnitResult> decode(llvm::StringRef Bytes);
+
+/// The result of a unit of which nothing could be checked.
+UnitResult notChecked(const std::string &File, const llvm::Twine &Why);
+
+/// What a worker made of \p File, or else how it failed.
+UnitResult resultFrom(llvm::Expected<std::string> Bytes,
+                      const std::string &File);
 
 } // namespace cudatidy

@@ -7,6 +7,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <list>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -21,13 +22,6 @@ namespace {
 /// The parser and the evaluator recurse as deep as the code nests. Only the
 /// pages that are touched cost memory.
 constexpr std::optional<unsigned> StackBytes = 512U << 20U;
-
-struct Child {
-  size_t Index;
-  pid_t Process;
-  int Pipe;
-  std::string Output;
-};
 
 [[noreturn]] void work(function_ref<std::string()> Task, int Pipe,
                        pid_t Parent) {
@@ -47,7 +41,10 @@ Error cannotStart() {
                            sys::StrError());
 }
 
-Expected<Child> start(size_t Index, function_ref<std::string(size_t)> Task) {
+} // namespace
+
+Expected<std::unique_ptr<Worker>>
+Worker::start(function_ref<std::string()> Task) {
   std::array<int, 2> Ends = {};
   if (pipe(Ends.data()) != 0)
     return cannotStart();
@@ -55,30 +52,36 @@ Expected<Child> start(size_t Index, function_ref<std::string(size_t)> Task) {
   const pid_t Parent = getpid();
   const pid_t Process = fork();
   if (Process == 0)
-    work([&] { return Task(Index); }, Ends[1], Parent);
+    work(Task, Ends[1], Parent);
   Error Failure = Process < 0 ? cannotStart() : Error::success();
   close(Ends[1]);
   if (Failure) {
     close(Ends[0]);
     return Failure;
   }
-  return Child{Index, Process, Ends[0], {}};
+  return std::make_unique<Worker>(Process, Ends[0]);
 }
 
-/// Returns false once the child has closed its end.
-bool readSome(Child &From) {
+Worker::~Worker() {
+  if (Process != 0) {
+    kill(Process, SIGKILL);
+    consumeError(finish().takeError());
+  }
+  close(Pipe);
+}
+
+bool Worker::readSome() {
   std::array<char, 1U << 16U> Buffer;
-  const ssize_t Size = sys::RetryAfterSignal(-1, ::read, From.Pipe,
-                                             Buffer.data(), Buffer.size());
+  const ssize_t Size =
+      sys::RetryAfterSignal(-1, ::read, Pipe, Buffer.data(), Buffer.size());
   if (Size > 0)
-    From.Output.append(Buffer.data(), Size);
+    Output.append(Buffer.data(), Size);
   return Size > 0;
 }
 
-Expected<std::string> finish(Child &Ended) {
-  close(Ended.Pipe);
+Expected<std::string> Worker::finish() {
   int Status = 0;
-  sys::RetryAfterSignal(-1, ::waitpid, Ended.Process, &Status, 0);
+  sys::RetryAfterSignal(-1, ::waitpid, std::exchange(Process, 0), &Status, 0);
   if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
     return createStringError(
         "the check was killed, perhaps for lack of memory");
@@ -88,33 +91,41 @@ Expected<std::string> finish(Child &Ended) {
   if (WEXITSTATUS(Status) != 0)
     return createStringError("the check ended with status " +
                              Twine(WEXITSTATUS(Status)));
-  return std::move(Ended.Output);
+  return std::move(Output);
 }
-
-} // namespace
 
 void runInChildren(size_t Count, unsigned Parallel,
                    function_ref<std::string(size_t)> Task,
-                   function_ref<void(size_t, Expected<std::string>)> Done) {
-  std::vector<Child> Running;
-  for (size_t Next = 0; Next < Count || !Running.empty();) {
-    if (Next < Count && Running.size() < Parallel) {
-      if (Expected<Child> Started = start(Next, Task))
-        Running.push_back(std::move(*Started));
+                   function_ref<void(size_t, Expected<std::string>)> Done,
+                   function_ref<Readiness(size_t)> Start) {
+  const auto All = seq<size_t>(Count);
+  std::list<size_t> Waiting(All.begin(), All.end());
+  std::vector<std::pair<size_t, std::unique_ptr<Worker>>> Running;
+  while (!Waiting.empty() || !Running.empty()) {
+    const size_t Before = Waiting.size();
+    Waiting.remove_if([&](size_t I) {
+      if (Running.size() >= Parallel)
+        return false;
+      const Readiness State = Start ? Start(I) : Readiness::Run;
+      if (State != Readiness::Run)
+        return State == Readiness::Skip;
+      if (auto Started = Worker::start([&] { return Task(I); }))
+        Running.emplace_back(I, std::move(*Started));
       else
-        Done(Next, Started.takeError());
-      ++Next;
+        Done(I, Started.takeError());
+      return true;
+    });
+    if (Waiting.size() < Before)
       continue;
-    }
     std::vector<pollfd> Pipes;
-    Pipes.reserve(Running.size());
-    for (const Child &C : Running)
-      Pipes.push_back({C.Pipe, POLLIN, 0});
+    for (const auto &Child : make_second_range(Running))
+      Pipes.push_back({Child->descriptor(), POLLIN, 0});
     poll(Pipes.data(), Pipes.size(), /*timeout=*/-1);
     for (size_t I = Pipes.size(); I-- > 0;) {
-      if (Pipes[I].revents == 0 || readSome(Running[I]))
+      const auto &[Index, Child] = Running[I];
+      if (Pipes[I].revents == 0 || Child->readSome())
         continue;
-      Done(Running[I].Index, finish(Running[I]));
+      Done(Index, Child->finish());
       Running.erase(Running.begin() + I);
     }
   }

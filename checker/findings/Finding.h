@@ -49,7 +49,12 @@ struct Finding {
   std::vector<Note> Notes;
   /// Together, an edit that is certain to be right.
   std::vector<Edit> Fix;
+  /// A warning that `WarningsAsErrors` makes an error.
+  bool Promoted = false;
 
+  [[nodiscard]] bool isError() const {
+    return Promoted || Severity == Level::Error;
+  }
   auto operator<=>(const Finding &) const = default;
 };
 

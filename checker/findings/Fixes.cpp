@@ -24,22 +24,6 @@ bool clash(const Edit &A, const Edit &B) {
   return A.Offset < B.Offset + B.Length && B.Offset < A.Offset + A.Length;
 }
 
-/// The fix of \p F, with its insertions at one place joined in their order.
-std::vector<Edit> editsOf(const Finding &F) {
-  std::vector<Edit> Edits;
-  for (const Edit &Next : F.Fix) {
-    const auto Same = find_if(Edits, [&](const Edit &E) {
-      return E.File == Next.File && E.Offset == Next.Offset && E.Length == 0 &&
-             Next.Length == 0;
-    });
-    if (Same == Edits.end())
-      Edits.push_back(Next);
-    else
-      Same->Text += Next.Text;
-  }
-  return Edits;
-}
-
 /// The fixes that can be made together.
 struct Selection {
   std::map<std::string, std::set<Edit>> ByFile;
@@ -148,6 +132,29 @@ tooling::DiagnosticMessage messageAt(const Location &At, StringRef Text,
 }
 
 } // namespace
+
+std::vector<Edit> editsOf(const Finding &F) {
+  std::vector<Edit> Edits;
+  for (const Edit &Next : F.Fix) {
+    const auto Same = find_if(Edits, [&](const Edit &E) {
+      return E.File == Next.File && E.Offset == Next.Offset && E.Length == 0 &&
+             Next.Length == 0;
+    });
+    if (Same == Edits.end())
+      Edits.push_back(Next);
+    else
+      Same->Text += Next.Text;
+  }
+  return Edits;
+}
+
+std::string describeFix(const Finding &F) {
+  const std::vector<Edit> Edits = editsOf(F);
+  if (Edits.size() != 1 || Edits.front().Text.empty())
+    return "Fix this " + F.Rule + " finding";
+  return formatv(Edits.front().Length == 0 ? "Insert '{0}'" : "Change to '{0}'",
+                 StringRef(Edits.front().Text).trim());
+}
 
 std::vector<const Finding *> conflictingFixes(ArrayRef<Finding> Findings) {
   Selection Chosen;

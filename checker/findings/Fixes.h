@@ -16,6 +16,12 @@ struct FixOutcome {
   std::vector<Problem> Problems;
 };
 
+/// The fix of \p F, with its insertions at one place joined in their order.
+std::vector<Edit> editsOf(const Finding &F);
+
+/// A title for the fix of \p F, which has one.
+std::string describeFix(const Finding &F);
+
 /// The findings whose fix overlaps an earlier one's, and so is left out.
 std::vector<const Finding *> conflictingFixes(llvm::ArrayRef<Finding> Findings);
 

@@ -17,6 +17,11 @@ constexpr size_t Columns = 9;
 using Cells = std::array<std::string, Columns>;
 using Widths = std::array<size_t, Columns>;
 
+const Cells Headings = {
+    "Kernel", "Grid",      "Block",           "Params",
+    "Shared", "Blocks/SM", "Shared accesses", "Global accesses",
+    "Launch"};
+
 /// A longer name, such as a template's, gets a line of its own.
 constexpr size_t WidestName = 32;
 
@@ -73,14 +78,25 @@ void printReasons(raw_ostream &Out, StringRef Memory,
 
 } // namespace
 
+std::string kernelCard(const KernelRow &Row) {
+  constexpr unsigned HeadingWidth = 17;
+  std::string Text;
+  raw_string_ostream Out(Text);
+  for (const auto &[Heading, Cell] : zip(Headings, cellsOf(Row)))
+    Out << left_justify(Heading, HeadingWidth) << Cell
+        << (Heading.ends_with("accesses") ? " (safe / reported / undecided)\n"
+                                          : "\n");
+  printReasons(Out, "shared", Row.Shared);
+  printReasons(Out, "global", Row.Global);
+  return Text;
+}
+
 void printKernelTable(raw_ostream &Out, ArrayRef<KernelRow> Rows) {
   if (Rows.empty()) {
     Out << "No kernels.\n";
     return;
   }
-  std::vector<Cells> Lines = {{"Kernel", "Grid", "Block", "Params", "Shared",
-                               "Blocks/SM", "Shared accesses",
-                               "Global accesses", "Launch"}};
+  std::vector<Cells> Lines = {Headings};
   append_range(Lines, map_range(Rows, cellsOf));
   Widths Width = {};
   for (const Cells &Line : Lines)

@@ -10,4 +10,7 @@ namespace cudatidy {
 /// The table of `--kernels`.
 void printKernelTable(llvm::raw_ostream &Out, llvm::ArrayRef<KernelRow> Rows);
 
+/// One row, with a line for each column.
+std::string kernelCard(const KernelRow &Row);
+
 } // namespace cudatidy

@@ -1,6 +1,7 @@
 #include "findings/NoLint.h"
 
 #include "findings/Reporter.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/Basic/FileManager.h"
@@ -28,7 +29,7 @@ bool NoLintComments::silences(const Finding &F,
                               std::vector<Problem> &Problems) {
   const auto [Slot, IsNew] = Files.try_emplace(F.At.File);
   if (IsNew)
-    if (auto Text = llvm::MemoryBuffer::getFile(F.At.File))
+    if (auto Text = readSource(F.At.File))
       Slot->second = std::make_unique<File>(F.At.File, std::move(*Text));
   if (!Slot->second)
     return false;

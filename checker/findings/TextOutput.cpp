@@ -93,12 +93,10 @@ std::string shownMessage(const Finding &F) {
   return (F.Severity == Level::Possible ? "possible: " : "") + F.Message;
 }
 
-void printFinding(raw_ostream &Out, const Finding &F, bool Promoted) {
-  printHeading(Out, F.At,
-               Promoted || F.Severity == Level::Error ? ErrorLabel
-                                                      : WarningLabel,
+void printFinding(raw_ostream &Out, const Finding &F) {
+  printHeading(Out, F.At, F.isError() ? ErrorLabel : WarningLabel,
                shownMessage(F) + " [" + F.Rule +
-                   (Promoted ? ",-warnings-as-errors]" : "]"));
+                   (F.Promoted ? ",-warnings-as-errors]" : "]"));
   printSourceLine(Out, F.At);
   for (const Note &N : F.Notes)
     printHeading(Out, N.At, NoteLabel, N.Message);

@@ -8,8 +8,7 @@
 
 namespace cudatidy {
 
-/// \p Promoted says that `--warnings-as-errors` made the finding an error.
-void printFinding(llvm::raw_ostream &Out, const Finding &F, bool Promoted);
+void printFinding(llvm::raw_ostream &Out, const Finding &F);
 
 void printProblem(llvm::raw_ostream &Out, const Problem &P);
 

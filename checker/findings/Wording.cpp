@@ -12,11 +12,14 @@ std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
 
+std::string pathFrom(StringRef Folder, StringRef Path) {
+  Path.consume_front((Folder + "/").str());
+  return Path.str();
+}
+
 std::string displayPath(StringRef Path) {
   SmallString<256> Here;
-  if (!sys::fs::real_path(".", Here))
-    Path.consume_front((Here + "/").str());
-  return Path.str();
+  return sys::fs::real_path(".", Here) ? Path.str() : pathFrom(Here, Path);
 }
 
 std::string suggestion(StringRef Typed, ArrayRef<std::string> Known) {

@@ -11,7 +11,9 @@ namespace cudatidy {
 /// "1 file" or "2 files".
 std::string counted(size_t Count, llvm::StringRef Noun);
 
-/// \p Path from the working folder if it lies under it, and else unchanged.
+/// \p Path from \p Folder if it lies under it, and else unchanged.
+std::string pathFrom(llvm::StringRef Folder, llvm::StringRef Path);
+/// Likewise from the working folder.
 std::string displayPath(llvm::StringRef Path);
 
 /// "; did you mean 'x'?" for the one of \p Known that is close to \p Typed, or

@@ -1,5 +1,7 @@
 #include "frontend/Dependencies.h"
 
+#include "frontend/SourceFiles.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -14,13 +16,9 @@ constexpr uint64_t Missing = 0;
 constexpr uint64_t NotAFile = 1;
 
 uint64_t stateOf(StringRef Path) {
-  sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status))
+  if (!sourceFileSystem()->exists(Path))
     return Missing;
-  if (!sys::fs::is_regular_file(Status))
-    return NotAFile;
-  const auto Content = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                             /*RequiresNullTerminator=*/false);
+  const auto Content = readSource(Path);
   return Content ? xxh3_64bits((*Content)->getBuffer()) : NotAFile;
 }
 
@@ -29,7 +27,7 @@ uint64_t stateOf(StringRef Path) {
 class Recorder : public vfs::ProxyFileSystem {
 public:
   explicit Recorder(Dependencies &Seen)
-      : ProxyFileSystem(vfs::createPhysicalFileSystem()), Seen(Seen) {}
+      : ProxyFileSystem(sourceFileSystem()), Seen(Seen) {}
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
     Seen.add(Path.str());
@@ -68,6 +66,15 @@ bool Dependencies::agreeWith(Dependencies &Now) const {
     Now.add(Entry.first());
     return Now.States.lookup(Entry.first()) == Entry.second;
   });
+}
+
+std::vector<std::string> Dependencies::files() const {
+  std::vector<std::string> Paths;
+  for (const auto &[Path, State] : States)
+    if (State != Missing && State != NotAFile)
+      Paths.push_back(Path.str());
+  sort(Paths);
+  return Paths;
 }
 
 std::string Dependencies::serialize() const {

@@ -27,6 +27,9 @@ public:
   /// Likewise, noting each path in \p Now and trusting what is noted there.
   [[nodiscard]] bool agreeWith(Dependencies &Now) const;
 
+  /// The files that were there, sorted.
+  [[nodiscard]] std::vector<std::string> files() const;
+
   [[nodiscard]] std::string serialize() const;
   static Dependencies deserialize(llvm::StringRef Bytes);
 

@@ -3,9 +3,9 @@
 #include "frontend/Dependencies.h"
 #include "frontend/Pass.h"
 #include "frontend/Session.h"
+#include "frontend/SourceFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -16,7 +16,7 @@ namespace {
 
 /// Clang would bury these causes under thousands of errors.
 Error checkReadable(const std::string &File) {
-  const auto Text = MemoryBuffer::getFile(File);
+  const auto Text = readSource(File);
   if (!Text)
     return createStringError("cannot read '" + File +
                              "': " + Text.getError().message());

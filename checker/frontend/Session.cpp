@@ -1,6 +1,7 @@
 #include "frontend/Session.h"
 
 #include "frontend/Prelude.h"
+#include "frontend/SourceFiles.h"
 #include "frontend/Specifiers.h"
 
 #include "clang/Basic/DiagnosticLex.h"
@@ -55,7 +56,7 @@ Session::Session(const PassSetup &Setup, bool Record)
   for (const BuiltinHeader &Header : builtinHeaders())
     addFile(Header.Path, Header.Text, nullptr);
   auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      Record ? Reads.recorder() : vfs::createPhysicalFileSystem());
+      Record ? Reads.recorder() : sourceFileSystem());
   Files->pushOverlay(Memory);
   Clang.setVirtualFileSystem(Files);
 

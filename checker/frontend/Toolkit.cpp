@@ -34,10 +34,6 @@ std::string prefixOf(StringRef Program) {
   return sys::path::parent_path(sys::path::parent_path(Program)).str();
 }
 
-std::string ownPrefix() {
-  return prefixOf(sys::fs::getMainExecutable(nullptr, nullptr));
-}
-
 std::optional<Toolkit> toolkitInFolder(const Twine &Folder) {
   const auto Header = MemoryBuffer::getFile(Folder + "/cuda_runtime_api.h");
   if (!Header || !sys::fs::exists(Folder + "/crt/host_defines.h"))
@@ -80,9 +76,9 @@ std::vector<std::string> candidateRoots(const CommandLine &Line) {
     Roots.push_back(environment("CUDA_PATH"));
     AddNvcc("nvcc");
     Roots.insert(Roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr",
-                               environment("CONDA_PREFIX"), ownPrefix()});
+                               environment("CONDA_PREFIX")});
   }
-  Roots.push_back(ownPrefix() + "/cuda");
+  append_values(Roots, ownPrefix(), ownPrefix() + "/cuda");
   return Roots;
 }
 
@@ -97,6 +93,10 @@ std::vector<std::string> subfolders(const Twine &Folder) {
 }
 
 } // namespace
+
+std::string ownPrefix() {
+  return prefixOf(sys::fs::getMainExecutable(nullptr, nullptr));
+}
 
 Expected<Toolkit> findToolkit(StringRef CudaPath, const CommandLine &Line) {
   if (!CudaPath.empty()) {
@@ -118,7 +118,8 @@ Expected<Toolkit> findToolkit(StringRef CudaPath, const CommandLine &Line) {
 
 Expected<std::string> findResourceDir() {
   const std::string Versioned = "/clang/" CLANG_VERSION_MAJOR_STRING;
-  std::vector<std::string> Libraries = {ownPrefix() + "/lib"};
+  std::vector<std::string> Libraries = {ownPrefix() + "/lib/cuda-tidy",
+                                        ownPrefix() + "/lib"};
   if (Dl_info Info;
       dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Info) !=
       0) {

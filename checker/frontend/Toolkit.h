@@ -11,6 +11,9 @@ struct Toolkit {
   ToolkitVersion Version;
 };
 
+/// The folder above the `bin` that holds this program.
+std::string ownPrefix();
+
 /// The toolkit at \p CudaPath, or if that is empty the one that \p Line uses,
 /// or else the first one installed.
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef CudaPath,

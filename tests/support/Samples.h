@@ -19,6 +19,15 @@ inline std::string faulty(const std::string &Name = "big") {
 inline const std::string Unchecked =
     "void finish() { cudaDeviceSynchronize(); }\n";
 
+/// An error from cuda-memcpy-direction on line 4, which has a fix.
+inline const std::string Fixable = R"(void fetch() {
+float host[1], *device;
+cudaMalloc(&device, 4);
+/*😀*/ cudaMemcpy(host, device, 4, cudaMemcpyHostToDevice);
+cudaFree(device);
+}
+)";
+
 /// A test of the real program, in a folder of its own.
 class CommandTest : public testing::Test, public Workspace {
 protected:

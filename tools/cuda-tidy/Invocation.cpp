@@ -48,6 +48,13 @@ cl::opt<bool> NoCache("no-cache", cl::cat(Inputs),
 cl::opt<unsigned> Parallel("j", cl::cat(Inputs), cl::Prefix,
                            cl::value_desc("n"),
                            cl::desc("Files at once (default: one a core)"));
+cl::opt<bool>
+    Changed("changed", cl::cat(Inputs),
+            cl::desc("The files named have changed: check every unit that\n"
+                     "they bear on, and skip those unrelated to CUDA"));
+cl::opt<bool>
+    Serve("lsp", cl::cat(Inputs),
+          cl::desc("Run as a language server on standard input and output"));
 
 cl::opt<std::string>
     Checks("checks", cl::cat(Choice), cl::value_desc("globs"),
@@ -91,6 +98,27 @@ cl::opt<std::string>
     LineFilter("line-filter", cl::cat(Output), cl::value_desc("json"),
                cl::desc("Lines to show findings on, as in\n"
                         R"('[{"name":"a.cu","lines":[[1,9]]}]')"));
+cl::opt<Format> Shape(
+    "format", cl::cat(Output), cl::desc("How to print findings"),
+    cl::values(clEnumValN(Format::Text, "text", "as a compiler does (default)"),
+               clEnumValN(Format::Json, "json", "one JSON object"),
+               clEnumValN(Format::Sarif, "sarif",
+                          "SARIF 2.1.0, for code scanning"),
+               clEnumValN(Format::GitHub, "github",
+                          "annotations for GitHub Actions")));
+cl::opt<std::string>
+    OldBaseline("baseline", cl::cat(Output), cl::value_desc("file"),
+                cl::desc("Leave out the findings that this baseline lists"));
+cl::opt<std::string>
+    NewBaseline("write-baseline", cl::cat(Output), cl::value_desc("file"),
+                cl::desc("Accept all findings, and list them in a baseline"));
+cl::opt<bool> AllowUnchecked(
+    "allow-unchecked", cl::cat(Output),
+    cl::desc("Name what cannot be checked, but do not exit with 2"));
+cl::opt<std::string>
+    Depfile("depfile", cl::cat(Output), cl::value_desc("file"),
+            cl::desc("Write a Make rule that lists the files read; its\n"
+                     "target is this name without its extension"));
 cl::opt<bool> Kernels("kernels", cl::cat(Output),
                       cl::desc("Print a row for each kernel and launch"));
 cl::opt<bool> Fix("fix", cl::cat(Output),
@@ -169,6 +197,7 @@ std::string cacheFolder() {
 Error readRunSettings(RunSettings &Settings) {
   Settings.Checking.Parsing.CacheDir = cacheFolder();
   Settings.Checking.Profile = Profile;
+  Settings.Checking.ListReads = !Depfile.empty();
   Settings.Parallel = hardware_concurrency(Parallel).compute_thread_count();
   if (given(CudaPath) && !sys::fs::is_directory(CudaPath))
     return createStringError("--cuda-path: '" + CudaPath + "' is not a folder");
@@ -201,6 +230,8 @@ ConfigSources configSources() {
 Action action() {
   if (given(Explain))
     return Action::Explain;
+  if (Serve)
+    return Action::Serve;
   if (ListChecks)
     return Action::ListChecks;
   if (DumpConfig)
@@ -226,8 +257,21 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
                        .Configuration = configSources(),
                        .ExplainedRule = Explain,
                        .ExportFixes = ExportFixes,
+                       .Baseline =
+                           NewBaseline.empty() ? OldBaseline.getValue() : "",
+                       .NewBaseline = NewBaseline,
+                       .Depfile = Depfile,
+                       .Shape = Shape,
+                       .AllowUnchecked = AllowUnchecked,
                        .Fix = Fix,
                        .Quiet = Quiet};
+  if (Kernels && (Shape == Format::Sarif || Shape == Format::GitHub))
+    return createStringError("--kernels needs --format=text or --format=json");
+  if (Changed && !NewBaseline.empty())
+    return createStringError("--write-baseline would drop the findings of the "
+                             "files that --changed leaves out");
+  if (Changed || Serve)
+    Result.Files.Reason = Serve ? Naming::Open : Naming::Changed;
   if (Own.size() < Words.size())
     Result.Files.Flags.emplace(Own.end() + 1, Words.end());
   if (Error Failure = readRunSettings(Result.Running))

@@ -10,7 +10,10 @@ enum class Action : uint8_t {
   Explain,
   DumpConfig,
   VerifyConfig,
+  Serve,
 };
+
+enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 /// What the command line asks for.
 struct Invocation {
@@ -20,6 +23,9 @@ struct Invocation {
   RunSettings Running;
   std::string ExplainedRule;
   std::string ExportFixes;
+  std::string Baseline, NewBaseline, Depfile;
+  Format Shape = Format::Text;
+  bool AllowUnchecked = false;
   bool Fix = false;
   bool Quiet = false;
 };

@@ -6,6 +6,7 @@
 #include "driver/Database.h"
 #include "findings/RulePage.h"
 #include "findings/TextOutput.h"
+#include "lsp/Server.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -41,8 +42,11 @@ void chooseColour(const Config &Configured) {
         Configured.UseColor.value_or(!Declined && Out->has_colors()));
 }
 
-Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
-  const sys::TimePoint<> Started = std::chrono::system_clock::now();
+Expected<RunResult> planAndRun(Invocation &Asked, ConfigFinder &Configs) {
+  if (!Asked.Baseline.empty())
+    if (Error Failure = Baseline::read(realPath(Asked.Baseline))
+                            .moveInto(Asked.Running.Accepted))
+      return Failure;
   Expected<Plan> Work = makePlan(Asked.Files);
   if (!Work)
     return Work.takeError();
@@ -52,14 +56,56 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
   if (!Asked.Quiet && errs().has_colors())
     Asked.Running.Progress = showProgress;
   Asked.Running.Checking.Rules = allRules();
-  Expected<RunResult> Result = run(*Work, Configs, Asked.Running);
+  return run(*Work, Configs, Asked.Running);
+}
+
+/// Reads the configuration and the database anew, since they may be edited too.
+UnitResult checkForEditor(Invocation Asked, const std::string &File,
+                          bool KernelRows) {
+  Asked.Quiet = true;
+  Asked.Files.Paths = {File};
+  Asked.Running.Checking.Analysing.KernelRows = KernelRows;
+  Expected<ConfigFinder> Configs =
+      ConfigFinder::create(Asked.Configuration, allRules());
+  Expected<RunResult> Result =
+      Configs ? planAndRun(Asked, *Configs) : Configs.takeError();
+  if (!Result)
+    return notChecked(File, toString(Result.takeError()));
+  return {.Findings = Result->Findings,
+          .Problems = Result->Problems,
+          .Rows = Result->Rows};
+}
+
+Error writeFiles(const Invocation &Asked, const ConfigFinder &Configs,
+                 const RunResult &Result) {
+  if (!Asked.ExportFixes.empty())
+    if (Error Failure = exportFixes(Result.Findings, Asked.ExportFixes))
+      return Failure;
+  if (Asked.Depfile.empty())
+    return Error::success();
+  // Build tools take `..` out of a path with no regard for links.
+  std::set<std::string> Reads;
+  for (const std::string &File : concat<const std::string>(Result.Reads, Configs.files()))
+    Reads.insert(realPath(File));
+  if (!Asked.Baseline.empty())
+    Reads.insert(realPath(Asked.Baseline));
+  return writeDepfile(Asked.Depfile, Reads);
+}
+
+Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
+  const sys::TimePoint<> Started = std::chrono::system_clock::now();
+  Expected<RunResult> Result = planAndRun(Asked, Configs);
   if (!Result)
     return Result.takeError();
-
-  printResult(*Result, Asked.Running.Checking.Analysing.KernelRows);
-  if (!Asked.ExportFixes.empty())
-    if (Error Failure = exportFixes(Result->Findings, Asked.ExportFixes))
+  if (!Asked.NewBaseline.empty()) {
+    if (Error Failure =
+            Baseline::write(Result->Findings, realPath(Asked.NewBaseline)))
       return Failure;
+    Result->InBaseline = std::exchange(Result->Findings, {}).size();
+  }
+  printResult(*Result, Asked);
+  if (Error Failure = writeFiles(Asked, Configs, *Result))
+    return Failure;
   if (Asked.Fix || !Asked.ExportFixes.empty())
     printConflicts(conflictingFixes(Result->Findings));
   FixOutcome Fixed;
@@ -71,7 +117,8 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
     printTimes(*Result);
   if (!Asked.Quiet)
     printSummary(*Result);
-  if (!Result->Problems.empty() || !Fixed.Problems.empty())
+  if ((!Result->Problems.empty() && !Asked.AllowUnchecked) ||
+      !Fixed.Problems.empty())
     return Exit::NotChecked;
   return Result->errors() > 0 ? Exit::Errors : Exit::Clean;
 }
@@ -91,6 +138,9 @@ Expected<Exit> perform(ArrayRef<const char *> Words) {
     return Asked.takeError();
   if (Asked->Wanted == Action::Explain)
     return explain(Asked->ExplainedRule);
+  if (Asked->Wanted == Action::Serve)
+    return lsp::serve(std::bind_front(checkForEditor, *Asked)) ? Exit::Clean
+                                                               : Exit::Errors;
 
   Expected<ConfigFinder> Configs =
       ConfigFinder::create(Asked->Configuration, allRules());

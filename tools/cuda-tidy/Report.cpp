@@ -1,14 +1,50 @@
 #include "Report.h"
 
+#include "driver/Database.h"
 #include "findings/KernelTable.h"
 #include "findings/TextOutput.h"
 #include "findings/Wording.h"
+#include "findings/formats/Formats.h"
 
+#include "clang/Basic/MakeSupport.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace cudatidy {
+namespace {
+
+void printText(const RunResult &Result, bool WithKernels) {
+  for (const Finding &F : Result.Findings)
+    printFinding(outs(), F);
+  if (!WithKernels)
+    return;
+  if (!Result.Findings.empty())
+    outs() << '\n';
+  printKernelTable(outs(), Result.Rows);
+}
+
+std::vector<std::pair<StringRef, size_t>> countsOf(const RunResult &Result) {
+  return {{"errors", Result.errors()},
+          {"warnings", Result.Findings.size() - Result.errors()},
+          {"silenced", Result.Silenced},
+          {"filtered", Result.Filtered},
+          {"inBaseline", Result.InBaseline},
+          {"files", Result.Files},
+          {"filesNotFullyChecked", Result.FilesWithProblems},
+          {"kernels", Result.Seen.Kernels},
+          {"kernelsWithKnownBlock", Result.Seen.KnownBlock},
+          {"kernelsNotFullyAnalysed", Result.Seen.Incomplete}};
+}
+
+std::string forMake(StringRef Path) {
+  SmallString<256> Quoted;
+  clang::quoteMakeTarget(Path, Quoted);
+  return Quoted.str().str();
+}
+
+} // namespace
 
 void showProgress(size_t Done, size_t All, StringRef File) {
   constexpr unsigned UsualColumns = 80;
@@ -23,17 +59,38 @@ void showProgress(size_t Done, size_t All, StringRef File) {
   errs() << StringRef(Line).take_front((Columns ? Columns : UsualColumns) - 1);
 }
 
-void printResult(const RunResult &Result, bool WithKernels) {
-  for (const auto &[Index, F] : enumerate(Result.Findings))
-    printFinding(outs(), F, Result.Promoted.contains(Index));
-  if (WithKernels) {
-    if (!Result.Findings.empty())
-      outs() << '\n';
-    printKernelTable(outs(), Result.Rows);
+void printResult(const RunResult &Result, const Invocation &Asked) {
+  const std::string Here = realPath(".");
+  const Listing All = {Result.Findings,  Result.Problems,
+                       Result.Rows,      Asked.Running.Checking.Rules,
+                       countsOf(Result), repositoryRoot(Here).value_or(Here)};
+  switch (Asked.Shape) {
+  case Format::Text:
+    printText(Result, Asked.Running.Checking.Analysing.KernelRows);
+    break;
+  case Format::Json:
+    printJson(outs(), All);
+    break;
+  case Format::Sarif:
+    printSarif(outs(), All);
+    break;
+  case Format::GitHub:
+    printAnnotations(outs(), All);
+    break;
   }
   outs().flush();
   for (const Problem &P : Result.Problems)
     printProblem(errs(), P);
+}
+
+Error writeDepfile(StringRef Path, const std::set<std::string> &Reads) {
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << forMake(Path.drop_back(sys::path::extension(Path).size())) << ':';
+    for (const std::string &File : Reads)
+      Out << " \\\n  " << forMake(File);
+    Out << '\n';
+    return Error::success();
+  });
 }
 
 void printConflicts(ArrayRef<const Finding *> Conflicts) {
@@ -65,6 +122,8 @@ void printSummary(const RunResult &Result) {
          << counted(Result.Findings.size() - Errors, "warning");
   if (Result.Silenced > 0)
     errs() << ", " << Result.Silenced << " silenced by NOLINT";
+  if (Result.InBaseline > 0)
+    errs() << ", " << Result.InBaseline << " in the baseline";
   if (Result.Filtered > 0)
     errs() << ", " << Result.Filtered << " filtered out";
   errs() << "; " << counted(Result.Files, "file");

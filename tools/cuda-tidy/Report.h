@@ -1,7 +1,8 @@
 // What the command tells its user about a run.
 #pragma once
 
-#include "driver/Run.h"
+#include "Invocation.h"
+
 #include "findings/Fixes.h"
 
 namespace cudatidy {
@@ -10,7 +11,11 @@ namespace cudatidy {
 void showProgress(size_t Done, size_t All, llvm::StringRef File);
 
 /// The findings on standard output, then the problems on standard error.
-void printResult(const RunResult &Result, bool WithKernels);
+void printResult(const RunResult &Result, const Invocation &Asked);
+
+/// For `--depfile`.
+llvm::Error writeDepfile(llvm::StringRef Path,
+                         const std::set<std::string> &Reads);
 
 void printConflicts(llvm::ArrayRef<const Finding *> Conflicts);
 void printFixOutcome(const FixOutcome &Outcome, bool Quiet);

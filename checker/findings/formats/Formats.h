@@ -1,0 +1,34 @@
+// A run's results for other programs to read.
+#pragma once
+
+#include "findings/Finding.h"
+#include "findings/KernelRow.h"
+#include "findings/Problem.h"
+#include "findings/Rule.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace cudatidy {
+
+struct Listing {
+  llvm::ArrayRef<Finding> Findings;
+  llvm::ArrayRef<Problem> Problems;
+  llvm::ArrayRef<KernelRow> Rows;
+  llvm::ArrayRef<const Rule *> Rules;
+  /// The summary's figures, by name.
+  std::vector<std::pair<llvm::StringRef, size_t>> Counts;
+  /// What SARIF's and GitHub's paths start from.
+  std::string Root;
+};
+
+void printJson(llvm::raw_ostream &Out, const Listing &All);
+/// SARIF 2.1.0.
+void printSarif(llvm::raw_ostream &Out, const Listing &All);
+/// The workflow commands that GitHub Actions shows as annotations.
+void printAnnotations(llvm::raw_ostream &Out, const Listing &All);
+
+/// For each line of \p Content, the fingerprint by which GitHub's code scanning
+/// follows an alert from commit to commit.
+std::vector<std::string> lineHashes(llvm::StringRef Content);
+
+} // namespace cudatidy

@@ -1,0 +1,88 @@
+#include "findings/Fixes.h"
+#include "findings/Json.h"
+#include "findings/Unicode.h"
+#include "findings/formats/Formats.h"
+
+using namespace llvm;
+using json::Object;
+
+namespace cudatidy {
+namespace {
+
+constexpr int FormatVersion = 1;
+
+Object located(const Location &At, Object Fields = {}) {
+  if (!At.File.empty())
+    Fields["file"] = validUtf8(At.File);
+  if (At.Line != 0) {
+    Fields["line"] = At.Line;
+    Fields["column"] = At.Column;
+    Fields["endColumn"] = std::max(At.Column, At.EndColumn);
+  }
+  return Fields;
+}
+
+/// For a note or a problem.
+template <typename T> Object remark(const T &Said) {
+  return located(Said.At, Object{{"message", validUtf8(Said.Message)}});
+}
+
+Object edit(const Edit &Change) {
+  return Object{{"file", validUtf8(Change.File)},
+                {"offset", Change.Offset},
+                {"length", Change.Length},
+                {"text", validUtf8(Change.Text)}};
+}
+
+Object finding(const Finding &F) {
+  return located(F.At, Object{{"rule", F.Rule},
+                              {"level", F.isError() ? "error" : "warning"},
+                              {"possible", F.Severity == Level::Possible},
+                              {"message", validUtf8(F.Message)},
+                              {"sourceLine", validUtf8(F.At.SourceLine)},
+                              {"notes", jsonArray(F.Notes, remark<Note>)},
+                              {"fix", jsonArray(editsOf(F), edit)}});
+}
+
+Object tally(const AccessTally &Tally) {
+  Object Undecided;
+  for (const auto &[Reason, Count] : Tally.Undecided)
+    Undecided[Reason] = Count;
+  return Object{{"safe", Tally.Safe},
+                {"reported", Tally.Reported},
+                {"undecided", std::move(Undecided)}};
+}
+
+Object row(const KernelRow &Row) {
+  Object Fields{{"name", validUtf8(Row.Name)},
+                {"grid", Row.Grid},
+                {"block", Row.Block},
+                {"parameterBytes", Row.ParameterBytes},
+                {"sharedBytes", Row.SharedBytes},
+                {"sharedAccesses", tally(Row.Shared)},
+                {"globalAccesses", tally(Row.Global)}};
+  if (!Row.Launch.File.empty())
+    Fields["launch"] = located(Row.Launch);
+  if (!Row.BindingLimit.empty()) {
+    Fields["residentBlocks"] = Row.ResidentBlocks;
+    Fields["bindingLimit"] = Row.BindingLimit;
+  }
+  return located(Row.Definition, std::move(Fields));
+}
+
+} // namespace
+
+void printJson(raw_ostream &Out, const Listing &All) {
+  Object Summary;
+  for (const auto &[Name, Count] : All.Counts)
+    Summary[Name] = Count;
+  const json::Value Whole =
+      Object{{"version", FormatVersion},
+             {"findings", jsonArray(All.Findings, finding)},
+             {"problems", jsonArray(All.Problems, remark<Problem>)},
+             {"kernels", jsonArray(All.Rows, row)},
+             {"summary", std::move(Summary)}};
+  Out << formatv("{0:2}\n", Whole);
+}
+
+} // namespace cudatidy
