@@ -1,7 +1,7 @@
 // Times cuda-tidy beside nvcc, clang-tidy and a bare Clang parse, in one run.
 #include "Editor.h"
 #include "Peers.h"
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "frontend/SourceFiles.h"
 
 #include "llvm/Support/CommandLine.h"

@@ -19,7 +19,7 @@ file(CONFIGURE OUTPUT ForgetTests.cmake @ONLY CONTENT
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
   ${CMAKE_BINARY_DIR}/ForgetTests.cmake)
 gtest_discover_tests(cuda-tidy-tests DISCOVERY_MODE PRE_TEST
-  DISCOVERY_TIMEOUT 120 TEST_FILTER -Client.*:Optional.*)
+  DISCOVERY_TIMEOUT 120 TEST_FILTER -Client.*:Optional.*:PyTorch.*)
 
 add_library(lint-scope MODULE cmake/LintScope.cpp)
 add_dependencies(cuda-tidy-tests lint-scope)

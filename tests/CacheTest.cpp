@@ -1,5 +1,5 @@
 // The cache may change how long a run takes, and nothing else.
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "frontend/CacheFolder.h"
 #include "support/Paths.h"
 #include "support/Samples.h"

@@ -1,6 +1,6 @@
 // The integrations under their real clients. scripts/test-clients installs
 // those and runs these tests; CTest leaves them out.
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "support/Paths.h"
 #include "support/Samples.h"
 

@@ -1,5 +1,5 @@
 #include "findings/Fixes.h"
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "support/Samples.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -50,7 +50,7 @@ TEST_F(FrontEnd, ReadsWhatCMakeWritesForNvcc) {
     EXPECT_TRUE(llvm::is_contained(Line.Flags, Flag)) << Flag;
   EXPECT_FALSE(llvm::is_contained(Line.Flags, "-DNOT.o"));
 
-  const std::vector<Target> Targets =
+  const std::vector<TargetArch> Targets =
       llvm::cantFail(targetsOf(Line.ArchNames, {13, 0}));
   ASSERT_EQ(Targets.size(), 2U);
   EXPECT_EQ(Targets[0].Gpu.Number, 75U);

@@ -1,6 +1,6 @@
 // Runs the real program on both variants of every file in test-inputs/.
 #include "Registry.h"
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "support/Input.h"
 #include "support/Paths.h"
 
@@ -135,6 +135,9 @@ TEST(Inputs, EveryRuleHasAFaultyOne) {
   ASSERT_TRUE(Registered);
   for (const Rule *R : allRules()) {
     const StringRef Name = R->info().Name;
+    // Its input is a project, because it needs PyTorch.
+    if (Name == "cuda-framework-stream")
+      continue;
     EXPECT_TRUE(
         any_of(inputsIn(sourcePath("test-inputs/" + Name.split('-').second)),
                [](const std::string &Path) {

@@ -65,8 +65,7 @@ TEST_F(Integrations, AChangedHeaderIsCheckedInEveryUnit) {
   write("src/deep/b.cu", sized("1000"));
   write("plain.cpp", "#include <absent.h>\n");
   write("plain.h", "broken\n");
-  expectErrors(tidy({"--changed", "--extra-arg=-Iinclude", "include/size.h"}),
-               {"src/deep/b.cu:3"});
+  expectErrors(tidy({"--changed", "include/size.h"}), {"src/deep/b.cu:3"});
   expectClean(tidy({"--changed", "plain.cpp", "plain.h", "deleted.cu"}));
   expectClean(tidy({"--changed"}));
 }

@@ -2,6 +2,7 @@
 
 #include "driver/KernelRows.h"
 #include "driver/QuietRuns.h"
+#include "driver/UnitResult.h"
 #include "findings/Reporter.h"
 #include "findings/Rule.h"
 #include "frontend/CudaDecls.h"
@@ -9,6 +10,8 @@
 #include "model/Fingerprint.h"
 #include "model/KernelRun.h"
 #include "model/evaluator/Evaluator.h"
+
+#include "llvm/Support/GlobPattern.h"
 
 #include <set>
 
@@ -19,6 +22,9 @@ namespace {
 
 /// One kernel instance is replayed under at most this many different launches.
 constexpr unsigned MostLaunches = 16;
+
+/// A unit passes on at most this many different calls of one function.
+constexpr unsigned MostCalls = 8;
 
 enum Outcome : uint8_t { BlockKnown = 1, OverBudget = 2, Faulty = 4 };
 
@@ -32,7 +38,8 @@ public:
 
   Analysis run() {
     forEachRule([&](const Rule &R) { R.checkUnit(U, Report); });
-    const std::vector<const FunctionDecl *> Entries = hostEntries(U.host());
+    const std::vector<const FunctionDecl *> Entries =
+        hostEntries(U.host(), Options.DefinedElsewhere);
     if (U.Devices.empty())
       checkView(nullptr, Entries);
     for (const View &Device : U.Devices) {
@@ -69,15 +76,108 @@ private:
         Result.Unexplained.push_back(Error);
   }
 
+  [[nodiscard]] HostRun newRun(const View *Device) const {
+    return {.Source = &U,
+            .Device = Device,
+            .WantsUnlucky = Options.Possible,
+            .DefinedElsewhere = Options.DefinedElsewhere};
+  }
+
+  /// What \p Foreign is meant to call, if this unit has it.
+  [[nodiscard]] const FunctionDecl *
+  definitionOf(const ForeignCall &Foreign) const {
+    const View &Side =
+        Foreign.isLaunch() && !U.Devices.empty() ? U.Devices.front() : U.host();
+    std::vector<const FunctionDecl *> Namesakes;
+    for (const FunctionDecl *Function : Side.Functions) {
+      if (!Function->getIdentifier() || Function->getName() != Foreign.Name ||
+          !Function->isExternallyVisible() || Function->isInvalidDecl() ||
+          Side.Broken.contains(Function) ||
+          (executionOf(*Function) == Execution::Kernel) != Foreign.isLaunch())
+        continue;
+      if (symbolOf(*Function) == Foreign.Symbol)
+        return Function;
+      if (Function->getQualifiedNameAsString() == Foreign.QualifiedName)
+        Namesakes.push_back(Function);
+    }
+    return Foreign.isLaunch() && Foreign.HasOneDefiner &&
+                   Namesakes.size() == 1 &&
+                   !Namesakes.front()->getPrimaryTemplate()
+               ? Namesakes.front()
+               : nullptr;
+  }
+
+  void checkCallers(const View *Device,
+                    llvm::DenseSet<const FunctionDecl *> &Entered) {
+    for (const ForeignCall &Foreign : Options.Callers) {
+      const FunctionDecl *Definition = definitionOf(Foreign);
+      if (!Definition)
+        continue;
+      if (!Foreign.suits(*Definition)) {
+        if (Device)
+          forEachRule([&](const Rule &R) {
+            R.checkMisfit(Foreign, *Definition, Report);
+          });
+        continue;
+      }
+      HostRun Run = newRun(Device);
+      Evaluator Model(Run, /*RunKernels=*/true);
+      Model.runCalled(*Definition, Foreign);
+      // The twin that shows what `__CUDA_ARCH__` changes needs a run of its
+      // own.
+      if (!U.SeparateHost || !Device)
+        Entered.insert_range(Model.Entered);
+      checkRun(Run);
+    }
+  }
+
+  void checkDeclared(const View &Device, const FunctionDecl &Kernel) {
+    for (const DeclaredLaunch &Declared : Options.Declared) {
+      const auto Glob =
+          llvm::cantFail(llvm::GlobPattern::create(Declared.Kernel));
+      if (Declared.Kernel != nameOf(Kernel) && !Glob.match(nameOf(Kernel)) &&
+          !Glob.match(Kernel.getQualifiedNameAsString()) &&
+          !Glob.match(Kernel.getNameAsString()))
+        continue;
+      Result.Matched.push_back(Declared.Kernel);
+      for (const std::string &Name : llvm::make_first_range(Declared.Arguments))
+        if (llvm::any_of(Kernel.parameters(), [&](const clang::ParmVarDecl *P) {
+              return P->getName() == Name;
+            }))
+          Result.Matched.push_back(Declared.Kernel + "(" + Name + ")");
+      HostRun Run = newRun(&Device);
+      Evaluator(Run, /*RunKernels=*/true).runUnlaunched(Kernel, &Declared);
+      checkRun(Run);
+    }
+  }
+
+  void keepCalls(const HostRun &Run) {
+    // Code that did not parse may have changed what is passed.
+    if (!Run.Complete && !U.host().Errors.empty())
+      return;
+    for (const Event &E : Run.Events.all()) {
+      const auto *Site = llvm::dyn_cast<Launch>(&E);
+      const auto *Unseen = llvm::dyn_cast<OpaqueCall>(&E);
+      if (const ForeignCall *Foreign = Site     ? Site->Exported.get()
+                                       : Unseen ? Unseen->Exported.get()
+                                                : nullptr) {
+        std::set<std::string> &Known = Passed[Foreign->Symbol];
+        if (Known.size() < MostCalls &&
+            Known.insert(encodeValues(*Foreign)).second)
+          Result.Calls.push_back(*Foreign);
+      }
+    }
+  }
+
   void checkView(const View *Device,
                  llvm::ArrayRef<const FunctionDecl *> Entries) {
     llvm::DenseSet<const FunctionDecl *> Entered;
     Launches.clear();
+    checkCallers(Device, Entered);
     for (const FunctionDecl *Entry : Entries) {
       if (Entered.contains(Entry))
         continue;
-      HostRun Run = {
-          .Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
+      HostRun Run = newRun(Device);
       Evaluator Model(Run, /*RunKernels=*/true);
       Model.runEntry(*Entry);
       Entered.insert_range(Model.Entered);
@@ -92,14 +192,16 @@ private:
     }
     if (!Device)
       return;
-    for (const FunctionDecl *Kernel : Device->Functions)
-      if (executionOf(*Kernel) == Execution::Kernel &&
-          !Launches.contains(Kernel)) {
-        HostRun Run = {
-            .Source = &U, .Device = Device, .WantsUnlucky = Options.Possible};
+    for (const FunctionDecl *Kernel : Device->Functions) {
+      if (executionOf(*Kernel) != Execution::Kernel)
+        continue;
+      checkDeclared(*Device, *Kernel);
+      if (!Launches.contains(Kernel)) {
+        HostRun Run = newRun(Device);
         Evaluator(Run, /*RunKernels=*/true).runUnlaunched(*Kernel);
         checkRun(Run);
       }
+    }
   }
 
   /// What tells one launch from another of the same run.
@@ -175,6 +277,7 @@ private:
 
   void checkRun(const HostRun &Run) {
     forEachRule([&](const Rule &R) { R.checkHost(Run, Report); });
+    keepCalls(Run);
     const std::vector<const Launch *> Sites = launchesOf(Run);
     if (Sites.empty())
       return;
@@ -193,6 +296,7 @@ private:
   Reporter Report;
   Analysis Result;
   llvm::StringMap<KernelRecord> Kernels;
+  llvm::StringMap<std::set<std::string>> Passed;           ///< By symbol.
   llvm::DenseMap<const FunctionDecl *, unsigned> Launches; ///< In this view.
 };
 

@@ -4,6 +4,7 @@
 #include "findings/Finding.h"
 #include "findings/KernelRow.h"
 #include "frontend/Unit.h"
+#include "model/crossing/ForeignCall.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -21,7 +22,10 @@ struct AnalysisOptions {
   bool KernelRows = false;
   /// For extents that the code does not show.
   std::optional<std::array<int64_t, 3>> AssumedBlock, AssumedGrid;
-  QuietRuns *Quiet = nullptr; ///< Null for no cache.
+  llvm::ArrayRef<DeclaredLaunch> Declared;
+  llvm::ArrayRef<ForeignCall> Callers;          ///< From other units.
+  llvm::ArrayRef<std::string> DefinedElsewhere; ///< Sorted.
+  QuietRuns *Quiet = nullptr;                   ///< Null for no cache.
 };
 
 /// How much of a unit was seen. Kernels are counted by instantiation.
@@ -37,6 +41,9 @@ struct Analysis {
   std::vector<ParseError> Unexplained;
   Coverage Seen;
   std::vector<KernelRow> Rows;
+  std::vector<ForeignCall> Calls; ///< Into other units.
+  /// The globs of the declared launches that matched a kernel.
+  std::vector<std::string> Matched;
 };
 
 Analysis analyse(const Unit &U, llvm::ArrayRef<const Rule *> Rules,

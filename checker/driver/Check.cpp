@@ -1,11 +1,14 @@
 #include "driver/Check.h"
 
+#include "driver/MissingHeaders.h"
+#include "driver/project/Inference.h"
 #include "findings/Reporter.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/BuryPointer.h"
@@ -73,6 +76,19 @@ std::vector<Problem> parseProblems(const Job &Work, const Unit &U,
                                    ArrayRef<ParseError> Unexplained) {
   if (Unexplained.empty())
     return {};
+  std::vector<Problem> Missing;
+  // Whatever else is wrong may follow from a missing header.
+  for (const ParseError &Error : Unexplained)
+    if (Error.DiagnosticId == diag::err_pp_file_not_found) {
+      const StringRef Name =
+          StringRef(Error.Message).split('\'').second.rsplit('\'').first;
+      Missing.push_back({{}, describeMissing(Name)});
+    }
+  if (!Missing.empty()) {
+    Missing.push_back(
+        {{Work.File}, "not fully checked, because a header is missing"});
+    return Missing;
+  }
   std::set<Problem> Errors;
   std::vector<Problem> Problems;
   for (const ParseError &Error : Unexplained) {
@@ -98,7 +114,9 @@ tooling::CompileCommand adjusted(tooling::CompileCommand Command,
                                  const Config &Configured) {
   const Config::ArgList None;
   const Config::ArgList Removed = Configured.RemovedArgs.value_or(None);
-  const Config::ArgList Before = Configured.ExtraArgsBefore.value_or(None);
+  Config::ArgList Before = Configured.ExtraArgsBefore.value_or(None);
+  llvm::append_range(
+      Before, llvm::map_range(Configured.Own.IncludeFolders, includeFlag));
   const Config::ArgList After = Configured.ExtraArgs.value_or(None);
   std::vector<std::string> &Words = Command.CommandLine;
   llvm::erase_if(Words, [&](const std::string &Word) {
@@ -125,6 +143,9 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
 
   const auto ParsedAt = Clock::now();
   AnalysisOptions Options = Settings.Analysing;
+  Options.Declared = Configured.Own.Launches;
+  Options.Callers = Work.Callers;
+  Options.DefinedElsewhere = Work.DefinedElsewhere;
   for (const auto &[Key, Set] : Configured.CheckOptions)
     Options.CheckOptions[Key] = Set.Value;
   Analysis Done =
@@ -132,7 +153,10 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
 
   UnitResult Result = {std::move(Done.Findings),
                        parseProblems(Work, *Parsed, Done.Unexplained),
-                       Done.Seen, std::move(Done.Rows)};
+                       Done.Seen,
+                       std::move(Done.Rows),
+                       std::move(Done.Calls),
+                       std::move(Done.Matched)};
   Result.Parsed = true;
   if (Settings.Profile)
     Result.Time = {ParsedAt - Started, Clock::now() - ParsedAt};

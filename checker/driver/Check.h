@@ -13,6 +13,12 @@ struct Job {
   clang::tooling::CompileCommand Command;
   /// Headers that the user asked for, which this unit appears to include.
   std::vector<std::string> Headers;
+  /// It was not asked for, and is checked only for what it passes to others.
+  bool OnlyAsCaller = false;
+  /// The functions of other units that it appears to call, sorted.
+  std::vector<std::string> DefinedElsewhere;
+  /// What other units pass to it.
+  std::vector<ForeignCall> Callers;
 
   bool operator<(const Job &Other) const {
     return std::tie(File, Command.Directory, Command.CommandLine) <

@@ -1,5 +1,6 @@
 #include "driver/Config.h"
 
+#include "driver/project/Database.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
 
@@ -77,22 +78,28 @@ Error check(const Config &Settings, RuleList Rules) {
   return checkOptionNames(Settings, Rules);
 }
 
-Expected<Config> parse(StringRef Text, const std::string &Origin,
-                       RuleList Rules) {
+/// \p File is empty for text from the command line.
+Expected<Config> parse(std::string Text, StringRef File, RuleList Rules) {
+  const std::string Origin = File.empty() ? "--config" : displayPath(File);
+  Expected<OwnKeys> Own = OwnKeys::take(Text, Origin, File);
+  if (!Own)
+    return Own.takeError();
   std::string Mistake;
-  ErrorOr<Config> Parsed = clang::tidy::parseConfigurationWithDiags(
-      {Text, Origin}, [&](const SMDiagnostic &D) {
-        if (Mistake.empty())
-          Mistake = formatv("{0}:{1}:{2}: {3}", Origin, D.getLineNo(),
-                            D.getColumnNo() + 1, D.getMessage());
-      });
+  const ErrorOr<clang::tidy::ClangTidyOptions> Parsed =
+      clang::tidy::parseConfigurationWithDiags(
+          {Text, Origin}, [&](const SMDiagnostic &D) {
+            if (Mistake.empty())
+              Mistake = formatv("{0}:{1}:{2}: {3}", Origin, D.getLineNo(),
+                                D.getColumnNo() + 1, D.getMessage());
+          });
   if (!Mistake.empty())
     return createStringError(Mistake);
   if (!Parsed)
     return createStringError(Origin + ": " + Parsed.getError().message());
-  if (Error Failure = check(*Parsed, Rules))
+  Config Result = {*Parsed, std::move(*Own)};
+  if (Error Failure = check(Result, Rules))
     return createStringError(Origin + ": " + toString(std::move(Failure)));
-  return std::move(*Parsed);
+  return Result;
 }
 
 Expected<Config> parseFile(StringRef Path, RuleList Rules) {
@@ -100,7 +107,7 @@ Expected<Config> parseFile(StringRef Path, RuleList Rules) {
   if (!Buffer)
     return createStringError("cannot read " + displayPath(Path) + ": " +
                              Buffer.getError().message());
-  return parse((*Buffer)->getBuffer(), displayPath(Path), Rules);
+  return parse((*Buffer)->getBuffer().str(), realPath(Path), Rules);
 }
 
 bool inherits(const std::optional<Config> &Settings) {
@@ -108,6 +115,17 @@ bool inherits(const std::optional<Config> &Settings) {
 }
 
 } // namespace
+
+void Config::merge(const Config &Stronger) {
+  mergeWith(Stronger, /*Order=*/0);
+  append_range(Own.IncludeFolders, Stronger.Own.IncludeFolders);
+  append_range(Own.Launches, Stronger.Own.Launches);
+}
+
+std::string Config::asText() const {
+  std::string Text = clang::tidy::configurationAsText(*this);
+  return Text.insert(Text.rfind("..."), Own.asText());
+}
 
 Expected<ConfigFinder> ConfigFinder::create(const ConfigSources &Sources,
                                             RuleList Rules) {
@@ -120,7 +138,7 @@ Expected<ConfigFinder> ConfigFinder::create(const ConfigSources &Sources,
   if (Sources.File)
     Finder.Files.push_back(*Sources.File);
   if (Sources.Text || Sources.File)
-    if (Error Failure = (Sources.Text ? parse(*Sources.Text, "--config", Rules)
+    if (Error Failure = (Sources.Text ? parse(*Sources.Text, "", Rules)
                                       : parseFile(*Sources.File, Rules))
                             .moveInto(Finder.Given))
       return Failure;
@@ -146,7 +164,7 @@ Expected<Config> ConfigFinder::fromFiles(StringRef Folder) {
   if (!Result)
     return Result;
   if (Own)
-    Result->mergeWith(*Own, /*Order=*/0);
+    Result->merge(*Own);
   Folders.emplace(Folder, *Result);
   return Result;
 }
@@ -156,8 +174,8 @@ Expected<Config> ConfigFinder::forFolder(StringRef Folder) {
   if (!Result)
     return Result;
   if (Given)
-    Result->mergeWith(*Given, /*Order=*/0);
-  Result->mergeWith(Overrides, /*Order=*/0);
+    Result->merge(*Given);
+  Result->merge(Overrides);
   return Result;
 }
 

@@ -1,6 +1,8 @@
-// `.cuda-tidy`: clang-tidy's keys and look-up, but a mistake is an error.
+// `.cuda-tidy`: clang-tidy's keys and look-up, and a few more keys. A mistake
+// is an error.
 #pragma once
 
+#include "driver/OwnKeys.h"
 #include "findings/Rule.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
@@ -10,7 +12,14 @@
 
 namespace cudatidy {
 
-using Config = clang::tidy::ClangTidyOptions;
+struct Config : clang::tidy::ClangTidyOptions {
+  OwnKeys Own;
+
+  /// Lets \p Stronger override or add to this.
+  void merge(const Config &Stronger);
+  /// As YAML that can be read back.
+  [[nodiscard]] std::string asText() const;
+};
 
 /// The configuration that the command line gives.
 struct ConfigSources {

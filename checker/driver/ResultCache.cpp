@@ -1,6 +1,7 @@
 #include "driver/ResultCache.h"
 
 #include "driver/QuietRuns.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,10 +54,12 @@ std::string ResultCache::keyOf(const Job &Work,
                                const Config &Configured) const {
   std::vector<std::string> Inputs = Common;
   append_values(
-      Inputs, Work.File, Work.Command.Directory,
-      clang::tidy::configurationAsText(Configured),
+      Inputs, Work.File, Work.Command.Directory, Configured.asText(),
       surroundingsOf(adjusted(Work.Command, Configured), Settings.Parsing),
-      utostr(Work.Headers.size()));
+      utostr(Work.Headers.size()), join(Work.DefinedElsewhere, " "),
+      encode(Work.Callers));
+  for (const DeclaredLaunch &Launch : Configured.Own.Launches)
+    Inputs.push_back(sourceText(Launch.At.File));
   append_range(Inputs, concat<const std::string>(Work.Headers,
                                                  Work.Command.CommandLine));
   return cacheKey(Inputs);
@@ -79,7 +82,7 @@ UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
   if (!Key.empty() || Settings.ListReads)
     Recording.Parsing.Reads = &Reads;
   std::vector<std::string> Setting = Common;
-  Setting.push_back(clang::tidy::configurationAsText(Configured));
+  Setting.push_back(Configured.asText());
   QuietRuns Quiet(Folder, Setting);
   if (!Key.empty())
     Recording.Analysing.Quiet = &Quiet;

@@ -13,13 +13,18 @@ using namespace llvm;
 namespace cudatidy {
 namespace {
 
+/// A function is checked under at most this many calls from other units.
+constexpr size_t MostCallers = 12;
+
 struct Task {
-  const Job *Work;
+  Job Work;
   Config Configured;
+  std::vector<std::pair<const Task *, const Link *>> Callers;
+  bool Wanted = true; ///< Its findings are.
+  bool Done = false;
   UnitResult Result;
 };
 
-/// Leaves out the units whose configuration turns every rule off.
 Expected<std::vector<Task>> configure(ArrayRef<Job> Jobs, ConfigFinder &Configs,
                                       ArrayRef<const Rule *> Rules) {
   std::vector<Task> Tasks;
@@ -28,10 +33,39 @@ Expected<std::vector<Task>> configure(ArrayRef<Job> Jobs, ConfigFinder &Configs,
         Configs.forFolder(sys::path::parent_path(Work.File));
     if (!Configured)
       return Configured.takeError();
-    if (Rules.empty() || !enabledRules(*Configured, Rules).empty())
-      Tasks.push_back({&Work, std::move(*Configured), {}});
+    // A unit whose configuration turns every rule off is not even parsed.
+    const bool Off = !Rules.empty() && enabledRules(*Configured, Rules).empty();
+    Tasks.push_back(
+        {Work, std::move(*Configured), {}, !Off && !Work.OnlyAsCaller, Off});
   }
   return Tasks;
+}
+
+void connect(std::vector<Task> &Tasks, ArrayRef<Link> Links) {
+  std::set<const Task *> Calling;
+  for (const Link &L : Links) {
+    Tasks[L.Callee].Callers.emplace_back(&Tasks[L.Caller], &L);
+    Calling.insert(&Tasks[L.Caller]);
+  }
+  for (Task &T : Tasks)
+    T.Done |= !T.Wanted && !Calling.contains(&T);
+}
+
+/// What the callers of \p T, which are done, pass to it.
+std::vector<ForeignCall> callsInto(const Task &T) {
+  auto Callers = T.Callers;
+  sort(Callers, [](const auto &A, const auto &B) {
+    return A.first->Work < B.first->Work;
+  });
+  std::vector<ForeignCall> Calls;
+  StringMap<std::set<std::string>> Taken;
+  for (const auto &[From, Through] : Callers)
+    for (const ForeignCall &Call : From->Result.Calls)
+      if (Through->Called.contains(Call.Name) &&
+          Taken[Call.Symbol].size() < MostCallers &&
+          Taken[Call.Symbol].insert(encodeValues(Call)).second)
+        Calls.emplace_back(Call).HasOneDefiner = Through->Called.at(Call.Name);
+  return Calls;
 }
 
 /// A guess at how long \p File takes, in bytes of plain code. Its includes of
@@ -46,39 +80,58 @@ size_t weightOf(const std::string &File) {
                    [&](StringRef Prefix) { return Text.contains(Prefix); }));
 }
 
-/// The longest first, so that no core is left alone with one at the end.
-void schedule(std::vector<Task *> &Tasks) {
-  DenseMap<const Task *, size_t> Weights;
-  for (const Task *T : Tasks)
-    Weights[T] = weightOf(T->Work->File);
+/// Callers first, since others wait for them. Then the longest, so that no core
+/// is left alone with one at the end.
+std::vector<Task *> schedule(MutableArrayRef<Task> All) {
+  std::vector<Task *> Tasks;
+  DenseMap<const Task *, std::pair<bool, size_t>> Weights;
+  for (Task &T : All) {
+    if (T.Done)
+      continue;
+    Tasks.push_back(&T);
+    Weights[&T].second = weightOf(T.Work.File);
+    for (const Task *Caller : make_first_range(T.Callers))
+      Weights[Caller].first = true;
+  }
   sort(Tasks, [&](const Task *A, const Task *B) {
-    return std::pair(Weights[B], A) < std::pair(Weights[A], B);
+    return std::pair(Weights.lookup(B), A) < std::pair(Weights.lookup(A), B);
   });
+  return Tasks;
 }
 
 void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
   ResultCache Cache(Settings.Checking);
-  std::vector<Task *> Tasks;
-  for (Task &T : All) {
-    if (std::optional<UnitResult> Kept = Cache.find(*T.Work, T.Configured))
-      T.Result = std::move(*Kept);
-    else
-      Tasks.push_back(&T);
-  }
-  schedule(Tasks);
+  const std::vector<Task *> Tasks = schedule(All);
   size_t Done = 0;
-  if (Settings.Progress && !Tasks.empty())
-    Settings.Progress(Done, Tasks.size(), Tasks.front()->Work->File);
+  auto ShowProgress = [&](const Task &T) {
+    if (Settings.Progress)
+      Settings.Progress(Done, Tasks.size(), T.Work.File);
+  };
+  auto Finish = [&](Task &T, UnitResult Result) {
+    T.Result = std::move(Result);
+    T.Done = true;
+    ++Done;
+    ShowProgress(T);
+  };
   runInChildren(
       Tasks.size(), Settings.Parallel,
       [&](size_t I) {
-        return encode(Cache.check(*Tasks[I]->Work, Tasks[I]->Configured));
+        return encode(Cache.check(Tasks[I]->Work, Tasks[I]->Configured));
       },
       [&](size_t I, Expected<std::string> Bytes) {
-        const Job &Work = *Tasks[I]->Work;
-        Tasks[I]->Result = resultFrom(std::move(Bytes), Work.File);
-        if (Settings.Progress)
-          Settings.Progress(++Done, Tasks.size(), Work.File);
+        Finish(*Tasks[I], resultFrom(std::move(Bytes), Tasks[I]->Work.File));
+      },
+      [&](size_t I) {
+        Task &T = *Tasks[I];
+        if (!all_of(make_first_range(T.Callers), std::mem_fn(&Task::Done)))
+          return Readiness::Wait;
+        T.Work.Callers = callsInto(T);
+        if (std::optional<UnitResult> Kept = Cache.find(T.Work, T.Configured)) {
+          Finish(T, std::move(*Kept));
+          return Readiness::Skip;
+        }
+        ShowProgress(T);
+        return Readiness::Run;
       });
 }
 
@@ -87,7 +140,7 @@ bool matches(const std::optional<std::string> &Pattern, StringRef Text) {
 }
 
 bool passesHeaderFilter(const Location &At, const Task &From) {
-  if (At.File == From.Work->File || is_contained(From.Work->Headers, At.File))
+  if (At.File == From.Work.File || is_contained(From.Work.Headers, At.File))
     return true;
   return matches(From.Configured.HeaderFilterRegex, At.File) &&
          !matches(From.Configured.ExcludeHeaderFilterRegex, At.File);
@@ -163,16 +216,15 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
   std::set<Problem> Problems;
   std::set<KernelRow> Rows;
   for (const Task &T : Tasks) {
-    Result.Times.emplace_back(T.Work->File, T.Result.Time);
-    Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
+    Result.Times.emplace_back(T.Work.File, T.Result.Time);
     // A file that is compiled in several ways counts once.
-    if (Files.insert(T.Work->File).second) {
+    if (Files.insert(T.Work.File).second) {
       Result.Seen.Kernels += T.Result.Seen.Kernels;
       Result.Seen.KnownBlock += T.Result.Seen.KnownBlock;
       Result.Seen.Incomplete += T.Result.Seen.Incomplete;
     }
     for (const Problem &P : T.Result.Problems) {
-      FilesWithProblems.insert(T.Work->File);
+      FilesWithProblems.insert(T.Work.File);
       if (Problems.insert(P).second)
         Result.Problems.push_back(P);
     }
@@ -183,6 +235,21 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
   Result.Files = Files.size();
   Result.FilesWithProblems = FilesWithProblems.size();
   Result.Rows.assign(Rows.begin(), Rows.end());
+}
+
+/// The declared launches, and arguments of them, that no kernel has.
+std::set<std::string> unmatchedLaunches(ArrayRef<Task> Tasks) {
+  std::set<std::string> Names;
+  for (const Task &T : Tasks)
+    for (const DeclaredLaunch &Launch : T.Configured.Own.Launches) {
+      Names.insert(Launch.Kernel);
+      for (const std::string &Argument : make_first_range(Launch.Arguments))
+        Names.insert(Launch.Kernel + "(" + Argument + ")");
+    }
+  for (const Task &T : Tasks)
+    for (const std::string &Name : T.Result.Matched)
+      Names.erase(Name);
+  return Names;
 }
 
 } // namespace
@@ -199,19 +266,29 @@ Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
     return Failure;
   if (Error Failure = configure(Work.Fallbacks, Configs, Rules).moveInto(Alone))
     return Failure;
-  if (Tasks.empty() && Alone.empty() && !Work.MayBeEmpty)
+  if (none_of(concat<Task>(Tasks, Alone), std::mem_fn(&Task::Wanted)) &&
+      !Work.MayBeEmpty)
     return createStringError("no rule is turned on for any of the files");
 
+  RunResult Result;
+  connect(Tasks, Work.Links);
   checkAll(Tasks, Settings);
+  auto Unwanted = std::not_fn(std::mem_fn(&Task::Wanted));
+  for (const Task &T : Tasks)
+    Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
+  erase_if(Tasks, Unwanted);
+  erase_if(Alone, Unwanted);
   std::set<StringRef> Included;
   for (const Task &T : Tasks)
     Included.insert(T.Result.Headers.begin(), T.Result.Headers.end());
   erase_if(Alone,
-           [&](const Task &T) { return Included.contains(T.Work->File); });
+           [&](const Task &T) { return Included.contains(T.Work.File); });
   checkAll(Alone, Settings);
+  for (const Task &T : Alone)
+    Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
   append_range(Tasks, Alone);
 
-  RunResult Result;
+  Result.Unmatched = unmatchedLaunches(Tasks);
   mergeCoverage(Tasks, Result);
   mergeFindings(Tasks, Settings, Result);
   return Result;

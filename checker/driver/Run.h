@@ -1,7 +1,7 @@
 // Checks a plan's units in parallel and merges what they report.
 #pragma once
 
-#include "driver/Plan.h"
+#include "driver/project/Plan.h"
 #include "findings/Baseline.h"
 
 #include <set>
@@ -24,6 +24,8 @@ struct RunResult {
   std::vector<KernelRow> Rows;
   std::vector<std::pair<std::string, Timing>> Times; ///< By unit.
   std::set<std::string> Reads;                       ///< See `UnitResult`.
+  /// Declared launches that match no kernel, as "glob" or "glob(argument)".
+  std::set<std::string> Unmatched;
   Coverage Seen;
   unsigned Files = 0;
   unsigned FilesWithProblems = 0;

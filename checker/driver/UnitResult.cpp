@@ -36,9 +36,47 @@ auto fields(KernelRow &Value) {
   return std::tie(Definition, Launch, Name, Grid, Block, Parameters,
                   SharedBytes, Resident, Limit, Shared, Global);
 }
+auto fields(Scalar &Value) {
+  auto &[Kind, Bytes] = Value;
+  return std::tie(Kind, Bytes);
+}
+auto fields(Spot &Value) {
+  auto &[File, Begin, End] = Value;
+  return std::tie(File, Begin, End);
+}
+auto fields(ParameterShape &Value) {
+  auto &[Type, Kind, Bytes, Pointee, PointeeBytes, Offsets] = Value;
+  return std::tie(Type, Kind, Bytes, Pointee, PointeeBytes, Offsets);
+}
+auto fields(ForeignCall::StoredTerm &Value) {
+  auto &[Kind, Number, Values, Operands, Coefficients, Name, IsResult] = Value;
+  return std::tie(Kind, Number, Values, Operands, Coefficients, Name, IsResult);
+}
+auto fields(ForeignCall::StoredCell &Value) {
+  auto &[Offset, Type, Held] = Value;
+  return std::tie(Offset, Type, Held);
+}
+auto fields(ForeignCall::StoredObject &Value) {
+  auto &[Where, Size, Name, Origin, OfTensor, Cells] = Value;
+  return std::tie(Where, Size, Name, Origin, OfTensor, Cells);
+}
+auto fields(ForeignCall::Step &Value) {
+  auto &[At, Callee] = Value;
+  return std::tie(At, Callee);
+}
+auto fields(ForeignCall &Value) {
+  auto &[Name, QualifiedName, Symbol, Declaration, Parameters, Chain, Terms,
+         Objects, Arguments, This, Condition, Configuration, HasOneDefiner] =
+      Value;
+  return std::tie(Name, QualifiedName, Symbol, Declaration, Parameters, Chain,
+                  Terms, Objects, Arguments, This, Condition, Configuration,
+                  HasOneDefiner);
+}
 auto fields(UnitResult &Value) {
-  auto &[Findings, Problems, Seen, Rows, Headers, Reads, Parsed, Time] = Value;
-  return std::tie(Findings, Problems, Seen, Rows, Headers, Reads, Parsed, Time);
+  auto &[Findings, Problems, Seen, Rows, Calls, Matched, Headers, Reads, Parsed,
+         Time] = Value;
+  return std::tie(Findings, Problems, Seen, Rows, Calls, Matched, Headers,
+                  Reads, Parsed, Time);
 }
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
   return std::tie(Value.first, Value.second);
@@ -51,10 +89,13 @@ public:
   explicit Archive(StringRef Input) : Input(Input), Reading(true) {}
 
   template <typename T> void visit(T &Value) {
-    if constexpr (std::is_trivially_copyable_v<T>)
-      transfer(&Value, sizeof(Value));
-    else
+    // Padding would make equal values differ, so such types list their fields.
+    if constexpr (requires { fields(Value); }) {
       std::apply([&](auto &...Field) { (visit(Field), ...); }, fields(Value));
+    } else {
+      static_assert(std::is_trivially_copyable_v<T>);
+      transfer(&Value, sizeof(Value));
+    }
   }
 
   void visit(std::string &Text) {
@@ -102,12 +143,25 @@ private:
   bool CutShort = false;
 };
 
+template <typename T> std::string bytesOf(T &Value) {
+  Archive Writer;
+  Writer.visit(Value);
+  return Writer.takeOutput();
+}
+
 } // namespace
 
-std::string encode(UnitResult Result) {
-  Archive Writer;
-  Writer.visit(Result);
-  return Writer.takeOutput();
+std::string encode(UnitResult Result) { return bytesOf(Result); }
+
+std::string encode(std::vector<ForeignCall> Calls) { return bytesOf(Calls); }
+
+std::string encodeValues(ForeignCall Call) {
+  Call.Chain.clear();
+  for (ForeignCall::StoredTerm &Stored : Call.Terms)
+    Stored.Name.clear();
+  for (ForeignCall::StoredObject &Stored : Call.Objects)
+    std::tie(Stored.Name, Stored.Origin) = std::tuple("", Spot());
+  return bytesOf(Call);
 }
 
 std::optional<UnitResult> decode(StringRef Bytes) {

@@ -19,6 +19,8 @@ struct UnitResult {
   std::vector<Problem> Problems;
   Coverage Seen;
   std::vector<KernelRow> Rows;
+  std::vector<ForeignCall> Calls;   ///< See `Analysis`.
+  std::vector<std::string> Matched; ///< Likewise.
   /// Those of the job's headers that the unit turned out to include.
   std::vector<std::string> Headers;
   /// The files that the result rests on. Only if asked for.
@@ -30,6 +32,10 @@ struct UnitResult {
 /// Bytes that only the same build of the program can read back. They are not
 /// JSON, because paths and source lines need not be UTF-8.
 std::string encode(UnitResult Result);
+
+std::string encode(std::vector<ForeignCall> Calls);
+/// The same for two calls that differ only in their places and names.
+std::string encodeValues(ForeignCall Call);
 
 /// Nothing if \p Bytes is cut short.
 std::optional<UnitResult> decode(llvm::StringRef Bytes);

@@ -3,11 +3,16 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
 namespace cudatidy {
 
 class HostRun;
 class KernelRun;
 class Reporter;
+struct ForeignCall;
 struct Unit;
 
 /// A key under `CheckOptions`, written there as `rule-name.Name`.
@@ -42,6 +47,10 @@ public:
   }
   /// Called for each launch of a kernel, and for a kernel with none.
   virtual void checkKernel(const KernelRun & /*Run*/,
+                           Reporter & /*Report*/) const {}
+  /// Called for a call from another unit that does not suit the definition.
+  virtual void checkMisfit(const ForeignCall & /*Foreign*/,
+                           const clang::FunctionDecl & /*Definition*/,
                            Reporter & /*Report*/) const {}
 
 private:

@@ -37,13 +37,14 @@ void addNvccMacros(Flags &To, const Compilation &C) {
   // The headers do not record it.
   define(To, "__CUDACC_VER_BUILD__", "0");
   define(To, "__CUDA_ARCH_LIST__",
-         join(map_range(
-                  C.Targets,
-                  [](const Target &T) { return utostr(T.Gpu.Number * 10ULL); }),
+         join(map_range(C.Targets,
+                        [](const TargetArch &T) {
+                          return utostr(T.Gpu.Number * 10ULL);
+                        }),
               ","));
 }
 
-void addDeviceMacros(Flags &To, const Target &Device) {
+void addDeviceMacros(Flags &To, const TargetArch &Device) {
   const unsigned Value = Device.Gpu.Number * 10;
   define(To, "__CUDA_ARCH__", Twine(Value));
   define(To, "CUDA_DOUBLE_MATH_FUNCTIONS");
@@ -57,7 +58,7 @@ void addDeviceMacros(Flags &To, const Target &Device) {
 
 } // namespace
 
-Flags clangFlags(const Compilation &C, const Target *Device) {
+Flags clangFlags(const Compilation &C, const TargetArch *Device) {
   const CommandLine &Line = C.Line;
   Flags Result = {
       "-fsyntax-only", "-resource-dir=" + C.ResourceDir,

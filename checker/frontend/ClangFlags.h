@@ -10,11 +10,12 @@ struct Compilation {
   CommandLine Line;
   Toolkit Cuda;
   std::string ResourceDir;
-  std::vector<Target> Targets;
+  std::vector<TargetArch> Targets;
 };
 
 /// The flags of the pass for \p Device, or of the host pass if that is null.
 /// They name no file: neither the source nor the forced includes.
-std::vector<std::string> clangFlags(const Compilation &C, const Target *Device);
+std::vector<std::string> clangFlags(const Compilation &C,
+                                    const TargetArch *Device);
 
 } // namespace cudatidy

@@ -2,10 +2,10 @@
 
 #include "frontend/Options.h"
 #include "frontend/Paths.h"
+#include "frontend/SourceFiles.h"
 
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
 
 #include <map>
@@ -26,15 +26,6 @@ constexpr auto Cuda12Archs = std::to_array<unsigned>(
 constexpr auto Cuda13Archs = std::to_array<unsigned>(
     {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121});
 constexpr auto Cuda128Additions = std::to_array<unsigned>({100, 101, 120});
-
-std::vector<std::string> splitWords(StringRef Text) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  Text.consume_front("\xEF\xBB\xBF");
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
-}
 
 /// nvcc hands its values to a shell, which removes one more level of quotes.
 StringRef unquoted(StringRef Text) {
@@ -106,7 +97,7 @@ public:
 private:
   Error readFile(StringRef Name, bool IsNvcc) {
     const std::string Path = resolvePath(Line.Directory, Name);
-    const auto Text = MemoryBuffer::getFile(Path);
+    const auto Text = readSource(Path);
     if (!Text)
       return createStringError("cannot read the options file '" + Path +
                                "': " + Text.getError().message());
@@ -120,9 +111,21 @@ private:
     return Result;
   }
 
-  void addFolder(StringRef Flag, StringRef Folder) {
-    Line.IncludeDirs.push_back(resolvePath(Line.Directory, Folder));
-    Line.Flags.push_back((Flag + Line.IncludeDirs.back()).str());
+  void addFolder(StringRef Flag, StringRef Name) {
+    const std::string Folder = resolvePath(Line.Directory, Name);
+    if (Flag == "-I" && isPyTorch(Folder))
+      Flag = "-isystem";
+    Line.IncludeDirs.push_back(Folder);
+    if (Flag != "-isystem")
+      Line.ProjectDirs.push_back(Folder);
+    Line.Flags.push_back((Flag + Folder).str());
+  }
+
+  /// Extensions name PyTorch's folders with `-I`, but it is a library to them.
+  static bool isPyTorch(StringRef Folder) {
+    Folder.consume_back("/torch/csrc/api/include");
+    return Folder.ends_with("/include") &&
+           sys::fs::exists(Folder + "/ATen/ATen.h");
   }
 
   /// Reads `arch=compute_80,code=[sm_80,sm_86]`. The virtual architecture is
@@ -169,7 +172,7 @@ private:
           Value.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM");
       break;
     case Effect::IncludeDir:
-      addFolder("-I", Value);
+      addFolder(O.Name == "-iquote" ? O.Name : "-I", Value);
       break;
     case Effect::SystemIncludeDir:
       addFolder("-isystem", Value);
@@ -243,8 +246,8 @@ std::vector<unsigned> allArchs(ToolkitVersion Toolkit) {
   return All;
 }
 
-std::optional<Target> parseTarget(StringRef Name) {
-  Target Result;
+std::optional<TargetArch> parseTarget(StringRef Name) {
+  TargetArch Result;
   if (!(Name.consume_front("sm_") || Name.consume_front("compute_") ||
         Name.consume_front("lto_")) ||
       Name.consumeInteger(10, Result.Gpu.Number) ||
@@ -255,6 +258,15 @@ std::optional<Target> parseTarget(StringRef Name) {
 }
 
 } // namespace
+
+std::vector<std::string> splitWords(StringRef Text) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  Text.consume_front("\xEF\xBB\xBF");
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
 
 Expected<CommandLine>
 readCommandLine(const clang::tooling::CompileCommand &Command) {
@@ -280,8 +292,8 @@ readCommandLine(const clang::tooling::CompileCommand &Command) {
   return Line;
 }
 
-Expected<std::vector<Target>> targetsOf(ArrayRef<std::string> ArchNames,
-                                        ToolkitVersion Toolkit) {
+Expected<std::vector<TargetArch>> targetsOf(ArrayRef<std::string> ArchNames,
+                                            ToolkitVersion Toolkit) {
   std::map<Arch, char> Suffixes;
   for (const std::string &Name : ArchNames) {
     if (Name == "all" || Name == "all-major") {
@@ -289,7 +301,7 @@ Expected<std::vector<Target>> targetsOf(ArrayRef<std::string> ArchNames,
       for (const unsigned Number : All)
         if (Name == "all" || Number % 10 == 0 || Number == All.front())
           Suffixes.try_emplace({Number});
-    } else if (const std::optional<Target> Named = parseTarget(Name)) {
+    } else if (const std::optional<TargetArch> Named = parseTarget(Name)) {
       char &Suffix = Suffixes[Named->Gpu];
       Suffix = Named->Suffix && Suffix != 'a' ? Named->Suffix : Suffix;
     } else if (Name != "native") {
@@ -300,7 +312,7 @@ Expected<std::vector<Target>> targetsOf(ArrayRef<std::string> ArchNames,
   // `native` counts as the default: results must not depend on this machine.
   if (Suffixes.empty())
     Suffixes.try_emplace(defaultArch(Toolkit));
-  std::vector<Target> Targets;
+  std::vector<TargetArch> Targets;
   Targets.reserve(Suffixes.size());
   for (const auto &[Gpu, Suffix] : Suffixes)
     Targets.push_back({Gpu, Suffix});

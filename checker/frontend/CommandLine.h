@@ -9,7 +9,7 @@
 namespace cudatidy {
 
 /// An architecture to compile for.
-struct Target {
+struct TargetArch {
   Arch Gpu;
   char Suffix = 0; ///< The 'a' of sm_90a or the 'f' of sm_100f.
 };
@@ -28,6 +28,7 @@ struct CommandLine {
   /// Macros, include folders and language options, as Clang spells them.
   std::vector<std::string> Flags;
   std::vector<std::string> IncludeDirs;
+  std::vector<std::string> ProjectDirs; ///< Those that are not the system's.
   std::vector<std::string> ForcedIncludes;
   std::vector<std::string> OptionsFiles;
   /// "sm_80", "compute_90a", "all" and so on.
@@ -41,8 +42,11 @@ struct CommandLine {
 llvm::Expected<CommandLine>
 readCommandLine(const clang::tooling::CompileCommand &Command);
 
+/// \p Text as a shell would split it.
+std::vector<std::string> splitWords(llvm::StringRef Text);
+
 /// The targets that \p ArchNames stand for, lowest first and never none.
-llvm::Expected<std::vector<Target>>
+llvm::Expected<std::vector<TargetArch>>
 targetsOf(llvm::ArrayRef<std::string> ArchNames, ToolkitVersion Toolkit);
 
 } // namespace cudatidy

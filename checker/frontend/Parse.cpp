@@ -49,7 +49,7 @@ CompileSettings settingsOf(const Compilation &C) {
                            .Relocatable = C.Line.Relocatable,
                            .RelaxedConstexpr = C.Line.RelaxedConstexpr,
                            .PerThreadStream = C.Line.PerThreadStream};
-  for (const Target &T : C.Targets)
+  for (const TargetArch &T : C.Targets)
     Settings.Archs.push_back(T.Gpu);
   return Settings;
 }
@@ -88,10 +88,10 @@ Expected<Unit> parseUnit(const CompileCommand &Command,
       Options.Reads->add(Path);
 
   bool NeedsHostPass = !C->Line.IsCuda;
-  ArrayRef<Target> Left =
-      C->Line.IsCuda ? ArrayRef(C->Targets) : ArrayRef<Target>();
+  ArrayRef<TargetArch> Left =
+      C->Line.IsCuda ? ArrayRef(C->Targets) : ArrayRef<TargetArch>();
   while (!Left.empty()) {
-    const Target &Lowest = Left.consume_front();
+    const TargetArch &Lowest = Left.consume_front();
     Expected<Pass> Device = runPass(*C, &Lowest, Options);
     if (!Device)
       return Device.takeError();

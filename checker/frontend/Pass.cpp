@@ -171,7 +171,7 @@ private:
 
 } // namespace
 
-llvm::Expected<Pass> runPass(const Compilation &C, const Target *Device,
+llvm::Expected<Pass> runPass(const Compilation &C, const TargetArch *Device,
                              const ParseOptions &Options) {
   llvm::Expected<PassSetup> Setup = PassSetup::create(C, Device);
   if (!Setup)

@@ -16,7 +16,7 @@ struct Pass {
 };
 
 /// Runs the pass for \p Device, or the host pass if that is null.
-llvm::Expected<Pass> runPass(const Compilation &C, const Target *Device,
+llvm::Expected<Pass> runPass(const Compilation &C, const TargetArch *Device,
                              const ParseOptions &Options);
 
 } // namespace cudatidy

@@ -26,7 +26,7 @@ llvm::Error failure(const ErrorLog &Log) {
 } // namespace
 
 llvm::Expected<PassSetup> PassSetup::create(const Compilation &C,
-                                            const Target *Device) {
+                                            const TargetArch *Device) {
   const std::vector<std::string> Flags = clangFlags(C, Device);
   std::vector<const char *> Args = {"clang", "-"};
   for (const std::string &Flag : Flags)

@@ -18,7 +18,7 @@ namespace cudatidy {
 /// Clang's settings for one pass, apart from the files to read.
 struct PassSetup {
   static llvm::Expected<PassSetup> create(const Compilation &C,
-                                          const Target *Device);
+                                          const TargetArch *Device);
 
   std::shared_ptr<const clang::CompilerInvocation> Invocation;
   /// The same as text, with the include path that Clang worked out.

@@ -7,64 +7,6 @@
 namespace cudatidy {
 namespace {
 
-Term rebuild(Term Old, llvm::ArrayRef<Term> New) {
-  TermPool &Pool = Old.pool();
-  switch (Old.op()) {
-  case Op::Sum: {
-    Linear Result;
-    Result.Constant = Old.value();
-    for (const auto [Part, Factor] : llvm::zip(New, Old.coefficients()))
-      Result.add(Part, Factor);
-    return Result.build(Pool);
-  }
-  case Op::Product: {
-    Term Result = New.front();
-    for (const Term Factor : New.drop_front())
-      Result = Result * Factor;
-    return Result;
-  }
-  case Op::Div:
-    return New[0] / New[1];
-  case Op::Mod:
-    return New[0] % New[1];
-  case Op::Min:
-    return minimum(New[0], New[1]);
-  case Op::Max:
-    return maximum(New[0], New[1]);
-  case Op::BitAnd:
-    return bitAnd(New[0], New[1]);
-  case Op::BitOr:
-    return bitOr(New[0], New[1]);
-  case Op::BitXor:
-    return bitXor(New[0], New[1]);
-  case Op::Shl:
-    return shiftLeft(New[0], New[1]);
-  case Op::Shr:
-    return shiftRight(New[0], New[1]);
-  case Op::Wrap:
-  case Op::WrapSigned:
-    return wrap(New[0], Old.value(), Old.is(Op::WrapSigned));
-  case Op::PopCount:
-  case Op::FirstSet:
-  case Op::BitLength:
-    return countBits(Old.op(), New[0]);
-  case Op::AtMost:
-    return lessOrEqual(New[0], Pool.constant(Old.value()));
-  case Op::Equals:
-    return equal(New[0], Old.value());
-  case Op::Below:
-    return lessUnsigned(New[0], New[1]);
-  case Op::Not:
-    return negation(New[0]);
-  case Op::And:
-    return allOf(Pool, New);
-  case Op::Select:
-    return select(New[0], New[1], New[2]);
-  default:
-    return Pool.make(Old.op(), New, Old.value(), Old.range());
-  }
-}
-
 class Rewriter {
 public:
   explicit Rewriter(llvm::function_ref<Term(Term)> Replace)
@@ -78,7 +20,10 @@ public:
       llvm::SmallVector<Term, 8> New;
       for (const Term Operand : T.operands())
         New.push_back((*this)(Operand));
-      Result = llvm::equal(New, T.operands()) ? T : rebuild(T, New);
+      Result = llvm::equal(New, T.operands())
+                   ? T
+                   : build(T.pool(), T.op(), New, T.value(), T.range(),
+                           T.coefficients());
     }
     Done[T] = Result;
     return Result;
@@ -126,6 +71,66 @@ Term decided(Term Value, Term Known) {
 }
 
 } // namespace
+
+Term build(TermPool &Pool, Op Kind, llvm::ArrayRef<Term> New, int64_t Value,
+           Range Values, llvm::ArrayRef<int64_t> Coefficients) {
+  switch (Kind) {
+  case Op::Const:
+    return Pool.constant(Value);
+  case Op::Sum: {
+    Linear Result;
+    Result.Constant = Value;
+    for (const auto [Part, Factor] : llvm::zip(New, Coefficients))
+      Result.add(Part, Factor);
+    return Result.build(Pool);
+  }
+  case Op::Product: {
+    Term Result = New.front();
+    for (const Term Factor : New.drop_front())
+      Result = Result * Factor;
+    return Result;
+  }
+  case Op::Div:
+    return New[0] / New[1];
+  case Op::Mod:
+    return New[0] % New[1];
+  case Op::Min:
+    return minimum(New[0], New[1]);
+  case Op::Max:
+    return maximum(New[0], New[1]);
+  case Op::BitAnd:
+    return bitAnd(New[0], New[1]);
+  case Op::BitOr:
+    return bitOr(New[0], New[1]);
+  case Op::BitXor:
+    return bitXor(New[0], New[1]);
+  case Op::Shl:
+    return shiftLeft(New[0], New[1]);
+  case Op::Shr:
+    return shiftRight(New[0], New[1]);
+  case Op::Wrap:
+  case Op::WrapSigned:
+    return wrap(New[0], Value, Kind == Op::WrapSigned);
+  case Op::PopCount:
+  case Op::FirstSet:
+  case Op::BitLength:
+    return countBits(Kind, New[0]);
+  case Op::AtMost:
+    return lessOrEqual(New[0], Pool.constant(Value));
+  case Op::Equals:
+    return equal(New[0], Value);
+  case Op::Below:
+    return lessUnsigned(New[0], New[1]);
+  case Op::Not:
+    return negation(New[0]);
+  case Op::And:
+    return allOf(Pool, New);
+  case Op::Select:
+    return select(New[0], New[1], New[2]);
+  default:
+    return Pool.make(Kind, New, Value, Values);
+  }
+}
 
 void walk(llvm::ArrayRef<Term> Roots, llvm::function_ref<bool(Term)> Visit) {
   llvm::SmallDenseSet<Term, 32> Seen;
@@ -232,7 +237,8 @@ Term idealised(Term Root) {
     else if (Flow && T == Flow->Current && Flow->Closed)
       Result = Self(Self, Flow->Closed);
     else if (!llvm::equal(New, T.operands()))
-      Result = rebuild(T, New);
+      Result =
+          build(T.pool(), T.op(), New, T.value(), T.range(), T.coefficients());
     Done[T] = Result;
     return Result;
   };

@@ -31,6 +31,10 @@ std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots);
 /// directly or through each other.
 Term bearingOn(Term Condition, llvm::ArrayRef<Term> Subjects);
 
+/// The term with these parts, simplified. It is not a variable.
+Term build(TermPool &Pool, Op Kind, llvm::ArrayRef<Term> New, int64_t Value,
+           Range Values, llvm::ArrayRef<int64_t> Coefficients);
+
 /// \p Root, simplified after swapping each subterm for which \p Replace returns
 /// a term.
 Term rewrite(Term Root, llvm::function_ref<Term(Term)> Replace);

@@ -1,6 +1,7 @@
 #include "model/Entries.h"
 
 #include "frontend/CudaDecls.h"
+#include "model/library/Library.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -11,7 +12,8 @@ namespace {
 
 class CallGraph {
 public:
-  explicit CallGraph(const View &Host) {
+  CallGraph(const View &Host, ArrayRef<std::string> DefinedElsewhere)
+      : DefinedElsewhere(DefinedElsewhere) {
     for (const FunctionDecl *Function : Host.Functions) {
       const Execution Side = executionOf(*Function);
       if (Side != Execution::Host && Side != Execution::HostDevice)
@@ -45,21 +47,23 @@ private:
     bool Visited = false;
   };
 
-  static void refer(const ValueDecl *To, Node &From) {
+  void refer(const ValueDecl *To, Node &From) const {
     if (const auto *Var = dyn_cast<VarDecl>(To))
       From.UsesCuda |= storageOf(*Var) != Storage::Plain;
     const auto *Function = dyn_cast<FunctionDecl>(To);
     if (!Function)
       return;
+    const StringRef Name = Function->getIdentifier() ? Function->getName() : "";
     From.UsesCuda |=
         executionOf(*Function) == Execution::Kernel ||
-        (Function->getIdentifier() && Function->getName().starts_with("cuda"));
+        Name.starts_with("cuda") || isAboutTheGpu(*Function) ||
+        (llvm::binary_search(DefinedElsewhere, Name) && !Function->hasBody());
     const FunctionDecl *Definition = nullptr;
     if (Function->getBody(Definition))
       From.Callees.push_back(Definition);
   }
 
-  static void scan(const Stmt *Root, Node &From) {
+  void scan(const Stmt *Root, Node &From) const {
     llvm::SmallVector<const Stmt *, 32> Work = {Root};
     while (!Work.empty()) {
       const Stmt *S = Work.pop_back_val();
@@ -89,14 +93,16 @@ private:
     return N.UsesCuda;
   }
 
+  ArrayRef<std::string> DefinedElsewhere;
   llvm::MapVector<const FunctionDecl *, Node> Nodes;
   std::vector<const FunctionDecl *> Order; ///< Callees first.
 };
 
 } // namespace
 
-std::vector<const FunctionDecl *> hostEntries(const View &Host) {
-  return CallGraph(Host).entries();
+std::vector<const FunctionDecl *>
+hostEntries(const View &Host, ArrayRef<std::string> DefinedElsewhere) {
+  return CallGraph(Host, DefinedElsewhere).entries();
 }
 
 } // namespace cudatidy

@@ -4,9 +4,10 @@
 
 namespace cudatidy {
 
-/// The host functions that have to do with CUDA, each before those that it
-/// calls and `main` first. One that an earlier entry's run has entered needs no
-/// run.
-std::vector<const clang::FunctionDecl *> hostEntries(const View &Host);
+/// The host functions that have to do with CUDA or call one of \p
+/// DefinedElsewhere, each before those that it calls and `main` first. One that
+/// an earlier entry's run has entered needs no run.
+std::vector<const clang::FunctionDecl *>
+hostEntries(const View &Host, llvm::ArrayRef<std::string> DefinedElsewhere);
 
 } // namespace cudatidy

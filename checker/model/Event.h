@@ -16,9 +16,10 @@ struct Loop;
 /// One link of the chain of calls that led to an event.
 struct CallSite {
   Place At;
-  const clang::FunctionDecl *Callee = nullptr;
+  const clang::FunctionDecl *Callee = nullptr; ///< Null in another unit.
   const CallSite *Caller = nullptr;
-  Term Returns; ///< When it comes back.
+  std::string Name; ///< The callee's.
+  Term Returns;     ///< When it comes back.
 };
 
 struct Event {
@@ -39,6 +40,7 @@ struct Event {
     Copy,
     Fill,
     Launch,
+    DeviceCall,
     Wait,
     Record,
     Registration,

@@ -14,6 +14,8 @@ class UnaryExprOrTypeTraitExpr;
 
 namespace cudatidy {
 
+struct ForeignCall;
+
 /// An event that is a call of a library function.
 template <Event::Kind K> struct ApiEvent : EventOf<K> {
   llvm::StringRef Function;
@@ -131,6 +133,17 @@ struct Launch : ApiEvent<Event::Kind::Launch> {
   bool Visible = true;
   /// Null if the kernel's body is not in this unit.
   std::unique_ptr<KernelTrace> Run;
+  /// Set if another unit may have it.
+  std::shared_ptr<const ForeignCall> Exported;
+};
+
+/// An algorithm of Thrust or CUB that runs on the device.
+struct DeviceCall : EventOf<Event::Kind::DeviceCall> {
+  const clang::FunctionDecl *Callee = nullptr;
+  /// An access to the start of each range, and a call of each functor.
+  KernelTrace Run;
+  /// CUB's temporary storage. If it is null, the bytes are what CUB asks for.
+  Term Storage, StorageBytes;
 };
 
 /// The host, or a stream, waits for earlier work.
@@ -166,6 +179,8 @@ struct OpaqueCall : ApiEvent<Event::Kind::OpaqueCall> {
   std::vector<Term> Arguments;
   /// False for the C and C++ libraries, which know nothing of the GPU.
   bool MayUseCuda = true;
+  /// Set if another unit may define the callee.
+  std::shared_ptr<const ForeignCall> Exported;
 };
 
 } // namespace cudatidy

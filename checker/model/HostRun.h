@@ -11,11 +11,14 @@ class HostRun {
 public:
   const Unit *Source = nullptr;
   const View *Device = nullptr; ///< Null in a plain C++ file.
-  /// Null for the run that only launches a kernel with no visible launch.
+  /// Null for the run that only launches a kernel.
   const clang::FunctionDecl *Entry = nullptr;
 
   /// Whether to look for what only unlucky values of the unknowns break.
   bool WantsUnlucky = false;
+
+  /// The names of functions that other units define, sorted.
+  llvm::ArrayRef<std::string> DefinedElsewhere;
 
   TermPool Terms;
   std::deque<Object> Objects;

@@ -100,6 +100,8 @@ struct Object {
   /// For `Code`: the address is one that device code took.
   bool OnDevice = false;
 
+  /// It is the memory of a PyTorch tensor.
+  bool OfTensor = false;
   /// The host asked for its address on the device.
   bool Mapped = false;
   /// For `Stack`: the call whose frame it is in, and how deep that is, from 1.

@@ -23,7 +23,10 @@ public:
     } else if (const auto *Set = dyn_cast<Fill>(&E)) {
       pointer(E, Set->To.Pointer, Set->To.Pitch ? Term() : Set->Bytes, true);
     } else if (const auto *Site = dyn_cast<Launch>(&E)) {
-      launch(*Site);
+      if (Site->Run)
+        onDevice(E, *Site->Run);
+    } else if (const auto *Algorithm = dyn_cast<DeviceCall>(&E)) {
+      onDevice(E, Algorithm->Run);
     } else if (const auto *Waits = dyn_cast<Wait>(&E)) {
       handle(E, Waits->For);
       handle(E, Waits->Waiter);
@@ -49,11 +52,9 @@ private:
       pointer(E, Handle, {}, false);
   }
 
-  void launch(const Launch &Site) {
-    if (!Site.Run)
-      return;
+  void onDevice(const Event &Site, const KernelTrace &Kernel) {
     llvm::DenseSet<std::tuple<const Object *, Term, unsigned>> Seen;
-    for (const Access *A : Site.Run->Events.of<Access>()) {
+    for (const Access *A : Kernel.Events.of<Access>()) {
       if (A->How == Access::Mode::Opaque ||
           (A->Target && (A->Target->Where == Space::Local ||
                          A->Target->Where == Space::Shared ||

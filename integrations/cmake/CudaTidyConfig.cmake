@@ -56,7 +56,7 @@ function(cuda_tidy_target target)
     string(SHA1 name "${source}")
     set(stamp "${folder}/${name}")
     add_custom_command(OUTPUT "${stamp}"
-      COMMAND CudaTidy::cuda-tidy --quiet -j1 --changed -p "${database}"
+      COMMAND CudaTidy::cuda-tidy --quiet -j1 --only-cuda -p "${database}"
         "--depfile=${stamp}.d" ${arg_OPTIONS} "${file}"
       COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
       DEPENDS "${database}" "$<TARGET_FILE:CudaTidy::cuda-tidy>"

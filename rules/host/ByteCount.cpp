@@ -13,6 +13,8 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
 - A copy or a fill that runs past either buffer.
 - `cudaMemset` with its value and count swapped, or with a value that is meant for
   whole elements.
+- Temporary storage for CUB that is smaller than CUB is told, and a CUB algorithm
+  that is only ever asked for that size.
 
 Sizes are compared as formulas, so a mistake is found for any `n`.
 
@@ -44,6 +46,7 @@ public:
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {
     checkTransfers(Run, Report);
+    checkTemporaryStorage(Run, Report);
   }
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {

@@ -8,7 +8,9 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
 
 Host code that dereferences memory from `cudaMalloc`, from a Thrust device vector or
 from `cudaGetSymbolAddress`: directly, through `memcpy`, `memset`, `fread` or
-`fwrite`, or through an algorithm or container of the standard library.
+`fwrite`, or through an algorithm or container of the standard library. Thrust
+takes a raw pointer to be the host's, unless it is given a device policy. A PyTorch
+tensor counts once `TORCH_CHECK` has established `is_cuda()`.
 
 ## Example
 

@@ -8,7 +8,8 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
 
 A launch whose kernel reads or writes the host's stack, heap or static memory. The
 pointer may be an argument, a member of a struct, an entry of a table, a reference
-or a lambda's capture.
+or a lambda's capture. Likewise the ranges, functors and temporary storage of a
+Thrust or CUB algorithm that runs on the device.
 
 A pointer from out of sight counts as the host's if it is uploaded to a buffer and
 then passed to the kernel in that buffer's place.
@@ -36,6 +37,10 @@ constexpr RuleOption Options[] = {
     {"PageableAccess", "false",
      "Set to true where the GPU reaches all host memory, as on Grace Hopper or "
      "with HMM. The rule then reports nothing."}};
+
+bool reachesAllMemory(const Reporter &Report) {
+  return Report.option("PageableAccess").equals_insensitive("true");
+}
 
 /// The upload whose source \p O is, if the launch does not get its destination.
 const Copy *bypassedUpload(const KernelRun &Run, const Object &O) {
@@ -86,8 +91,30 @@ public:
               .Page = Page,
               .Options = Options}) {}
 
+  void checkHost(const HostRun &Run, Reporter &Report) const override {
+    if (reachesAllMemory(Report) || Run.Events.of<DeviceCall>().empty())
+      return;
+    for (const Use &U : usesOf(Run)) {
+      if (!llvm::isa<DeviceCall>(U.By) || !U.Of || !U.Of->isPageable() ||
+          mayBeRegistered(Run, *U.Of, *U.By))
+        continue;
+      const std::optional<Witness> Found = findPath(Run, *U.By, U.When);
+      if (!Found)
+        continue;
+      FindingBuilder Finding = reportAt(
+          Report, *U.By, *Found,
+          formatv("{0} runs on the device and {1} {2}, which is in {3}",
+                  actorOf(*U.By), verbOf(*U.InKernel), U.Of->quoted(),
+                  describe(U.Of->Where)));
+      noteOrigin(Finding, *U.Of);
+      noteKernelUse(Finding, U);
+      Finding.note(U.By->At,
+                   "give it device memory, such as a thrust::device_vector's");
+    }
+  }
+
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
-    if (Report.option("PageableAccess").equals_insensitive("true"))
+    if (reachesAllMemory(Report))
       return;
     llvm::DenseSet<const Object *> Seen;
     for (const Access *A : Run.Shape.Accesses) {

@@ -42,9 +42,14 @@ public:
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     std::vector<const Fault *> Faults =
         Run.faults({Fault::Kind::OutOfBounds, Fault::Kind::OutOfMember});
+    // An array that is too small for the block is overrun wherever it is used.
+    llvm::DenseSet<const Object *> TooSmall;
+    for (const Fault *F : Faults)
+      if (F->Is == Fault::Kind::OutOfBounds && isSharedSizeFault(Run, *F))
+        TooSmall.insert(F->target());
     llvm::erase_if(Faults, [&](const Fault *F) {
       return Report.isBlamed(F->target()->Origin) ||
-             (F->Is == Fault::Kind::OutOfBounds && isSharedSizeFault(Run, *F));
+             TooSmall.contains(F->target());
     });
     // One missing guard overruns every buffer that is used under it.
     llvm::DenseSet<std::pair<Term, int64_t>> Guards;

@@ -15,7 +15,9 @@ Data that the host and the device size or lay out differently:
 - a class that reaches a kernel or a device variable, by value, by pointer or
   inside another, and whose members depend on `__CUDA_ARCH__`;
 - a buffer that is filled as one width and read as another;
-- a `cudaLaunchKernel` argument that is not the size of its parameter.
+- a `cudaLaunchKernel` argument that is not the size of its parameter;
+- a kernel, or a function of a CUDA file, whose caller in another file has other
+  parameters for it, or another layout for a class that it takes.
 
 As warnings, what breaks only on Windows, where `long` has 32 bits and the host
 compiler lays classes out its own way:
@@ -90,6 +92,12 @@ public:
     }
     if (Windows && U.SeparateHost)
       checkPlainLong(*U.SeparateHost, {}, Report);
+  }
+
+  void checkMisfit(const ForeignCall &Foreign,
+                   const clang::FunctionDecl &Definition,
+                   Reporter &Report) const override {
+    checkCaller(Foreign, Definition, Report);
   }
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {

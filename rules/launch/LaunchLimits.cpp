@@ -152,6 +152,8 @@ private:
     for (const OpaqueCall *Unseen : Run.Events.of<OpaqueCall>())
       if (Unseen->MayUseCuda && Unseen->Index < Site.Index)
         return true;
+    if (!Run.Entry)
+      return true;
     bool Found = false;
     for (const clang::FunctionDecl *Function : Run.Source->host().Functions)
       if (!Run.Entry->isMain())

@@ -11,6 +11,13 @@ std::string actorOf(const Event &E) {
                    ? "the kernel '" + Site->Kernel->getNameAsString() + "'"
                    : "the kernel";
       })
+      .Case([](const DeviceCall *Algorithm) {
+        const clang::FunctionDecl &Callee = *Algorithm->Callee;
+        const auto *Class =
+            llvm::dyn_cast<clang::CXXRecordDecl>(Callee.getParent());
+        return (Class ? "cub::" + Class->getNameAsString() : "thrust") +
+               "::" + Callee.getNameAsString();
+      })
       .Case<Copy, Fill, Wait, Record, Release, Allocation, SymbolQuery>(
           [](const auto *Api) {
             return Api->Function.empty() ? "its owner" : Api->Function.str();
@@ -27,7 +34,7 @@ FindingBuilder reportAt(Reporter &Report, const Event &E, const Witness &Found,
 }
 
 void noteKernelUse(FindingBuilder &Finding, const Use &U) {
-  if (!U.InKernel)
+  if (!U.InKernel || (U.By && U.InKernel->At == U.By->At))
     return;
   Finding.note(U.InKernel->At,
                "the kernel " + verbOf(*U.InKernel) + " it here");

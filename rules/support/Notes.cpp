@@ -117,13 +117,13 @@ void noteCalls(FindingBuilder &Finding, const Event &E) {
   size_t Count = 0;
   for (const CallSite *Link = E.Via; Link && Count++ < MostCalls;
        Link = Link->Caller)
-    Finding.note(Link->At,
-                 "'" + Link->Callee->getNameAsString() + "' is called here");
+    Finding.note(Link->At, "'" + Link->Name + "' is called here");
 }
 
 void noteOrigin(FindingBuilder &Finding, const Object &O) {
-  const bool Declared =
-      O.Decl || O.Where == Space::Unknown || O.Where == Space::Unset;
+  const bool Declared = O.Decl || O.OfTensor || O.Where == Space::Stack ||
+                        O.Where == Space::Static || O.Where == Space::Unknown ||
+                        O.Where == Space::Unset;
   const bool IsHandle = O.Where == Space::Stream || O.Where == Space::Event;
   Finding.note(O.Origin, O.quoted() + (Declared   ? " is declared here"
                                        : IsHandle ? " is created here"

@@ -1,6 +1,6 @@
 #include "support/Workspace.h"
 
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,6 +1,6 @@
 #include "Invocation.h"
 
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CommandLine.h"
@@ -29,7 +29,8 @@ cl::list<std::string> Paths(cl::Positional, cl::cat(Inputs),
                                      "[-- nvcc or clang flags]"));
 cl::opt<std::string>
     BuildPath("p", cl::cat(Inputs), cl::value_desc("path"),
-              cl::desc("The compile database, or the folder that holds it"));
+              cl::desc("The compile database or its folder, a build.ninja,\n"
+                       "or a build log"));
 cl::list<std::string> ExtraArgs("extra-arg", cl::cat(Inputs),
                                 cl::value_desc("flag"),
                                 cl::desc("Append to each compile command"));
@@ -52,6 +53,9 @@ cl::opt<bool>
     Changed("changed", cl::cat(Inputs),
             cl::desc("The files named have changed: check every unit that\n"
                      "they bear on, and skip those unrelated to CUDA"));
+cl::opt<bool>
+    OnlyCuda("only-cuda", cl::cat(Inputs),
+             cl::desc("Skip the files named that are unrelated to CUDA"));
 cl::opt<bool>
     Serve("lsp", cl::cat(Inputs),
           cl::desc("Run as a language server on standard input and output"));
@@ -84,6 +88,9 @@ cl::opt<std::string> Explain("explain", cl::cat(Choice), cl::value_desc("rule"),
                              cl::desc("Print a rule's page, and exit"));
 cl::opt<bool> DumpConfig("dump-config", cl::cat(Choice),
                          cl::desc("Print the configuration, and exit"));
+cl::opt<bool> WriteConfig(
+    "write-config", cl::cat(Choice),
+    cl::desc("Add the inferred include folders to .cuda-tidy, and exit"));
 cl::opt<bool> VerifyConfig("verify-config", cl::cat(Choice),
                            cl::desc("Check the configuration, and exit"));
 
@@ -234,6 +241,8 @@ Action action() {
     return Action::Serve;
   if (ListChecks)
     return Action::ListChecks;
+  if (WriteConfig)
+    return Action::WriteConfig;
   if (DumpConfig)
     return Action::DumpConfig;
   return VerifyConfig ? Action::VerifyConfig : Action::Check;
@@ -270,12 +279,13 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
   if (Changed && !NewBaseline.empty())
     return createStringError("--write-baseline would drop the findings of the "
                              "files that --changed leaves out");
-  if (Changed || Serve)
-    Result.Files.Reason = Serve ? Naming::Open : Naming::Changed;
+  if (Changed || Serve || OnlyCuda)
+    Result.Files.Reason = Changed ? Naming::Changed : Naming::IfCuda;
   if (Own.size() < Words.size())
     Result.Files.Flags.emplace(Own.end() + 1, Words.end());
   if (Error Failure = readRunSettings(Result.Running))
     return Failure;
+  Result.Files.CudaPath = Result.Running.Checking.Parsing.CudaPath;
   return Result;
 }
 

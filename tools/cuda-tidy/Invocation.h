@@ -10,6 +10,7 @@ enum class Action : uint8_t {
   Explain,
   DumpConfig,
   VerifyConfig,
+  WriteConfig,
   Serve,
 };
 

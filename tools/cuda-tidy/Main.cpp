@@ -3,11 +3,13 @@
 #include "Registry.h"
 #include "Report.h"
 
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "findings/RulePage.h"
 #include "findings/TextOutput.h"
+#include "findings/Wording.h"
 #include "lsp/Server.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -85,7 +87,8 @@ Error writeFiles(const Invocation &Asked, const ConfigFinder &Configs,
     return Error::success();
   // Build tools take `..` out of a path with no regard for links.
   std::set<std::string> Reads;
-  for (const std::string &File : concat<const std::string>(Result.Reads, Configs.files()))
+  for (const std::string &File :
+       concat<const std::string>(Result.Reads, Configs.files()))
     Reads.insert(realPath(File));
   if (!Asked.Baseline.empty())
     Reads.insert(realPath(Asked.Baseline));
@@ -113,6 +116,10 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
     Fixed = applyFixes(Result->Findings, Started);
     printFixOutcome(Fixed, Asked.Quiet);
   }
+  if (!Asked.Quiet && Asked.Files.Paths.empty())
+    for (const std::string &Name : Result->Unmatched)
+      printNotice(errs(),
+                  "no kernel matches the declared launch '" + Name + "'");
   if (Asked.Running.Checking.Profile)
     printTimes(*Result);
   if (!Asked.Quiet)
@@ -121,6 +128,22 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
       !Fixed.Problems.empty())
     return Exit::NotChecked;
   return Result->errors() > 0 ? Exit::Errors : Exit::Clean;
+}
+
+Expected<Exit> writeConfig(const Invocation &Asked, const Config &Configured) {
+  Expected<Plan> Work = makePlan(Asked.Files);
+  if (!Work)
+    return Work.takeError();
+  std::set<std::string> Folders =
+      set_difference(Work->Guessed.IncludeFolders, Work->Guessed.Ambiguous);
+  for (const std::string &Known : Configured.Own.IncludeFolders)
+    Folders.erase(Known);
+  if (!Folders.empty())
+    if (Error Failure = saveIncludeFolders(Folders, realPath(".cuda-tidy")))
+      return Failure;
+  printNotice(errs(), "added " + counted(Folders.size(), "include folder") +
+                          " to .cuda-tidy");
+  return Exit::Clean;
 }
 
 Expected<Exit> verifyConfig(const Invocation &Asked, ConfigFinder &Configs) {
@@ -160,8 +183,10 @@ Expected<Exit> perform(ArrayRef<const char *> Words) {
       outs() << "    " << R->info().Name << '\n';
     return Exit::Clean;
   case Action::DumpConfig:
-    outs() << clang::tidy::configurationAsText(*First);
+    outs() << First->asText();
     return Exit::Clean;
+  case Action::WriteConfig:
+    return writeConfig(*Asked, *First);
   case Action::VerifyConfig:
     return verifyConfig(*Asked, *Configs);
   default:

@@ -1,6 +1,6 @@
 #include "Report.h"
 
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "findings/KernelTable.h"
 #include "findings/TextOutput.h"
 #include "findings/Wording.h"

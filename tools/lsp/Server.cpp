@@ -3,8 +3,8 @@
 // behind.
 #include "lsp/Server.h"
 
-#include "driver/Database.h"
 #include "driver/Workers.h"
+#include "driver/project/Database.h"
 #include "findings/Unicode.h"
 #include "frontend/SourceFiles.h"
 #include "lsp/Connection.h"
@@ -14,12 +14,13 @@
 #include <unistd.h>
 
 using namespace llvm;
-using json::Array;
-using json::Object;
-using json::Value;
 
 namespace cudatidy::lsp {
 namespace {
+
+using json::Array;
+using json::Object;
+using json::Value;
 
 struct Hover {
   Value Id;

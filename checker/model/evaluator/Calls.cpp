@@ -1,5 +1,6 @@
 // Calls: a function is summarised, entered, or else opaque.
 #include "frontend/CudaDecls.h"
+#include "model/crossing/Export.h"
 #include "model/evaluator/Evaluator.h"
 #include "model/evaluator/Opaque.h"
 #include "model/library/Library.h"
@@ -203,7 +204,8 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   const CallSite *Via = frame().Via;
   CallSite *Link = nullptr;
   if (IsUserCode && C.Site)
-    Via = Link = &Run.CallSites.emplace_back(From, &Definition, Via);
+    Via = Link = &Run.CallSites.emplace_back(From, &Definition, Via,
+                                             Definition.getNameAsString());
   const View &Owner = Kernel ? *Kernel->Device : Run.Source->host();
   if (Owner.Broken.contains(&Definition))
     giveUp();
@@ -307,6 +309,8 @@ void Evaluator::opaque(Call &C) {
     Event.Callee = C.Callee;
     Event.Arguments.assign(C.Values.begin(), C.Values.end());
     Event.MayUseCuda = !InLibrary || !isStandardLibrary(*C.Callee);
+    if (C.Callee && !InLibrary)
+      Event.Exported = exportCall(Run, Event, *C.Callee, C.Values, C.This);
     if (!InLibrary || llvm::any_of(C.Arguments, isCallable))
       forgetGlobals();
   }

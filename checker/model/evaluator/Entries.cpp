@@ -1,12 +1,41 @@
 // Where a run starts: a host function, or a kernel that nothing launches.
 #include "model/evaluator/Evaluator.h"
 
+#include "model/crossing/ForeignCall.h"
+
 using namespace clang;
 
 namespace cudatidy {
 namespace {
 
 constexpr int64_t HostSteps = 400'000;
+
+void applyDeclared(const DeclaredLaunch &Declared, const FunctionDecl &Kernel,
+                   LaunchRequest &Request) {
+  TermPool &Pool = Request.Stream.pool();
+  auto Set = [&](Extents &To, ArrayRef<int64_t> Given) {
+    for (size_t Axis = 0; Axis < To.size() && !Given.empty(); ++Axis)
+      To[Axis] = Pool.constant(Axis < Given.size() ? Given[Axis] : 1);
+  };
+  Request.Visible = true;
+  Set(Request.Block, Declared.Block);
+  Set(Request.Grid, Declared.Grid);
+  if (Declared.SharedBytes)
+    Request.SharedBytes = Pool.constant(*Declared.SharedBytes);
+  for (auto [Parameter, Argument] :
+       llvm::zip(Kernel.parameters(), Request.Arguments)) {
+    const auto Given = Declared.Arguments.find(Parameter->getNameAsString());
+    if (Given == Declared.Arguments.end())
+      continue;
+    if (Parameter->getType()->isIntegralOrEnumerationType())
+      Argument = Pool.constant(Given->second);
+    else if (Object *Buffer = soleObject(Argument);
+             Buffer && Parameter->getType()->isPointerType())
+      Buffer->Size =
+          Pool.constant(Given->second) *
+          std::max<int64_t>(Buffer->Type ? Buffer->Type.bytes() : 1, 1);
+  }
+}
 
 } // namespace
 
@@ -44,7 +73,8 @@ void Evaluator::runEntry(const FunctionDecl &Entry) {
   Frames.pop_back();
 }
 
-void Evaluator::runUnlaunched(const FunctionDecl &Target) {
+void Evaluator::runUnlaunched(const FunctionDecl &Target,
+                              const DeclaredLaunch *Declared) {
   Frames.emplace_back().Context = &Target.getASTContext();
   frame().Outside = Place::of(Target);
   LaunchRequest Request;
@@ -57,6 +87,11 @@ void Evaluator::runUnlaunched(const FunctionDecl &Target) {
   Request.Stream = Pool.constant(0);
   for (const ParmVarDecl *Parameter : Target.parameters())
     Request.Arguments.push_back(unknownArgument(*Parameter));
+  if (Declared) {
+    if (const Place At = Declared->At.in(context()); At.isValid())
+      frame().Outside = At;
+    applyDeclared(*Declared, Target, Request);
+  }
   launchKernel(&Target, Request, nullptr);
   Run.Returns = Guard;
   Frames.pop_back();

@@ -15,6 +15,8 @@
 
 namespace cudatidy {
 
+struct DeclaredLaunch;
+
 struct LValue {
   Term Address;
   /// What the address is promised to be a multiple of; 0 for the type's own.
@@ -61,7 +63,12 @@ public:
 
   // Entries.cpp
   void runEntry(const clang::FunctionDecl &Entry);
-  void runUnlaunched(const clang::FunctionDecl &Target);
+  /// What \p Declared does not say of the launch is unknown.
+  void runUnlaunched(const clang::FunctionDecl &Target,
+                     const DeclaredLaunch *Declared = nullptr);
+  // Callers.cpp
+  void runCalled(const clang::FunctionDecl &Definition,
+                 const ForeignCall &Foreign);
   /// The host functions whose bodies were evaluated within the budget.
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
 
@@ -71,6 +78,7 @@ public:
   Term Complained; ///< The guard under which the host last printed something.
 
   [[nodiscard]] const HostRun &run() const { return Run; }
+  [[nodiscard]] Term facts() const { return Facts; }
   [[nodiscard]] bool onDevice() const { return Kernel != nullptr; }
   [[nodiscard]] clang::ASTContext &context() const {
     return *Frames.back().Context;
@@ -142,6 +150,10 @@ public:
 
   // Launches.cpp
   void launch(const LaunchRequest &Request, const clang::Expr *At);
+  /// Runs \p Work as the device code of a library's algorithm.
+  void runAlgorithm(DeviceCall &Event, llvm::function_ref<void()> Work);
+  /// Within that, calls a copy of the host's functor with unknown arguments.
+  void callFunctor(const clang::FunctionDecl &Operator, Term Functor);
   Extents extentsAt(Term Dim3Address);
   enum class Builtin : uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
   Term builtin(Builtin Which, unsigned Axis);
@@ -324,6 +336,10 @@ private:
   void launchKernel(const clang::FunctionDecl *Target,
                     const LaunchRequest &Request, const clang::Expr *At);
   void unpackArguments(Launch &Event, Term Array);
+  void runOnDevice(KernelTrace &K, const Launch &Site,
+                   llvm::function_ref<void()> Work);
+  Term passByValue(Term Address, clang::QualType Type,
+                   const clang::NamedDecl *As);
   void runKernel(Launch &Event, const clang::FunctionDecl &Definition);
 
   // Entries.cpp

@@ -1,6 +1,7 @@
 // Launches: the host's side of them, and the start of the kernel's run.
 #include "frontend/CudaDecls.h"
 #include "logic/Rewrite.h"
+#include "model/crossing/Export.h"
 #include "model/evaluator/Evaluator.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -167,16 +168,16 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
     runKernel(Event, *Definition);
     return;
   }
+  if (Target)
+    Event.Exported = exportCall(Run, Event, *Target, Event.Arguments);
   for (const Term Argument : Event.Arguments)
     for (const cudatidy::Target &T : targetsOf(Argument))
       if (T.Pointee && !T.Pointee->isPageable())
         Heap.forget(*T.Pointee);
 }
 
-void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
-  Event.Run = std::make_unique<KernelTrace>();
-  KernelTrace &K = *Event.Run;
-  K.Kernel = &Definition;
+void Evaluator::runOnDevice(KernelTrace &K, const Launch &Event,
+                            llvm::function_ref<void()> Work) {
   K.Device = Run.Device;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     setUpAxis(Event.Block[Axis], MaxBlockExtent[Axis], true, Axis, K);
@@ -189,8 +190,7 @@ void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
   const llvm::SaveAndRestore KeepFacts(Facts, Assumed);
   const llvm::SaveAndRestore KeepGuard(Guard, Pool.truth(true));
   const llvm::SaveAndRestore KeepKernel(Kernel, &K);
-  const llvm::SaveAndRestore KeepLaunch(Launched,
-                                        static_cast<const Launch *>(&Event));
+  const llvm::SaveAndRestore KeepLaunch(Launched, &Event);
   const llvm::SaveAndRestore KeepRun(Heap.KernelRun, ++KernelRuns);
   const llvm::SaveAndRestore KeepLoop(Enclosing,
                                       static_cast<const Loop *>(nullptr));
@@ -201,28 +201,66 @@ void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
   HasNestedTiles = false;
   Rank = {};
 
-  Frames.emplace_back().Context = &Definition.getASTContext();
-  Call C = {.Callee = &Definition, .ResultType = context().VoidTy};
-  for (const auto [Parameter, Argument] :
-       llvm::zip(Definition.parameters(), Event.Arguments)) {
-    C.Values.push_back(Argument);
-    C.Arguments.push_back(nullptr);
-    if (scalarOf(Parameter->getType()))
-      continue;
-    C.Values.back() = local(Parameter->getType(), Parameter).Address;
-    // The bytes are copied on the host, where they are the same for all
-    // threads.
-    const llvm::SaveAndRestore OnHost(Heap.KernelRun, 0U);
-    soleObject(C.Values.back())->Held.Elsewhere = Contents::Rest::Unknown;
-    copyValue({C.Values.back()}, {Argument}, Parameter->getType());
-  }
-  enter(Definition, C);
+  Frames.emplace_back().Context = &K.Kernel->getASTContext();
+  if (!Place::of(*K.Kernel).isUserCode())
+    frame().Outside = Event.At;
+  Work();
   Frames.pop_back();
 
   K.Facts = relativeTo(Facts, Assumed);
   findUsedAxes(K, Rank ? llvm::ArrayRef(Rank) : llvm::ArrayRef<Term>());
   // A kernel has a budget of its own, and takes little of its caller's.
   StepLimit = HostLimit + ((Steps - Start) * 7 / 8);
+}
+
+Term Evaluator::passByValue(Term Address, QualType Type, const NamedDecl *As) {
+  Object &Copy = local(Type, As);
+  // The bytes are copied on the host, where they are the same for all threads.
+  const llvm::SaveAndRestore OnHost(Heap.KernelRun, 0U);
+  Copy.Held.Elsewhere = Contents::Rest::Unknown;
+  copyValue({Copy.Address}, {Address}, Type);
+  return Copy.Address;
+}
+
+void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
+  Event.Run = std::make_unique<KernelTrace>();
+  Event.Run->Kernel = &Definition;
+  runOnDevice(*Event.Run, Event, [&] {
+    Call C = {.Callee = &Definition, .ResultType = context().VoidTy};
+    for (const auto [Parameter, Argument] :
+         llvm::zip(Definition.parameters(), Event.Arguments)) {
+      const QualType Type = Parameter->getType();
+      C.Values.push_back(
+          scalarOf(Type) ? Argument : passByValue(Argument, Type, Parameter));
+      C.Arguments.push_back(nullptr);
+    }
+    enter(Definition, C);
+  });
+}
+
+void Evaluator::runAlgorithm(DeviceCall &Event,
+                             llvm::function_ref<void()> Work) {
+  if (!Run.Device || !RunKernels)
+    return;
+  Launch Single;
+  std::tie(Single.At, Single.Guard, Single.Facts) =
+      std::tie(Event.At, Guard, Facts);
+  Single.Grid.fill(Pool.constant(1));
+  Single.Block = Single.Grid;
+  Single.SharedBytes = Pool.constant(0);
+  Event.Run.Kernel = Event.Callee;
+  runOnDevice(Event.Run, Single, Work);
+}
+
+void Evaluator::callFunctor(const FunctionDecl &Operator, Term Functor) {
+  // The host's view may lack the body that the device runs.
+  if (&Operator.getASTContext() != Run.Device->Context)
+    return;
+  Call C = {.Callee = &Operator, .ResultType = Operator.getReturnType()};
+  C.This = passByValue(
+      Functor, cast<CXXMethodDecl>(Operator).getFunctionObjectParameterType(),
+      nullptr);
+  enter(Operator, C);
 }
 
 } // namespace cudatidy

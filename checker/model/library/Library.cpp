@@ -59,7 +59,7 @@ const llvm::StringMap<const SummaryEntry *> &table() {
          {runtimeMemorySummaries(), runtimeControlSummaries(),
           cLibrarySummaries(), mathSummaries(), containerSummaries(),
           intrinsicSummaries(), asyncCopySummaries(), groupSummaries(),
-          collectiveSummaries()})
+          collectiveSummaries(), deviceAlgorithmSummaries(), tensorSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())
@@ -91,7 +91,7 @@ bool isNumberClass(QualType Type) {
   const CXXRecordDecl *Class = Type.getNonReferenceType()->getAsCXXRecordDecl();
   const StringRef Name = identifier(Class);
   return Name.starts_with("__half") || Name.starts_with("__nv_") ||
-         Name == "complex";
+         Name == "complex" || Name == "Half" || Name == "BFloat16";
 }
 
 bool updatesNumber(const FunctionDecl &Function) {
@@ -185,12 +185,21 @@ Summary findSummary(const FunctionDecl &Callee) {
              : nullptr;
 }
 
+bool isAboutTheGpu(const FunctionDecl &Callee) {
+  const StringRef Space = namespaceOf(Callee);
+  return (Space == "thrust" || Space == "cub" || Space == "at") &&
+         findSummary(Callee);
+}
+
 bool isWorthEntering(const FunctionDecl &Definition) {
   static const llvm::StringSet<> Classes = wordsOf(
       "dim3 unique_ptr __uniq_ptr_impl __uniq_ptr_data default_delete tuple "
       "_Tuple_impl _Head_base pair array __array_traits __normal_iterator "
       "initializer_list reference_wrapper numeric_limits integral_constant "
-      "__shared_ptr_access span __extent_storage aligned_size_t");
+      "__shared_ptr_access span __extent_storage aligned_size_t ArrayRef "
+      "HeaderOnlyArrayRef "
+      "TensorAccessor TensorAccessorBase GenericPackedTensorAccessor "
+      "GenericPackedTensorAccessorBase");
   static const llvm::StringSet<> Functions = wordsOf(
       "get __get_helper swap exchange __exchange make_unique make_pair "
       "make_tuple tie forward_as_tuple begin end size data ref cref invoke "
@@ -245,7 +254,7 @@ bool maySynchronise(const FunctionDecl &Callee) {
   const StringRef Space = namespaceOf(Callee);
   const std::string Name = Callee.getQualifiedNameAsString();
   if (Space.empty() || Space == "std" || Space == "cuda" || Space == "cub" ||
-      Space == "thrust" || Space == "nvcuda")
+      Space == "thrust" || Space == "nvcuda" || Space == "c10")
     return llvm::any_of(
         std::array{"barrier", "pipeline", "latch", "semaphore", "atomic",
                    "async", "Synchronize", "cluster", "Block", "Grid", "Sync"},

@@ -12,6 +12,9 @@ bool isInLibrary(const clang::FunctionDecl &Callee);
 /// The summary that stands for \p Callee, or null.
 Summary findSummary(const clang::FunctionDecl &Callee);
 
+/// Whether \p Callee is a summarised function of Thrust, CUB or PyTorch.
+bool isAboutTheGpu(const clang::FunctionDecl &Callee);
+
 /// Whether a library's function is simple enough to evaluate as it is written.
 bool isWorthEntering(const clang::FunctionDecl &Definition);
 

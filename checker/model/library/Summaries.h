@@ -24,6 +24,8 @@ llvm::ArrayRef<SummaryEntry> intrinsicSummaries();
 llvm::ArrayRef<SummaryEntry> asyncCopySummaries();
 llvm::ArrayRef<SummaryEntry> groupSummaries();
 llvm::ArrayRef<SummaryEntry> collectiveSummaries();
+llvm::ArrayRef<SummaryEntry> deviceAlgorithmSummaries();
+llvm::ArrayRef<SummaryEntry> tensorSummaries();
 
 /// For a function of the runtime that has no summary of its own.
 bool otherRuntimeCall(Evaluator &E, Call &C);

@@ -68,7 +68,6 @@ async function main() {
   writeFileSync(
     `${folder}/data/User/settings.json`,
     JSON.stringify({
-      "cuda-tidy.path": program,
       "files.autoSave": "off",
       "editor.minimap.enabled": false,
       "chat.disableAIFeatures": true,
@@ -77,6 +76,11 @@ async function main() {
       "window.commandCenter": false,
       "window.title": "${activeEditorShort}",
     }),
+  );
+  mkdirSync(`${folder}/data/Machine`);
+  writeFileSync(
+    `${folder}/data/Machine/settings.json`,
+    JSON.stringify({ "cuda-tidy.path": program }),
   );
   const common = [
     `--config=${folder}/config.yaml`,

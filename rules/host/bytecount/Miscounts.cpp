@@ -20,7 +20,7 @@ std::string spellingOf(const TypeRef &Type) {
 }
 
 bool isInTemplate(const Event &E) {
-  return E.Via && E.Via->Callee->isTemplateInstantiation();
+  return E.Via && E.Via->Callee && E.Via->Callee->isTemplateInstantiation();
 }
 
 void offerFix(FindingBuilder &Finding, const Event &E, const ByteCount &Count,

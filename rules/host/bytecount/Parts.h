@@ -26,6 +26,7 @@ FindingBuilder reportMiscount(Reporter &Report, const Event &E,
 
 /// Reports copies and fills.
 void checkTransfers(const HostRun &Run, Reporter &Report);
+void checkTemporaryStorage(const HostRun &Run, Reporter &Report);
 /// Reports the allocations whose miscounted size the kernel overruns.
 void checkAllocationSizes(const KernelRun &Run, Reporter &Report);
 

@@ -99,7 +99,8 @@ private:
 
   void checkReturn(const Allocation &Made) {
     const Object &Keeper = *Made.Made->Keeper;
-    const CallSite *Frame = Keeper.Frame;
+    const CallSite *Frame =
+        Keeper.Frame && Keeper.Frame->Callee ? Keeper.Frame : nullptr;
     const clang::FunctionDecl *Owner = Frame ? Frame->Callee : Run.Entry;
     if (Owner->isMain() || !Keeper.Decl || Keeper.Escaped ||
         (!Frame && isReturned(*Made.Made)))

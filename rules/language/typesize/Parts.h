@@ -7,6 +7,7 @@
 namespace cudatidy {
 
 class HostRun;
+struct ForeignCall;
 
 void checkLongDouble(const View &V, const DeviceCode &Code,
                      llvm::ArrayRef<SharedData> Data, Reporter &Report);
@@ -21,6 +22,10 @@ void checkMsvcLayouts(const View &V, const DeviceCode &Code,
 /// Reports launches whose arguments or buffers have elements of another width
 /// than the kernel takes.
 void checkLaunchData(const HostRun &Run, Reporter &Report);
+
+/// Reports how \p Definition differs from what another unit calls.
+void checkCaller(const ForeignCall &Foreign,
+                 const clang::FunctionDecl &Definition, Reporter &Report);
 
 /// Reports where \p V takes `long` to have 64 bits.
 void checkPlainLong(const View &V,

@@ -1,9 +1,13 @@
-// Finding and reading compile_commands.json.
+// Finding a project's files, and reading its compile commands.
 #pragma once
 
 #include "driver/Check.h"
 
 namespace cudatidy {
+
+enum class FileKind : uint8_t { Cuda, Host, CudaHeader, Header, Other };
+FileKind kindOf(llvm::StringRef Path);
+inline bool isSource(FileKind Kind) { return Kind <= FileKind::Host; }
 
 struct Database {
   std::string Path;
@@ -19,7 +23,8 @@ std::optional<std::string> findDatabase(llvm::StringRef Folder);
 /// The root of the Git checkout that holds \p Folder, which is absolute.
 std::optional<std::string> repositoryRoot(llvm::StringRef Folder);
 
-/// Reads the database that \p Path names, or that lies in the folder \p Path.
+/// Reads the database, Ninja file or build log that \p Path names, or the
+/// database in the folder \p Path.
 llvm::Expected<Database> loadDatabase(llvm::StringRef Path);
 
 /// \p Path made absolute against \p Folder, or the working folder, with links
@@ -28,5 +33,11 @@ std::string realPath(llvm::StringRef Path, llvm::StringRef Folder = {});
 
 /// The paths of what \p Folder holds, sorted, without hidden names.
 std::vector<std::string> listFolder(llvm::StringRef Folder);
+
+/// Whether \p Folder, found in a project, is worth searching for its sources.
+bool holdsSources(const std::string &Folder);
+
+/// How many folders the two paths start with alike.
+size_t sharedFolders(llvm::StringRef A, llvm::StringRef B);
 
 } // namespace cudatidy

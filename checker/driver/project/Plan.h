@@ -1,7 +1,7 @@
 // From the files and folders that a user names to the units to check.
 #pragma once
 
-#include "driver/Check.h"
+#include "driver/project/Inference.h"
 
 namespace cudatidy {
 
@@ -10,8 +10,8 @@ enum class Naming : uint8_t {
   ToCheck,
   /// They have changed: check all that they bear on, which may be nothing.
   Changed,
-  /// They are open in an editor, and may have nothing to do with CUDA.
-  Open,
+  /// Those that have nothing to do with CUDA are to be skipped.
+  IfCuda,
 };
 
 struct Request {
@@ -20,10 +20,22 @@ struct Request {
   /// What follows `--`, which takes the place of any database.
   std::optional<std::vector<std::string>> Flags;
   Naming Reason = Naming::ToCheck;
+  std::string CudaPath;
+};
+
+/// One job appears to call functions that another defines.
+struct Link {
+  /// By name, with whether just one file defines that name.
+  using Functions = std::map<std::string, bool>;
+
+  size_t Caller, Callee;
+  Functions Called;
 };
 
 struct Plan {
   std::vector<Job> Jobs;
+  std::vector<Link> Links; ///< They form no cycle.
+  Inferred Guessed;
   /// Headers by themselves, each checked only if no job turns out to include
   /// it.
   std::vector<Job> Fallbacks;

@@ -1,5 +1,6 @@
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 
+#include "driver/project/BuildLog.h"
 #include "findings/Json.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
@@ -57,11 +58,30 @@ std::vector<std::string> withoutOutputs(ArrayRef<std::string> Words) {
   return Kept;
 }
 
-Expected<std::vector<tooling::CompileCommand>> readCommands(StringRef Path) {
+Expected<Commands> readLog(StringRef Text, StringRef Path) {
+  // A log does not say where it starts: beside it, or else here.
+  Commands Found = readBuildLog(Text, sys::path::parent_path(Path));
+  if (Found.empty())
+    return createStringError(
+        "it holds no command that compiles a CUDA or C++ file; "
+        "for a built project, try 'make -n -B'");
+  if (!sys::fs::exists(realPath(Found[0].Filename, Found[0].Directory)) &&
+      !Path.ends_with(".ninja"))
+    return readBuildLog(Text, realPath("."));
+  return Found;
+}
+
+Expected<Commands> readCommands(StringRef Path) {
+  if (Path.ends_with(".ninja")) {
+    Expected<std::string> Log = ninjaAsLog(Path);
+    return Log ? readLog(*Log, Path) : Log.takeError();
+  }
   const auto Buffer = readSource(Path);
   if (!Buffer)
     return errorCodeToError(Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
+  if (!Path.ends_with(".json"))
+    return readLog(Text, Path);
   Text.consume_front("\xEF\xBB\xBF");
   // Clang reads the file as YAML, which lets some broken JSON pass in silence.
   if (Error Failure = parseJson(Text).takeError())
@@ -97,6 +117,31 @@ std::vector<std::string> listFolder(StringRef Folder) {
       Paths.push_back(It->path());
   sort(Paths);
   return Paths;
+}
+
+FileKind kindOf(StringRef Path) {
+  return StringSwitch<FileKind>(sys::path::extension(Path))
+      .Case(".cu", FileKind::Cuda)
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileKind::Host)
+      .Case(".cuh", FileKind::CudaHeader)
+      .Cases({".h", ".hh", ".hpp", ".hxx"}, FileKind::Header)
+      .Default(FileKind::Other);
+}
+
+bool holdsSources(const std::string &Folder) {
+  // A build's and an environment's files are not the project's; a link may be a
+  // cycle.
+  return !is_contained<StringRef>({"CMakeFiles", "node_modules"},
+                                  sys::path::filename(Folder)) &&
+         none_of(std::array{"/CMakeCache.txt", "/pyvenv.cfg", "/conda-meta"},
+                 [&](const char *Mark) {
+                   return sys::fs::exists(Folder + Mark);
+                 }) &&
+         !sys::fs::is_symlink_file(Folder);
+}
+
+size_t sharedFolders(StringRef A, StringRef B) {
+  return A.take_front(std::ranges::mismatch(A, B).in1 - A.begin()).count('/');
 }
 
 std::optional<std::string> findDatabase(StringRef Folder) {

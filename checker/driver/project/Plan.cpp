@@ -1,7 +1,7 @@
-#include "driver/Plan.h"
+#include "driver/project/Plan.h"
 
-#include "driver/Database.h"
-#include "driver/Includes.h"
+#include "driver/project/Database.h"
+#include "driver/project/Links.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
 
@@ -13,16 +13,9 @@ using namespace llvm;
 namespace cudatidy {
 namespace {
 
-enum class FileKind : uint8_t { Cuda, Host, CudaHeader, Header, Other };
-
-FileKind kindOf(StringRef Path) {
-  return StringSwitch<FileKind>(sys::path::extension(Path))
-      .Case(".cu", FileKind::Cuda)
-      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileKind::Host)
-      .Case(".cuh", FileKind::CudaHeader)
-      .Cases({".h", ".hh", ".hpp", ".hxx"}, FileKind::Header)
-      .Default(FileKind::Other);
-}
+/// Callers are looked for among this many units around each folder.
+constexpr size_t MostNeighbours = 400;
+constexpr size_t MostFoldersNamed = 8;
 
 bool isUnder(StringRef Path, StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) &&
@@ -31,9 +24,8 @@ bool isUnder(StringRef Path, StringRef Folder) {
 
 /// Higher for the unit whose flags are the likelier to suit \p File.
 std::pair<bool, size_t> closeness(const Job &Work, StringRef File) {
-  const auto Shared = std::ranges::mismatch(Work.File, File).in2 - File.begin();
   return {sys::path::stem(Work.File) == sys::path::stem(File),
-          File.take_front(Shared).count('/')};
+          sharedFolders(Work.File, File)};
 }
 
 /// The closest to \p File of the \p Units that \p Suits accepts.
@@ -66,7 +58,11 @@ private:
   bool usesCuda(const Job &Entry);
   /// For a file that is not in \p Known.
   bool concernsCuda(const std::string &File, const Database &Known);
-  Job jobFor(const std::string &File, const Database &Known) const;
+  Job jobFor(const std::string &File, const Database &Known);
+  SourceTree &treeOf(StringRef File);
+  std::vector<Job> neighboursOf(StringRef File, const Database &Known);
+  void link();
+  void noteInferences();
 
   const Request &Asked;
   Plan Result;
@@ -74,6 +70,9 @@ private:
   /// By path. The one without a path is empty, and stands for no database.
   std::map<std::string, Database> Databases = {{"", {}}};
   StringMap<std::string> NearestDatabase;
+  std::map<std::string, SourceTree> Trees; ///< By root.
+  /// For each folder with a job, the database that its flags come from.
+  std::map<std::string, const Database *> Origins;
   /// Placed last, so that they can use the units that are checked anyway.
   std::map<std::string, const Database *> Headers;
   std::map<std::pair<std::string, std::vector<std::string>>, size_t> Added;
@@ -115,13 +114,13 @@ bool Planner::concernsCuda(const std::string &File, const Database &Known) {
   const FileKind Kind = kindOf(File);
   return Kind == FileKind::Cuda || Kind == FileKind::CudaHeader ||
          (Kind != FileKind::Other &&
-          (Scanner.hasDeviceCode(File) ||
+          (Scanner.outlineOf(File).HasDeviceCode ||
            Scanner.callsRuntime(jobFor(File, Known))));
 }
 
 /// A job for a file that has no entry: with the flags after `--`, with those of
-/// the closest CUDA entry, or with nvcc's defaults.
-Job Planner::jobFor(const std::string &File, const Database &Known) const {
+/// the closest CUDA entry, or with those that its includes need.
+Job Planner::jobFor(const std::string &File, const Database &Known) {
   Job Made = {File, {realPath("."), File, {"nvcc"}, ""}, {}};
   std::vector<std::string> &Words = Made.Command.CommandLine;
   const Job *Model = closest(Known.Entries, File, [](const Job &Entry) {
@@ -132,12 +131,14 @@ Job Planner::jobFor(const std::string &File, const Database &Known) const {
     Words = Model->Command.CommandLine;
   } else if (Asked.Flags) {
     append_range(Words, *Asked.Flags);
+  } else {
+    append_range(Words, treeOf(File).flagsFor(File));
   }
   erase_if(Words, [&](const std::string &Word) {
     return Word == "--" || realPath(Word, Made.Command.Directory) ==
                                (Model ? Model->File : File);
   });
-  if (!is_contained({FileKind::Cuda, FileKind::Host}, kindOf(File)))
+  if (!isSource(kindOf(File)))
     append_values(Words, "-x", "cu");
   Words.push_back(File);
   return Made;
@@ -151,36 +152,74 @@ Job &Planner::add(const Job &Work) {
   return Result.Jobs[Slot->second];
 }
 
+SourceTree &Planner::treeOf(StringRef File) {
+  const std::string Here = realPath("."),
+                    Folder = sys::path::parent_path(File).str();
+  const std::string Root =
+      repositoryRoot(Folder).value_or(isUnder(File, Here) ? Here : Folder);
+  return Trees.try_emplace(Root, Root, Asked.CudaPath, Scanner, Result.Guessed)
+      .first->second;
+}
+
+/// The units closest to \p File: those of \p Known, or else the tree's sources.
+std::vector<Job> Planner::neighboursOf(StringRef File, const Database &Known) {
+  std::vector<std::pair<ptrdiff_t, StringRef>> Files;
+  auto Rank = [&](StringRef Path) {
+    if (Files.empty() || Files.back().second != Path)
+      Files.emplace_back(-sharedFolders(Path, File), Path);
+  };
+  for (const Job &Entry : Known.Entries)
+    Rank(Entry.File);
+  if (Known.Entries.empty())
+    for (const std::string &Path : treeOf(File).files())
+      if (isSource(kindOf(Path)))
+        Rank(Path);
+  sort(Files);
+  std::vector<Job> Units;
+  for (const StringRef Path :
+       make_second_range(ArrayRef(Files).take_front(MostNeighbours))) {
+    append_range(Units, std::ranges::equal_range(
+                            Known.Entries, Path, {},
+                            [](const Job &J) { return StringRef(J.File); }));
+    if (Known.Entries.empty())
+      Units.push_back(jobFor(realPath(Path), Known));
+  }
+  return Units;
+}
+
 void Planner::addFile(const std::string &File, const Database &Known) {
+  Origins.emplace(sys::path::parent_path(File), &Known);
   const auto Entries =
       std::ranges::equal_range(Known.Entries, File, {}, &Job::File);
   for (const Job &Entry : Entries)
     if (Asked.Reason == Naming::ToCheck || usesCuda(Entry))
       add(Entry);
+    else if (Asked.Reason == Naming::Changed)
+      add(Entry).OnlyAsCaller = true;
   if (!Entries.empty())
     return;
   // A source that its project does not compile is often included by another.
-  const bool IsSource =
-      is_contained({FileKind::Cuda, FileKind::Host}, kindOf(File));
   const bool Exists = sourceFileSystem()->exists(File);
-  if (Exists && (!IsSource || !Known.Entries.empty()))
+  if (Exists && (!isSource(kindOf(File)) || !Known.Entries.empty()))
     Headers.emplace(File, &Known);
   else if (Asked.Reason == Naming::ToCheck ||
            (Exists && concernsCuda(File, Known)))
     add(jobFor(File, Known));
+  else if (Exists && Asked.Reason == Naming::Changed)
+    add(jobFor(File, Known)).OnlyAsCaller = true;
 }
 
 void Planner::addFilesIn(StringRef Folder, const Database &Known) {
   for (const std::string &Path : listFolder(Folder)) {
     const FileKind Kind = kindOf(Path);
     if (sys::fs::is_directory(Path)) {
-      // CMake's own test programs are not the project's; a link may be a cycle.
-      if (sys::path::filename(Path) != "CMakeFiles" &&
-          !sys::fs::exists(Path + "/CMakeCache.txt") &&
-          !sys::fs::is_symlink_file(Path))
+      if (holdsSources(Path))
         addFilesIn(Path, Known);
     } else if (Kind == FileKind::Cuda || Kind == FileKind::CudaHeader ||
-               (Kind == FileKind::Header && Scanner.hasDeviceCode(Path))) {
+               (Kind == FileKind::Header &&
+                Scanner.outlineOf(Path).HasDeviceCode) ||
+               (Kind == FileKind::Host && Known.Entries.empty() &&
+                !Asked.Flags && Scanner.outlineOf(Path).CallsRuntime)) {
       addFile(realPath(Path), Known);
     }
   }
@@ -189,7 +228,7 @@ void Planner::addFilesIn(StringRef Folder, const Database &Known) {
 void Planner::addFolder(StringRef Folder, const Database &Known) {
   for (const Job &Entry : Known.Entries)
     if (isUnder(Entry.File, Folder) && usesCuda(Entry))
-      add(Entry);
+      addFile(Entry.File, Known);
   addFilesIn(Folder, Known);
 }
 
@@ -204,20 +243,26 @@ void Planner::addHeader(const std::string &Header, const Database &Known) {
   if (!Through)
     Through = closest(Known.Entries, Header, IncludesAsCuda);
   // A host compiler would not see a header's device code.
-  if (!Through && !Scanner.hasDeviceCode(Header))
+  if (!Through && !Scanner.outlineOf(Header).HasDeviceCode)
     Through = closest(Known.Entries, Header, Includes);
   std::vector<Job> Neighbours;
-  if (!Through && Known.Entries.empty()) {
-    for (const std::string &Path : listFolder(sys::path::parent_path(Header)))
-      if (kindOf(Path) == FileKind::Cuda)
-        Neighbours.push_back(jobFor(realPath(Path), Known));
-    Through = closest(Neighbours, Header, Includes);
+  if (Known.Entries.empty() && (!Through || Asked.Reason == Naming::Changed)) {
+    Neighbours = neighboursOf(Header, Known);
+    if (!Through)
+      Through = closest(Neighbours, Header, IncludesAsCuda);
   }
+  // Adding a job moves the others.
+  const std::optional<Job> Chosen =
+      Through ? std::optional(*Through) : std::nullopt;
+  Through = Chosen ? &*Chosen : nullptr;
 
   if (Asked.Reason == Naming::Changed)
     for (const Job &Unit : concat<const Job>(Known.Entries, Neighbours))
-      if (Includes(Unit) && usesCuda(Unit))
-        add(Unit).Headers.push_back(Header);
+      if (Includes(Unit)) {
+        Job &Added = add(Unit);
+        Added.OnlyAsCaller = !usesCuda(Unit);
+        Added.Headers.push_back(Header);
+      }
   if (Asked.Reason == Naming::ToCheck || concernsCuda(Header, Known))
     Result.Fallbacks.push_back(jobFor(Header, Known));
   else if (!Through || !usesCuda(*Through))
@@ -249,7 +294,7 @@ Error Planner::addProject() {
     return Known.takeError();
   for (const Job &Entry : (*Known)->Entries)
     if (usesCuda(Entry))
-      add(Entry);
+      addFile(Entry.File, **Known);
   if (!Result.Jobs.empty()) {
     Result.Notices.push_back("using " + displayPath((*Known)->Path));
     return Error::success();
@@ -260,8 +305,44 @@ Error Planner::addProject() {
   addFolder(Here, Databases[""]);
   if (!Asked.Flags)
     Result.Notices.emplace_back("no compile_commands.json with CUDA files was "
-                                "found, so nvcc's defaults are used");
+                                "found, so the flags are inferred");
   return Error::success();
+}
+
+void Planner::noteInferences() {
+  std::vector<std::string> Folders;
+  for (const std::string &Folder : Result.Guessed.IncludeFolders)
+    Folders.push_back(Folder == realPath(".") ? "." : displayPath(Folder));
+  if (!Folders.empty())
+    Result.Notices.push_back(
+        "inferred " + counted(Folders.size(), "include folder") + ": " +
+        join(ArrayRef(Folders).take_front(MostFoldersNamed), ", ") +
+        (Folders.size() > MostFoldersNamed ? ", ..." : ""));
+  if (!Result.Guessed.PyTorch.empty())
+    Result.Notices.push_back("using PyTorch's headers in " +
+                             displayPath(Result.Guessed.PyTorch));
+}
+
+void Planner::link() {
+  const bool WithCallees = Asked.Reason == Naming::Changed;
+  std::set<StringRef> Folders;
+  for (const Job &Work : Result.Jobs)
+    if (!Asked.Flags && (WithCallees || mayHaveCallers(Work, Scanner)))
+      Folders.insert(sys::path::parent_path(Work.File));
+  std::vector<Job> Others;
+  std::set<const Database *> Whole;
+  for (const StringRef Folder : Folders) {
+    const auto Origin = Origins.find(Folder.str());
+    const Database *Known =
+        Origin == Origins.end() ? Origins.begin()->second : Origin->second;
+    if (Whole.contains(Known))
+      continue;
+    const std::vector<Job> Near = neighboursOf((Folder + "/*").str(), *Known);
+    append_range(Others, Near);
+    if (Near.size() < MostNeighbours)
+      Whole.insert(Known);
+  }
+  addLinks(Result, Others, WithCallees, Scanner);
 }
 
 Expected<Plan> Planner::plan() {
@@ -282,6 +363,11 @@ Expected<Plan> Planner::plan() {
                              : join(Asked.Paths, ", ")));
   // The order of the arguments must not decide which of two findings is shown.
   sort(Result.Jobs);
+  noteInferences();
+  // What other units need is not the user's concern.
+  const Inferred Shown = Result.Guessed;
+  link();
+  Result.Guessed = Shown;
   return std::move(Result);
 }
 

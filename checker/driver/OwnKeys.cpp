@@ -1,0 +1,166 @@
+#include "driver/OwnKeys.h"
+
+#include "driver/project/Database.h"
+#include "findings/Wording.h"
+#include "frontend/SourceFiles.h"
+#include "target/Gpu.h"
+
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLTraits.h"
+
+#include <filesystem>
+
+using namespace llvm;
+using cudatidy::DeclaredLaunch;
+
+LLVM_YAML_IS_SEQUENCE_VECTOR(DeclaredLaunch)
+LLVM_YAML_IS_STRING_MAP(int64_t)
+
+template <> struct yaml::MappingTraits<DeclaredLaunch> {
+  static void mapping(IO &Io, DeclaredLaunch &Launch) {
+    Io.mapRequired("Kernel", Launch.Kernel);
+    Io.mapOptional("Block", Launch.Block);
+    Io.mapOptional("Grid", Launch.Grid);
+    Io.mapOptional("SharedBytes", Launch.SharedBytes);
+    Io.mapOptional("Arguments", Launch.Arguments,
+                   std::map<std::string, int64_t>());
+  }
+
+  static std::string validate(IO & /*Io*/, DeclaredLaunch &Launch) {
+    if (Error Failure = GlobPattern::create(Launch.Kernel).takeError())
+      return "Kernel is not a glob: " + toString(std::move(Failure));
+    for (const std::vector<int64_t> &Extents : {Launch.Block, Launch.Grid})
+      if (Extents.size() > 3 || any_of(Extents, [](int64_t Extent) {
+            return Extent < 1 || Extent > std::numeric_limits<uint32_t>::max();
+          }))
+        return "Block and Grid each take up to three positive numbers";
+    return Launch.SharedBytes && *Launch.SharedBytes < 0
+               ? "SharedBytes is negative"
+               : "";
+  }
+};
+
+template <> struct yaml::MappingTraits<cudatidy::OwnKeys> {
+  static void mapping(IO &Io, cudatidy::OwnKeys &Keys) {
+    Io.mapOptional("IncludeFolders", Keys.IncludeFolders);
+    Io.mapOptional("Launches", Keys.Launches);
+  }
+};
+
+namespace cudatidy {
+namespace {
+
+/// The stretches of \p Text that its own top-level keys and their values take.
+std::vector<std::pair<size_t, size_t>> ownEntries(StringRef Text) {
+  SourceMgr Sources;
+  // Clang-tidy's parser names what is wrong with the syntax.
+  Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  yaml::Stream Stream(Text, Sources);
+  auto Document = Stream.begin();
+  auto *Top = dyn_cast_if_present<yaml::MappingNode>(Document->getRoot());
+  std::vector<std::pair<size_t, size_t>> Entries;
+  if (!Top)
+    return Entries;
+  size_t End = std::min(Text.rfind("\n..."), Text.size());
+  bool InOwn = false;
+  for (yaml::KeyValueNode &Entry : *Top) {
+    const auto *Key = dyn_cast_if_present<yaml::ScalarNode>(Entry.getKey());
+    if (!Key)
+      break;
+    const size_t At = Key->getRawValue().begin() - Text.begin();
+    if (Text.take_front(At).rtrim().ends_with("{"))
+      End = Text.rfind('}');
+    if (InOwn)
+      Entries.back().second = At;
+    InOwn = is_contained<StringRef>({"IncludeFolders", "Launches"},
+                                    Key->getRawValue().trim("\"'"));
+    if (InOwn)
+      Entries.emplace_back(At, End);
+  }
+  if (Stream.failed())
+    Entries.clear();
+  return Entries;
+}
+
+} // namespace
+
+Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
+                                StringRef File) {
+  OwnKeys Keys;
+  for (const auto &[Begin, End] : ownEntries(Text)) {
+    // The entry alone, on the lines and columns where it stood.
+    std::string Alone = Text.substr(0, End);
+    for (const auto [I, C] : enumerate(MutableArrayRef(Text.data(), End)))
+      if (C != '\n')
+        (I < Begin ? Alone[I] : C) = ' ';
+    std::string Mistake;
+    yaml::Input Reader(
+        MemoryBufferRef(StringRef(Alone).rtrim(", \r\n"), Origin), nullptr,
+        [](const SMDiagnostic &D, void *First) {
+          if (std::string &Kept = *static_cast<std::string *>(First);
+              Kept.empty())
+            Kept = formatv("{0}:{1}:{2}: {3}", D.getFilename(), D.getLineNo(),
+                           D.getColumnNo() + 1, D.getMessage());
+        },
+        &Mistake);
+    const size_t Before = Keys.Launches.size();
+    Reader >> Keys;
+    if (!Mistake.empty())
+      return createStringError(Mistake);
+    size_t At = Begin;
+    for (DeclaredLaunch &Launch :
+         drop_begin(Keys.Launches, std::min(Before, Keys.Launches.size()))) {
+      At = std::min(Alone.find("Kernel:", At + 1), End - 1);
+      Launch.At = {File.str(), unsigned(At), unsigned(At)};
+    }
+  }
+  for (std::string &Folder : Keys.IncludeFolders)
+    Folder = realPath(Folder, sys::path::parent_path(File));
+  return Keys;
+}
+
+std::string OwnKeys::asText() const {
+  if (IncludeFolders.empty() && Launches.empty())
+    return "";
+  OwnKeys Copy = *this;
+  std::string Text;
+  raw_string_ostream Out(Text);
+  yaml::Output Writer(Out);
+  Writer << Copy;
+  // Without the marks around a document.
+  return StringRef(Text).split('\n').second.rsplit("...").first.str();
+}
+
+Error saveIncludeFolders(const std::set<std::string> &Folders,
+                         const std::string &Path) {
+  std::string Text = sourceText(Path);
+  if (StringRef(Text).ltrim().starts_with("{"))
+    return createStringError(displayPath(Path) +
+                             " is one {...} value, which cannot be added to");
+  OwnKeys Keys;
+  for (const std::string &Folder : Folders)
+    Keys.IncludeFolders.push_back(
+        std::filesystem::path(Folder).lexically_proximate(
+            sys::path::parent_path(Path).str()));
+  std::vector<std::pair<size_t, size_t>> Entries = ownEntries(Text);
+  erase_if(Entries, [&](const auto &Entry) {
+    return Text.compare(Entry.first, 7, "Include") != 0;
+  });
+  if (!Entries.empty())
+    return createStringError(
+        displayPath(Path) + " has IncludeFolders already; add these by hand: " +
+        join(Keys.IncludeFolders, ", "));
+  if (!Text.empty() && Text.back() != '\n')
+    Text += '\n';
+  Text.insert(StringRef(Text).ends_with("\n...\n") ? Text.size() - 4
+                                                   : Text.size(),
+              Keys.asText());
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  });
+}
+
+} // namespace cudatidy

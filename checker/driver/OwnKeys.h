@@ -1,0 +1,26 @@
+// The keys of `.cuda-tidy` that clang-tidy does not have.
+#pragma once
+
+#include "model/crossing/ForeignCall.h"
+
+namespace cudatidy {
+
+struct OwnKeys {
+  std::vector<std::string> IncludeFolders; ///< Absolute.
+  std::vector<DeclaredLaunch> Launches;
+
+  /// Reads them from \p Text and blanks them out there, so that clang-tidy's
+  /// parser can read the rest. \p Origin names the text in messages; \p File is
+  /// its real path, if it has one.
+  static llvm::Expected<OwnKeys> take(std::string &Text, llvm::StringRef Origin,
+                                      llvm::StringRef File);
+
+  /// As YAML; empty if none is set.
+  [[nodiscard]] std::string asText() const;
+};
+
+/// Adds \p Folders to the configuration file \p Path, which need not exist.
+llvm::Error saveIncludeFolders(const std::set<std::string> &Folders,
+                               const std::string &Path);
+
+} // namespace cudatidy

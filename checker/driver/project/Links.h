@@ -1,0 +1,18 @@
+// Which units call which, guessed from their tokens. A guess costs time but
+// never a wrong result: calls are matched to definitions by their symbols.
+#pragma once
+
+#include "driver/project/Includes.h"
+#include "driver/project/Plan.h"
+
+namespace cudatidy {
+
+/// Whether another unit may have something to tell \p Work.
+bool mayHaveCallers(const Job &Work, IncludeScanner &Scanner);
+
+/// Fills in the links of \p Work, and adds those of \p Others that call its
+/// jobs. With \p WithCallees, also adds those that its jobs call.
+void addLinks(Plan &Work, llvm::ArrayRef<Job> Others, bool WithCallees,
+              IncludeScanner &Scanner);
+
+} // namespace cudatidy

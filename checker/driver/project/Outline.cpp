@@ -1,0 +1,187 @@
+#include "driver/project/Outline.h"
+
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+using llvm::is_contained;
+
+namespace cudatidy {
+namespace {
+
+using Definition = FileOutline::Definition;
+
+/// The runtime's functions are `cudaMalloc`, `cudaFree` and so on.
+bool isRuntimeName(StringRef Name) {
+  return Name.consume_front("cuda") && !Name.empty() &&
+         llvm::isUpper(Name.front());
+}
+
+bool isName(StringRef Word) {
+  return !Word.empty() && (llvm::isAlpha(Word.front()) || Word.front() == '_');
+}
+
+/// Whether a parameter is more than a way to a class that the callee reads.
+bool isPlain(ArrayRef<StringRef> Words) {
+  if (Words.empty() || Words.equals({"void"}))
+    return false;
+  if (!is_contained(Words, "*") &&
+      (!is_contained(Words, "&") || is_contained(Words, "const")))
+    return true;
+  return llvm::any_of(Words, [](StringRef Word) {
+    return Word.ends_with("_t") || Word.starts_with("float") ||
+           is_contained<StringRef>({"void", "char", "short", "int", "long",
+                                    "unsigned", "double", "half", "dim3"},
+                                   Word);
+  });
+}
+
+class Reader {
+public:
+  explicit Reader(StringRef Text) : Text(Text) {}
+
+  FileOutline read() {
+    LangOptions Language;
+    Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+    Language.LineComment = Language.RawStringLiterals = true;
+    Lexer Tokens({}, Language, Text.begin(), Text.begin(), Text.end());
+    SmallVector<StringRef, 32> Directive;
+    StringRef Last;
+    for (Token Next; Tokens.LexFromRawLexer(Next), Next.isNot(tok::eof);) {
+      const StringRef Word(Tokens.getBufferLocation() - Next.getLength(),
+                           Next.getLength());
+      if (Next.isAtStartOfLine() && !Directive.empty())
+        directive(std::exchange(Directive, {}));
+      Result.CallsRuntime |= Word == "(" && isRuntimeName(Last);
+      Result.HasDeviceCode |= Word == "__global__" || Word == "__device__";
+      Last = Word;
+      if (!Directive.empty() || (Word == "#" && Next.isAtStartOfLine()))
+        Directive.push_back(Word);
+      else
+        Now.BodyDepth > 0 ? inBody(Word) : outside(Word);
+    }
+    directive(Directive);
+    return std::move(Result);
+  }
+
+private:
+  struct Nesting {
+    unsigned BodyDepth = 0;
+    unsigned Scopes = 0;
+    /// How many of the scopes lie around the outermost class or unnamed
+    /// namespace, if there is one.
+    std::optional<unsigned> Private;
+  };
+
+  void directive(ArrayRef<StringRef> Words) {
+    const StringRef Name = Words.size() > 1 ? Words[1] : "";
+    if (Name == "include" && Words.size() > 2) {
+      const StringRef Rest = Text.substr(Words[2].begin() - Text.begin());
+      if (Rest.starts_with("\"") || Rest.starts_with("<"))
+        Result.Includes.push_back(
+            Rest.take_front(Rest.find_first_of("\">\n", 1)));
+    } else if (Name == "define" && Words.size() > 3) {
+      Definition &Macro = Result.Definitions.emplace_back(Words[2]);
+      llvm::copy_if(Words.drop_front(3), std::back_inserter(Macro.Uses),
+                    isName);
+    } else if (Name.starts_with("if")) {
+      AtConditionals.push_back(Now);
+    } else if (Name.starts_with("el") && !AtConditionals.empty()) {
+      // Each branch may open the same brace.
+      Now = AtConditionals.back();
+    } else if (Name == "endif" && !AtConditionals.empty()) {
+      AtConditionals.pop_back();
+    }
+  }
+
+  void inBody(StringRef Word) {
+    Now.BodyDepth += int(Word == "{") - int(Word == "}");
+    if (!isName(Word))
+      return;
+    Result.Definitions[Open].Uses.push_back(Word);
+    Result.Definitions[Open].CallsRuntime |= isRuntimeName(Word);
+  }
+
+  void outside(StringRef Word) {
+    if (Word == "{") {
+      open();
+    } else if (Word == "}" && Now.Scopes > 0) {
+      if (--Now.Scopes == Now.Private)
+        Now.Private.reset();
+    } else if (Word != ";") {
+      Head.push_back(Word);
+      return;
+    }
+    Head.clear();
+  }
+
+  [[nodiscard]] bool has(std::initializer_list<StringRef> Words) const {
+    return llvm::any_of(Words,
+                        [&](StringRef W) { return is_contained(Head, W); });
+  }
+
+  /// Finds the name and the parameters: the last pair of parentheses before any
+  /// initialisers that is not an attribute's.
+  void readHead(Definition &Made) const {
+    int Depth = 0;
+    size_t Start = 0;
+    bool Counts = false;
+    for (const auto [I, Word] : llvm::enumerate(Head)) {
+      if (Depth == 0 && !Made.Name.empty() && (Word == ":" || Word == "->"))
+        break;
+      if (Word == "(" && Depth++ == 0) {
+        size_t At = I;
+        if (I > 0 && Head[I - 1] == ">")
+          while (At > 0 && Head[At] != "<")
+            --At;
+        Counts = At > 0 && isName(Head[At - 1]) &&
+                 !is_contained<StringRef>({"__launch_bounds__", "__attribute__",
+                                           "noexcept", "throw", "decltype"},
+                                          Head[At - 1]);
+        if (Counts)
+          Made = {.Name = Head[At - 1],
+                  .IsMember = At > 1 && Head[At - 2] == "::"};
+        Start = I + 1;
+      } else if (Depth == 1 && Counts && (Word == "," || Word == ")")) {
+        Made.IsOffered |= isPlain(ArrayRef(Head).slice(Start, I - Start)) ||
+                          has({"template", "__global__"});
+        Start = I + 1;
+      }
+      Depth -= Word == ")" ? 1 : 0;
+    }
+  }
+
+  void open() {
+    Definition Made;
+    readHead(Made);
+    const bool IsClass = has({"class", "struct", "union"}) && !has({"="}) &&
+                         (Made.Name.empty() || Head.back() != ")");
+    const bool IsLinkage = !Head.empty() && Head.back() == "\"C\"";
+    if (IsClass || IsLinkage || has({"namespace"})) {
+      if (!Now.Private && (IsClass || Head.back() == "namespace"))
+        Now.Private = Now.Scopes;
+      ++Now.Scopes;
+      return;
+    }
+    Made.IsKernel = has({"__global__"});
+    Made.IsOffered &= !Now.Private && Made.Name != "main" &&
+                      !has({"static", "inline", "__forceinline__", "constexpr",
+                            "__device__"});
+    Result.HasMain |= Made.Name == "main";
+    Open = Result.Definitions.size();
+    Result.Definitions.push_back(std::move(Made));
+    Now.BodyDepth = 1;
+  }
+
+  StringRef Text;
+  FileOutline Result;
+  Nesting Now;
+  std::vector<Nesting> AtConditionals;
+  SmallVector<StringRef, 64> Head; ///< The declaration so far.
+  size_t Open = 0;                 ///< The definition whose body is being read.
+};
+
+} // namespace
+
+FileOutline FileOutline::of(StringRef Text) { return Reader(Text).read(); }
+
+} // namespace cudatidy

@@ -1,0 +1,33 @@
+// What a file appears to hold, going by its tokens alone.
+#pragma once
+
+#include "llvm/ADT/StringSet.h"
+
+#include <vector>
+
+namespace cudatidy {
+
+/// It takes every branch of every conditional, and expands no macro.
+struct FileOutline {
+  /// A function or a macro.
+  struct Definition {
+    llvm::StringRef Name;
+    std::vector<llvm::StringRef> Uses; ///< The names in its body.
+    bool IsKernel = false;
+    bool IsMember = false;
+    /// Another unit can call it, and may pass it a number or a buffer.
+    bool IsOffered = false;
+    bool CallsRuntime = false;
+  };
+
+  /// The names refer to \p Text, which must end in a null character.
+  static FileOutline of(llvm::StringRef Text);
+
+  std::vector<llvm::StringRef> Includes; ///< As written, with `"` or `<` first.
+  std::vector<Definition> Definitions;
+  bool CallsRuntime = false;
+  bool HasDeviceCode = false;
+  bool HasMain = false;
+};
+
+} // namespace cudatidy

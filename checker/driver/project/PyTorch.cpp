@@ -1,0 +1,88 @@
+#include "driver/project/PyTorch.h"
+
+#include "driver/project/Database.h"
+#include "frontend/SourceFiles.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace cudatidy {
+namespace {
+
+using Paths = std::vector<std::string>;
+
+std::string above(StringRef Path) { return sys::path::parent_path(Path).str(); }
+
+/// Where Python environments and libtorch are installed, the likeliest first.
+Paths prefixes(const std::string &Project) {
+  Paths All;
+  for (const StringRef Name : {"LIBTORCH", "VIRTUAL_ENV", "CONDA_PREFIX"})
+    All.push_back(sys::Process::GetEnv(Name).value_or(""));
+  append_values(All, Project + "/.venv", Project + "/venv");
+  for (const StringRef Name : {"python3", "python"})
+    if (const ErrorOr<std::string> Program = sys::findProgramByName(Name))
+      append_values(All, above(above(*Program)),
+                    above(above(realPath(*Program))));
+  if (SmallString<128> Home; sys::path::home_directory(Home))
+    All.push_back((Home + "/.local").str());
+  append_values(All, "/usr/local", "/usr");
+  erase(All, "");
+  return All;
+}
+
+/// The folders of \p Folder whose names start with "python3", the last first.
+Paths pythonsIn(const std::string &Folder) {
+  Paths Found = listFolder(Folder);
+  erase_if(Found, [](StringRef Path) {
+    return !sys::path::filename(Path).starts_with("python3");
+  });
+  return {Found.rbegin(), Found.rend()};
+}
+
+std::optional<std::string> firstWith(const Paths &Folders, StringRef Header) {
+  for (const std::string &Folder : Folders)
+    if (sys::fs::exists(Folder + "/" + Header))
+      return Folder;
+  return std::nullopt;
+}
+
+} // namespace
+
+bool isPyTorchHeader(StringRef Name) {
+  return is_contained<StringRef>({"torch", "ATen", "c10", "THC"},
+                                 Name.split('/').first);
+}
+
+std::optional<PyTorch> findPyTorch(const std::string &Project) {
+  Paths Includes, PythonIncludes;
+  for (const std::string &Prefix : prefixes(Project)) {
+    for (const std::string &Library : pythonsIn(Prefix + "/lib"))
+      append_values(Includes, Library + "/site-packages/torch/include",
+                    Library + "/dist-packages/torch/include");
+    Includes.push_back(Prefix + "/include");
+    append_range(PythonIncludes, pythonsIn(Prefix + "/include"));
+  }
+  const std::optional<std::string> Folder = firstWith(Includes, "ATen/ATen.h");
+  if (!Folder)
+    return std::nullopt;
+
+  PyTorch Result = {*Folder,
+                    {"--expt-relaxed-constexpr", "--extended-lambda",
+                     "-DTORCH_EXTENSION_NAME=extension",
+                     "-DTORCH_API_INCLUDE_EXTENSION_H"}};
+  // These come after the system's, since one may be a whole prefix's.
+  for (const std::optional<std::string> &Next :
+       {Folder, std::optional(*Folder + "/torch/csrc/api/include"),
+        firstWith(PythonIncludes, "Python.h"),
+        firstWith(Includes, "pybind11/pybind11.h")})
+    if (Next && *Next != "/usr/include")
+      Result.Flags.push_back("-idirafter" + *Next);
+  if (StringRef(sourceText(*Folder + "/ATen/ATen.h")).contains("202002L"))
+    Result.Flags.emplace_back("-std=c++20");
+  return Result;
+}
+
+} // namespace cudatidy

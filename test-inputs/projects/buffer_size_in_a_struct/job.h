@@ -1,0 +1,5 @@
+struct Job {
+  int* cells;
+  int width, height;
+};
+void clear(const Job& job);

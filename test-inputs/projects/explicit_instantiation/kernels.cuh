@@ -1,0 +1,2 @@
+template <typename T, int Tile>
+__global__ void reverse(T* data);

@@ -1,0 +1,2 @@
+app: src/gpu/blur.cu
+	nvcc -Iinclude -Ithird_party/tiles -o $@ $<

@@ -1,0 +1,2 @@
+#include <tile_size.h>
+constexpr int threads = 64;

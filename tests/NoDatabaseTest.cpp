@@ -1,0 +1,110 @@
+// Projects without a compile database, and what else `.cuda-tidy` can declare.
+#include "support/Samples.h"
+
+namespace cudatidy::test {
+namespace {
+
+class NoDatabase : public CommandTest {
+protected:
+  /// `lib/a b.cu` is faulty on line 3, under `-DON` and with `inc` included.
+  void writeSources() const {
+    write("inc/size.h", "");
+    write("lib/a b.cu",
+          "#include <size.h>\n#if ON\n" + faulty() + "\n#endif\n");
+  }
+};
+
+TEST_F(NoDatabase, ReadsWhatMakeWouldRun) {
+  writeSources();
+  write("Makefile", "all:\n\t$(MAKE) -C lib\n");
+  write("lib/Makefile",
+        "all:\n\tmkdir -p o; cd o && CC=x ccache /opt/nvcc \\\n"
+        "\t  -DON -I../../inc -c '../a b.cu' -o a.o\n\ttouch built\n");
+  write("lib/o/keep", "");
+  write("make.log", run({"make", "-n"}).Out);
+  expectErrors(tidy({"-p", "make.log"}), {"lib/a b.cu:3"});
+  write("make.log", "make: Nothing to be done for 'all'.\n");
+  expectRefused(tidy({"-p", "make.log"}), "make -n -B");
+}
+
+TEST_F(NoDatabase, ReadsANinjaFile) {
+  writeSources();
+  write("out/rules.ninja", "rule cuda\n  command = $nvcc $flags $\n"
+                           "    -c $in -o $out\n");
+  write("out/build.ninja",
+        "# generated\nnvcc = nvcc\nflags = -I../inc\ninclude rules.ninja\n"
+        "build a.o: cuda ../lib/a$ b.cu | other.cu || first\n"
+        "  flags = ${flags} -DON\n");
+  expectErrors(tidy({"-p", "out/build.ninja"}), {"lib/a b.cu:3"});
+  write("out/rules.ninja", "include rules.ninja\n");
+  expectRefused(tidy({"-p", "out/build.ninja"}), "by itself");
+}
+
+TEST_F(NoDatabase, WritesWhatItInferredAndKeepsTheRest) {
+  writeSources();
+  write(".cuda-tidy", "# ours\nExtraArgs: [-DON]");
+  EXPECT_EQ(tidy({"--write-config"}).Status, 0);
+  const std::string Written =
+      "# ours\nExtraArgs: [-DON]\nIncludeFolders:\n  - inc\n";
+  EXPECT_EQ(read(".cuda-tidy"), Written);
+  EXPECT_EQ(tidy({"--write-config"}).Status, 0);
+  EXPECT_EQ(read(".cuda-tidy"), Written);
+  expectErrors(tidy({"a b.cu", "--"}, "lib"), {"a b.cu:3"});
+}
+
+TEST_F(NoDatabase, TakesTheClosestOfTwoHeadersAndHidesNoSystemOne) {
+  write("one/include/size.h", "#define SIZE 4\n");
+  write("two/include/size.h", "#define SIZE 40000\n");
+  write("two/include/stdint.h", "#error for another system\n");
+  for (const std::string Folder : {"one", "two"})
+    write(Folder + "/src/a.cu",
+          "#include \"size.h\"\n#include <stdint.h>\n"
+          "struct S { char b[SIZE]; };\n__global__ void k(S) {}\n");
+  expectErrors(tidy({}), {"two/src/a.cu:4"});
+}
+
+TEST_F(NoDatabase, NamesAMissingHeaderOnce) {
+  for (const std::string Name : {"a.cu", "b.cu"})
+    write(Name, "#include <cutlass/absent.h>\ncutlass::Thing thing;\n");
+  const Outcome Ran = tidy({});
+  expectRefused(Ran, "it comes with CUTLASS (conda-forge's cutlass)");
+  EXPECT_EQ(llvm::StringRef(Ran.Err).count("cutlass/absent.h"), 1U) << Ran;
+  EXPECT_TRUE(Ran.says("2 not fully checked")) << Ran;
+}
+
+TEST_F(NoDatabase, AChangedCallerHasItsCalleeChecked) {
+  write("k.cu", "__global__ void k() {}\nvoid run(int n) { k<<<1, n>>>(); }\n");
+  write("use.cpp", "void run(int);\nvoid use() { run(2048); }\n");
+  expectErrors(tidy({"--changed", "use.cpp"}), {"k.cu:2"});
+  expectClean(tidy({"--only-cuda", "use.cpp"}));
+}
+
+TEST_F(NoDatabase, UnitsThatCallEachOtherAreBothChecked) {
+  write("a.cu", "void b(int);\nvoid a(int n) { b(n); }\n" + faulty());
+  write("b.cu", "void a(int);\nvoid b(int n) { a(n); }\n" + faulty());
+  expectErrors(tidy({"-j1"}), {"a.cu:3", "b.cu:3"});
+}
+
+TEST_F(NoDatabase, MistakesInADeclaredLaunchAreNamed) {
+  write("a.cu", Correct);
+  for (const auto &[Text, Cause] : std::map<std::string, std::string>{
+           {"Checks: '*'\nLaunches:\n- Kernel: a\n  Blocks: [1]",
+            ".cuda-tidy:4:3: unknown key 'Blocks'"},
+           {"Launches: [{Kernel: a, Block: [0]}]", "positive"},
+           {"Launches: [{Block: [1]}]", "'Kernel'"},
+           {"{Launches: [{Kernel: '['}], Checks: '*'}", "not a glob"},
+           {"Launches: []\nCheck: x", ".cuda-tidy:2:1: unknown key"}}) {
+    write(".cuda-tidy", Text);
+    expectRefused(tidy({}), Cause);
+  }
+  write(".cuda-tidy",
+        "{Launches: [{Kernel: fine, Arguments: {n: 1}}, {Kernel: fnie}]}");
+  const Outcome Ran = tidy({});
+  EXPECT_TRUE(Ran.says("launch 'fnie'") && Ran.says("launch 'fine(n)'")) << Ran;
+  const std::string Dumped = tidy({"--dump-config"}).Out;
+  write(".cuda-tidy", Dumped);
+  EXPECT_TRUE(llvm::StringRef(tidy({"--dump-config"}).Out).contains("fnie"));
+}
+
+} // namespace
+} // namespace cudatidy::test
