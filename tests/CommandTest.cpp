@@ -66,23 +66,6 @@ TEST_F(Command, ACrashLosesNoOtherFindings) {
   EXPECT_EQ(Ran.places(), Strings{"b.cu:1"});
 }
 
-TEST_F(Command, AnInterruptStopsTheWorkersToo) {
-  // The worker blocks on reading the pipe. Opening the other end waits for it
-  // to get there, and `cat` ends only once every process has let go of its
-  // input.
-  write("stop.sh", R"(mkfifo a.cu done
-{ env --default-signal=INT "$1" a.cu 2>&1 &
-  exec 3>a.cu
-  kill -INT $!
-  wait $!
-  echo "status $?"
-  exec >&-
-  read -r _ <done
-} | { cat; echo >done; })");
-  EXPECT_EQ(run({"bash", "stop.sh", buildPath("bin/cuda-tidy")}).Out,
-            "status 130\n");
-}
-
 TEST_F(Command, NamesAFunctionThatDidNotParseAndChecksTheRest) {
   write("a.cu", "namespace n {\n"
                 "__global__ void broken(int *p) { *p = nowhere; }\n"

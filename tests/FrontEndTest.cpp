@@ -95,6 +95,30 @@ void run(float *out, int n) {
   EXPECT_TRUE(Ran.says("1 kernel, 1 with a known block size, 0 not")) << Ran;
 }
 
+TEST_F(FrontEnd, NoInlineIsASpecifierAndAnAttribute) {
+  write("a.cu", "__device__ __noinline__ void f() {}\n"
+                "__attribute__((__noinline__)) void g() {}\n");
+  // As CUDA 12's headers define it.
+  expectClean(tidy({"a.cu", "--", "-D__noinline__=__attribute__((noinline))"}));
+}
+
+TEST_F(FrontEnd, CodeThatDidNotParseDrawsNoFinding) {
+  write("a.cu", R"(__global__ void sum() {
+  const int threads = BLOCK, twice = 2 * threads;
+  __shared__ float some[threads], more[twice];
+}
+struct Image { Image(int, int); };
+void load() {
+  cudaDeviceSynchronize();
+  Image picture(missing::rows(), 2);
+  auto other(missing::make(), 2);
+})");
+  const Outcome Ran = tidy({"a.cu"});
+  expectRefused(Ran, "'sum' was not checked");
+  EXPECT_TRUE(Ran.says("'load' was not checked")) << Ran;
+  EXPECT_EQ(Ran.Out, "");
+}
+
 TEST_F(FrontEnd, ChecksEveryTargetThatSeesOtherCode) {
   write("a.cu", R"(__global__ void fill(int *out) {
 #if __CUDA_ARCH__ < 800

@@ -27,6 +27,24 @@ TEST_F(NoDatabase, ReadsWhatMakeWouldRun) {
   expectRefused(tidy({"-p", "make.log"}), "make -n -B");
 }
 
+TEST_F(NoDatabase, InfersWhatSwitchesCudaOn) {
+  write("gpu.h",
+        "#ifndef GUARD\n#if defined(WITH_GPU)\n#include <cuda_runtime.h>\n"
+        "struct Big { char b[40000]; };\n#endif\n#ifdef OTHER\n#error\n"
+        "#else\n#include <cuda.h>\n#endif\n#endif\n");
+  write("a.cu", "#include \"gpu.h\"\n__global__ void k(Big) {}\n");
+  const Outcome Ran = tidy({});
+  expectErrors(Ran, {"a.cu:2"});
+  EXPECT_TRUE(Ran.says("defined WITH_GPU, without")) << Ran;
+}
+
+TEST_F(NoDatabase, ReadsKernelsInACppFileForARecentTarget) {
+  write("a.cpp",
+        "#if __CUDA_ARCH__ == 900\n" + faulty() + "\n#endif\n" + Unchecked);
+  expectErrors(tidy({}), {"a.cpp:2"});
+  expectClean(tidy({"--extra-arg=-gencode=arch=compute_80,code=sm_80"}));
+}
+
 TEST_F(NoDatabase, ReadsANinjaFile) {
   writeSources();
   write("out/rules.ninja", "rule cuda\n  command = $nvcc $flags $\n"

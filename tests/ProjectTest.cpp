@@ -149,6 +149,12 @@ TEST_F(Project, WithoutADatabaseFoldersAreSearched) {
   expectErrors(tidy({}), {"include/only.h:1", "src/a.cu:1"});
 }
 
+TEST_F(Project, WithoutADatabaseAnIncludedSourceIsNoUnit) {
+  write("kernels.cu", "__global__ void k(Big) {}\n");
+  write("main.cu", "struct Big { char b[40000]; };\n#include \"kernels.cu\"\n");
+  expectErrors(tidy({}), {"kernels.cu:1"});
+}
+
 TEST_F(Project, ABrokenDatabaseIsNamed) {
   for (const std::string &Text :
        Strings{"", R"([{"directory": "/", "file": "a.cu", "comm)", "{}",

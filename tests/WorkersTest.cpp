@@ -30,7 +30,7 @@ TEST(Workers, OneDeathLosesNoOtherResult) {
       });
   EXPECT_EQ(Results[0], "the check crashed (Aborted)");
   EXPECT_EQ(Results[1], "100");
-  EXPECT_TRUE(Results[2].starts_with("the check ")) << Results[2];
+  EXPECT_EQ(Results[2], "the code nests too deeply");
   EXPECT_EQ(Results[3], "the check ended with status 3");
   EXPECT_TRUE(Results[4] == Large + "y");
 }

@@ -5,7 +5,9 @@
 #include "frontend/SourceFiles.h"
 
 #include "clang-tidy/GlobList.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -81,6 +83,12 @@ Error check(const Config &Settings, RuleList Rules) {
 /// \p File is empty for text from the command line.
 Expected<Config> parse(std::string Text, StringRef File, RuleList Rules) {
   const std::string Origin = File.empty() ? "--config" : displayPath(File);
+  if (nestsTooDeeply(Text))
+    return createStringError(Origin + ": it nests too deeply");
+  // A comment may be in any encoding, but YAML is UTF-8.
+  if (!json::isUTF8(Text))
+    std::ranges::replace_if(
+        Text, std::not_fn([](char C) { return isASCII(C); }), '?');
   Expected<OwnKeys> Own = OwnKeys::take(Text, Origin, File);
   if (!Own)
     return Own.takeError();
@@ -115,6 +123,22 @@ bool inherits(const std::optional<Config> &Settings) {
 }
 
 } // namespace
+
+bool nestsTooDeeply(StringRef Text) {
+  constexpr int Deepest = 256;
+  int Brackets = 0;
+  for (const StringRef Line : split(Text, '\n')) {
+    if (Line.size() - Line.ltrim("-?: \t").size() > Deepest)
+      return true;
+    for (const char C : Line) {
+      Brackets = std::max(0, Brackets + int(C == '[' || C == '{') -
+                                 int(C == ']' || C == '}'));
+      if (Brackets > Deepest)
+        return true;
+    }
+  }
+  return false;
+}
 
 void Config::merge(const Config &Stronger) {
   mergeWith(Stronger, /*Order=*/0);

@@ -62,4 +62,7 @@ std::vector<const Rule *> enabledRules(const Config &Settings,
 std::string unknownRule(llvm::StringRef Name,
                         llvm::ArrayRef<const Rule *> Rules);
 
+/// Whether \p Text would overflow the stack of LLVM's YAML parser.
+bool nestsTooDeeply(llvm::StringRef Text);
+
 } // namespace cudatidy

@@ -2,6 +2,7 @@
 
 #include "driver/project/Database.h"
 #include "findings/Wording.h"
+#include "frontend/OutputFile.h"
 #include "frontend/SourceFiles.h"
 #include "target/Gpu.h"
 
@@ -88,6 +89,9 @@ std::vector<std::pair<size_t, size_t>> ownEntries(StringRef Text) {
 
 Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
                                 StringRef File) {
+  // It would count as indentation below.
+  const size_t Mark = Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  Text.erase(0, Mark);
   OwnKeys Keys;
   for (const auto &[Begin, End] : ownEntries(Text)) {
     // The entry alone, on the lines and columns where it stood.
@@ -113,7 +117,7 @@ Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
     for (DeclaredLaunch &Launch :
          drop_begin(Keys.Launches, std::min(Before, Keys.Launches.size()))) {
       At = std::min(Alone.find("Kernel:", At + 1), End - 1);
-      Launch.At = {File.str(), unsigned(At), unsigned(At)};
+      Launch.At = {File.str(), unsigned(Mark + At), unsigned(Mark + At)};
     }
   }
   for (std::string &Folder : Keys.IncludeFolders)
@@ -157,10 +161,7 @@ Error saveIncludeFolders(const std::set<std::string> &Folders,
   Text.insert(StringRef(Text).ends_with("\n...\n") ? Text.size() - 4
                                                    : Text.size(),
               Keys.asText());
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Text;
-    return Error::success();
-  });
+  return writeWhole(Path, Text);
 }
 
 } // namespace cudatidy

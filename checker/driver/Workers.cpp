@@ -23,6 +23,49 @@ namespace {
 /// pages that are touched cost memory.
 constexpr std::optional<unsigned> StackBytes = 512U << 20U;
 
+/// The exit status of a worker whose output is not a result, but why it has
+/// none.
+constexpr int GaveUp = 99;
+
+// What the handlers below need to know of this worker.
+int ResultPipe = -1;
+uintptr_t StackEnd = 0;
+
+[[noreturn]] void giveUp(StringRef Why) {
+  std::ignore = write(ResultPipe, Why.data(), Why.size());
+  _exit(GaveUp);
+}
+
+/// On return the fault happens again, and is then a crash.
+void onBadAccess(int /*Signal*/, siginfo_t *Info, void * /*Context*/) {
+  constexpr uintptr_t Near = 1U << 22U;
+  if (reinterpret_cast<uintptr_t>(Info->si_addr) - (StackEnd - Near) < 2 * Near)
+    giveUp("the code nests too deeply");
+}
+
+/// Makes running out of stack, of memory or of a budget name its cause.
+void explainFailures() {
+  StackEnd =
+      reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - *StackBytes;
+  static std::array<char, 1U << 16U> Spare;
+  const stack_t SpareStack = {.ss_sp = Spare.data(), .ss_size = Spare.size()};
+  sigaltstack(&SpareStack, nullptr);
+  struct sigaction Action = {};
+  Action.sa_sigaction = onBadAccess;
+  Action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  sigaction(SIGSEGV, &Action, nullptr);
+
+  // A worker may be the child of another.
+  remove_fatal_error_handler();
+  remove_bad_alloc_error_handler();
+  install_fatal_error_handler(
+      [](void *, const char *Why, bool) { giveUp(Why); });
+  install_bad_alloc_error_handler([](void *, const char *, bool) {
+    giveUp("the check ran out of memory");
+  });
+  install_out_of_memory_new_handler();
+}
+
 [[noreturn]] void work(function_ref<std::string()> Task, int Pipe,
                        pid_t Parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -30,10 +73,13 @@ constexpr std::optional<unsigned> StackBytes = 512U << 20U;
     _exit(1);
   // Standard output is for the sorted findings alone.
   dup2(STDERR_FILENO, STDOUT_FILENO);
+  ResultPipe = Pipe;
   llvm::thread(StackBytes, [&] {
+    explainFailures();
     raw_fd_ostream(Pipe, /*shouldClose=*/false) << Task();
+    _exit(0);
   }).join();
-  _exit(0);
+  _exit(1);
 }
 
 Error cannotStart() {
@@ -88,6 +134,8 @@ Expected<std::string> Worker::finish() {
   if (WIFSIGNALED(Status))
     return createStringError(Twine("the check crashed (") +
                              strsignal(WTERMSIG(Status)) + ")");
+  if (WEXITSTATUS(Status) == GaveUp)
+    return createStringError(Output);
   if (WEXITSTATUS(Status) != 0)
     return createStringError("the check ended with status " +
                              Twine(WEXITSTATUS(Status)));

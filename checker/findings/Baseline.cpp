@@ -3,6 +3,7 @@
 #include "findings/Json.h"
 #include "findings/Unicode.h"
 #include "findings/Wording.h"
+#include "frontend/OutputFile.h"
 #include "frontend/SourceFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -102,10 +103,7 @@ Error Baseline::write(ArrayRef<Finding> Findings, StringRef Path) {
                                     {"after", Next.After}});
   const json::Value Whole = json::Object{{"version", FormatVersion},
                                          {"accepted", std::move(Accepted)}};
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << formatv("{0:2}\n", Whole);
-    return Error::success();
-  });
+  return writeWhole(Path, formatv("{0:2}\n", Whole).str());
 }
 
 size_t Baseline::removeKnown(std::vector<Finding> &Findings) const {

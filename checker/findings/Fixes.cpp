@@ -1,6 +1,7 @@
 #include "findings/Fixes.h"
 
 #include "findings/TextOutput.h"
+#include "frontend/OutputFile.h"
 
 #include "clang/Tooling/DiagnosticsYaml.h"
 #include "llvm/Support/FileSystem.h"
@@ -217,11 +218,11 @@ Error exportFixes(ArrayRef<Finding> Findings, StringRef Path) {
                withLineEndsOf(Files.of(E.File), E.Text)}))
         return Failure;
   }
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    yaml::Output Yaml(Out);
-    Yaml << All;
-    return Error::success();
-  });
+  std::string Text;
+  raw_string_ostream Out(Text);
+  yaml::Output Yaml(Out);
+  Yaml << All;
+  return writeWhole(Path, Text);
 }
 
 } // namespace cudatidy

@@ -1,5 +1,7 @@
 #include "frontend/CacheFolder.h"
 
+#include "frontend/OutputFile.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
@@ -83,15 +85,7 @@ std::optional<CacheEntry> CacheFolder::load(StringRef Key) const {
 void CacheFolder::store(StringRef Key, ArrayRef<StringRef> Parts) const {
   if (fs::create_directories(Path))
     return;
-  consumeError(writeToOutput(fileOf(Key), [&](raw_ostream &Out) {
-    Out << encode(Parts);
-    Out.flush();
-    // The stream would end the program over a full disk.
-    auto &File = static_cast<raw_fd_ostream &>(Out);
-    const std::error_code Failure = File.error();
-    File.clear_error();
-    return errorCodeToError(Failure);
-  }));
+  consumeError(writeWhole(fileOf(Key), encode(Parts)));
   pruneCache(Path,
              {.Interval = std::chrono::seconds(0), .MaxSizeBytes = MaxBytes});
 }

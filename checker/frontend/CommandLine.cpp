@@ -20,6 +20,9 @@ constexpr auto Launchers = std::to_array<StringRef>(
 constexpr auto HostExtensions = std::to_array<StringRef>(
     {".c", ".cc", ".cpp", ".cxx", ".c++", ".cp", ".C"});
 
+/// Files that each name the next one twice would never end.
+constexpr size_t MostOptionsFiles = 256;
+
 /// What `-arch=all` stands for.
 constexpr auto Cuda12Archs = std::to_array<unsigned>(
     {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90});
@@ -104,6 +107,10 @@ private:
     if (is_contained(OpenFiles, realPath(Path)))
       return createStringError("the options file '" + Path +
                                "' includes itself");
+    if (Line.OptionsFiles.size() == MostOptionsFiles)
+      return createStringError("options files are read more than " +
+                               Twine(MostOptionsFiles) +
+                               " times; the last is '" + Path + "'");
     Line.OptionsFiles.push_back(Path);
     OpenFiles.push_back(realPath(Path));
     Error Result = read(splitWords((*Text)->getBuffer()), IsNvcc);

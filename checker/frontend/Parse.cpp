@@ -20,10 +20,7 @@ Error checkReadable(const std::string &File) {
   if (!Text)
     return createStringError("cannot read '" + File +
                              "': " + Text.getError().message());
-  const StringRef Start = (*Text)->getBuffer().take_front(KiB);
-  if (Start.starts_with("\xFF\xFE") || Start.starts_with("\xFE\xFF"))
-    return createStringError("'" + File + "' is UTF-16; save it as UTF-8");
-  if (Start.contains('\0'))
+  if ((*Text)->getBuffer().take_front(KiB).contains('\0'))
     return createStringError("'" + File + "' is a binary file");
   return Error::success();
 }

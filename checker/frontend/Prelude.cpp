@@ -45,6 +45,10 @@ constexpr llvm::StringLiteral Prelude = R"cuda(
 #undef __cluster_dims__
 #define __cluster_dims__(...)
 
+// CUDA 12's macro would break the C++ library's `__attribute__((__noinline__))`.
+// It is a keyword here.
+#undef __noinline__
+
 // These bodies call compiler internals; the declarations are enough.
 #define __CUDA_MMA_HPP__
 #define __SM_70_RT_HPP__

@@ -93,6 +93,7 @@ llvm::Error Session::begin(StringRef File,
   }
   PP.setPreprocessToken(true);
   PP.setTokenWatcher([this](const Token &Tok) {
+    Budget.spend();
     // The watcher is handed the very token that its caller is about to return.
     if (Rewriter)
       Rewriter->rewrite(const_cast<Token &>(Tok));
@@ -107,6 +108,7 @@ llvm::Error Session::execute() {
   noteBottomOfStack();
   Clang.createSema(Action->getTranslationUnitKind(), nullptr);
   Log.Semantics = &Clang.getSema();
+  Budget.watch(Clang.getSema());
   llvm::Error Result = Action->Execute();
   Log.Semantics = nullptr;
   return Result;

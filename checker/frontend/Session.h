@@ -6,6 +6,7 @@
 #include "frontend/Dependencies.h"
 #include "frontend/Dialect.h"
 #include "frontend/ErrorLog.h"
+#include "frontend/ParseBudget.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -47,6 +48,7 @@ public:
   // Clang refers to these, so they are declared first and outlive it.
   std::vector<std::shared_ptr<const void>> Owners;
   ErrorLog Log;
+  ParseBudget Budget;
   ArchUses Uses;
   Dependencies Reads;
   /// Sees every token after the dialect's rewriting.

@@ -1,9 +1,26 @@
 #include "frontend/SourceFiles.h"
 
+#include "llvm/Support/ConvertUTF.h"
+
 using namespace llvm;
 
 namespace cudatidy {
 namespace {
+
+enum class Refusal : uint8_t { NotRegular = 1, Utf16 };
+
+class Refusals : public std::error_category {
+  [[nodiscard]] const char *name() const noexcept override { return "source"; }
+  [[nodiscard]] std::string message(int Code) const override {
+    return Code == int(Refusal::Utf16) ? "it is UTF-16; save it as UTF-8"
+                                       : "it is a pipe or a device";
+  }
+};
+
+std::error_code failure(Refusal Why) {
+  static const Refusals Category;
+  return {int(Why), Category};
+}
 
 struct Unsaved {
   vfs::Status State;
@@ -45,11 +62,13 @@ public:
 
   ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &Path) override {
-    if (const Unsaved *File = AllUnsaved.empty()
-                                  ? nullptr
-                                  : find(Path, ProxyFileSystem::status(Path)))
+    const ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Path);
+    if (const Unsaved *File = find(Path, OnDisk))
       return std::make_unique<UnsavedFile>(
           vfs::Status::copyWithNewName(File->State, Path), File->Text);
+    // Opening a pipe or a device might never return.
+    if (OnDisk && OnDisk->isOther() && Path.str() != "/dev/null")
+      return failure(Refusal::NotRegular);
     return ProxyFileSystem::openFileForRead(Path);
   }
 
@@ -80,13 +99,11 @@ IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem() {
 }
 
 ErrorOr<std::unique_ptr<MemoryBuffer>> readSource(const Twine &Path) {
-  // Opening a pipe or a device might never return.
-  const ErrorOr<vfs::Status> State = sourceFileSystem()->status(Path);
-  if (State && !State->isRegularFile())
-    return std::make_error_code(State->isDirectory()
-                                    ? std::errc::is_a_directory
-                                    : std::errc::not_supported);
-  return sourceFileSystem()->getBufferForFile(Path);
+  auto Content = sourceFileSystem()->getBufferForFile(Path);
+  if (Content && hasUTF16ByteOrderMark({(*Content)->getBufferStart(),
+                                        (*Content)->getBufferSize()}))
+    return failure(Refusal::Utf16);
+  return Content;
 }
 
 std::string sourceText(const Twine &Path) {

@@ -11,6 +11,7 @@ void setUnsavedText(llvm::StringRef Path, std::string Text);
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFileSystem();
 
+/// Refuses pipes, devices and UTF-16.
 llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
 readSource(const llvm::Twine &Path);
 

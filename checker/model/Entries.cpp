@@ -10,13 +10,22 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
+/// A lambda or a local class belongs to the function around it.
+bool isInDeviceCode(const FunctionDecl &Function) {
+  for (const DeclContext *In = &Function; In; In = In->getParent())
+    if (const auto *Around = dyn_cast<FunctionDecl>(In))
+      if (const Execution Side = executionOf(*Around);
+          Side == Execution::Kernel || Side == Execution::Device)
+        return true;
+  return false;
+}
+
 class CallGraph {
 public:
   CallGraph(const View &Host, ArrayRef<std::string> DefinedElsewhere)
       : DefinedElsewhere(DefinedElsewhere) {
     for (const FunctionDecl *Function : Host.Functions) {
-      const Execution Side = executionOf(*Function);
-      if (Side != Execution::Host && Side != Execution::HostDevice)
+      if (isInDeviceCode(*Function))
         continue;
       Node &Caller = Nodes[Function];
       scan(Function->getBody(), Caller);

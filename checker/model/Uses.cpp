@@ -7,6 +7,13 @@ using llvm::dyn_cast;
 namespace cudatidy {
 namespace {
 
+/// Null if there are gaps between the rows.
+Term stretchOf(const Buffer &Side, Term Bytes, Term Rows) {
+  if (!Side.Pitch || Bytes.isFalse())
+    return Bytes;
+  return Rows.isFalse() ? Rows : Term();
+}
+
 class Collector {
 public:
   std::vector<Use> Uses;
@@ -17,11 +24,12 @@ public:
                       A->Offset, E.Guard.pool().constant(A->Width),
                       A->writes()});
     } else if (const auto *Moved = dyn_cast<Copy>(&E)) {
-      const Term Bytes = Moved->To.Pitch ? Term() : Moved->Bytes;
+      const Term Bytes = stretchOf(Moved->To, Moved->Bytes, Moved->Rows);
       pointer(E, Moved->From.Pointer, Bytes, false);
       pointer(E, Moved->To.Pointer, Bytes, true);
     } else if (const auto *Set = dyn_cast<Fill>(&E)) {
-      pointer(E, Set->To.Pointer, Set->To.Pitch ? Term() : Set->Bytes, true);
+      pointer(E, Set->To.Pointer, stretchOf(Set->To, Set->Bytes, Set->Rows),
+              true);
     } else if (const auto *Site = dyn_cast<Launch>(&E)) {
       if (Site->Run)
         onDevice(E, *Site->Run);

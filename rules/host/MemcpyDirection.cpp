@@ -24,7 +24,7 @@ in another direction.
 ## What it leaves alone
 
 - `cudaMemcpyDefault`.
-- Managed and mapped memory, which is on both sides.
+- Managed, mapped and pinned memory, which both sides can reach.
 )";
 
 constexpr std::array<llvm::StringLiteral, 4> Kinds = {
@@ -75,7 +75,8 @@ bool checkSide(const HostRun &Run, const Copy &Moved, int64_t Kind,
   const Buffer &Side = Bit == ToDevice ? Moved.To : Moved.From;
   for (const Target &T : targetsOf(Side.Pointer)) {
     const std::optional<bool> OnDevice = isOnDevice(T.Pointee, Side);
-    if (!OnDevice || *OnDevice == ((Kind & Bit) != 0))
+    if (!OnDevice || *OnDevice == ((Kind & Bit) != 0) ||
+        T.Pointee->Where == Space::Pinned)
       continue;
     const std::optional<Witness> Found = findPath(Run, Moved, T.Condition);
     if (!Found)

@@ -109,7 +109,8 @@ void checkLaunch(const HostRun &Run, const Launch &Site, Reporter &Report) {
 }
 
 void checkAccess(const HostRun &Run, const Access &A, Reporter &Report) {
-  if (!isDeviceVariable(A.Target))
+  // The built-in variables have no shadow.
+  if (!isDeviceVariable(A.Target) || !Place::of(*A.Target->Decl).isUserCode())
     return;
   // Some code keeps the host's own copy in the shadow, and uploads it from
   // there.

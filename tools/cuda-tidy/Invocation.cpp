@@ -211,7 +211,8 @@ Error readRunSettings(RunSettings &Settings) {
   if (given(CudaPath))
     Settings.Checking.Parsing.CudaPath = realPath(CudaPath);
   clang::tidy::ClangTidyGlobalOptions Global;
-  if (clang::tidy::parseLineFilter(LineFilter, Global))
+  if (nestsTooDeeply(LineFilter) ||
+      clang::tidy::parseLineFilter(LineFilter, Global))
     return createStringError(
         R"(--line-filter: expected [{"name":"a.cu","lines":[[1,9]]}, ...])");
   Settings.LineFilter = std::move(Global.LineFilter);

@@ -5,6 +5,7 @@
 #include "findings/TextOutput.h"
 #include "findings/Wording.h"
 #include "findings/formats/Formats.h"
+#include "frontend/OutputFile.h"
 
 #include "clang/Basic/MakeSupport.h"
 #include "llvm/Support/Path.h"
@@ -84,13 +85,11 @@ void printResult(const RunResult &Result, const Invocation &Asked) {
 }
 
 Error writeDepfile(StringRef Path, const std::set<std::string> &Reads) {
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << forMake(Path.drop_back(sys::path::extension(Path).size())) << ':';
-    for (const std::string &File : Reads)
-      Out << " \\\n  " << forMake(File);
-    Out << '\n';
-    return Error::success();
-  });
+  std::string Text =
+      forMake(Path.drop_back(sys::path::extension(Path).size())) + ':';
+  for (const std::string &File : Reads)
+    Text += " \\\n  " + forMake(File);
+  return writeWhole(Path, Text + '\n');
 }
 
 void printConflicts(ArrayRef<const Finding *> Conflicts) {

@@ -15,6 +15,10 @@ namespace {
 /// The root may be a home folder.
 constexpr size_t MostFiles = 100'000;
 
+/// Where distributions put libraries that need an include flag.
+constexpr std::array LibraryFolders = {"/usr/include/opencv4",
+                                       "/usr/include/eigen3"};
+
 bool isSystemHeader(const Twine &Name) {
   return any_of(
       std::array{"/usr/include/", "/usr/include/x86_64-linux-gnu/",
@@ -29,7 +33,8 @@ std::string includeFlag(const std::string &Folder) {
       std::array{"assert.h", "math.h", "memory.h", "pthread.h", "stdint.h",
                  "string.h", "time.h", "unistd.h", "features.h", "limits.h"},
       [&](StringRef Name) { return sys::fs::exists(Folder + "/" + Name); });
-  return (Hides ? "-iquote" : "-I") + Folder;
+  // nvcc would split the value of -I at commas.
+  return (Hides ? "-iquote" : "--include-directory=") + Folder;
 }
 
 ArrayRef<std::string> SourceTree::files() {
@@ -103,20 +108,46 @@ const std::vector<std::string> &SourceTree::torchFlags() {
   return *Torch;
 }
 
+std::set<std::string> SourceTree::switchesIn(const StringSet<> &Paths) {
+  std::set<std::string> Names;
+  for (const StringRef Path : Paths.keys())
+    for (const StringRef Name : Scanner.outlineOf(Path).CudaSwitches)
+      Names.emplace(Name);
+  for (const StringRef Path : Paths.keys())
+    for (const StringRef Name : Scanner.outlineOf(Path).Macros)
+      Names.erase(Name.str());
+  return Names;
+}
+
 std::vector<std::string> SourceTree::flagsFor(const std::string &File) {
-  std::vector<std::string> Folders, Flags;
+  // The target that takes the most code, with the loosest limits. Named in this
+  // way, it gives way to any -arch or -gencode.
+  std::vector<std::string> Folders, Flags = {"-code=sm_90"};
   bool UsesTorch = false;
-  Scanner.reach(File, Folders, [&](StringRef Written, StringRef From) {
-    const StringRef Name = Written.drop_front();
-    UsesTorch |= isPyTorchHeader(Name);
-    if (isPyTorchHeader(Name) || isInstalled(Name, Written.front() == '<'))
-      return;
-    if (const std::string Folder = folderWith(Name, From);
-        !Folder.empty() && !is_contained(Folders, Folder)) {
-      Folders.push_back(Folder);
-      Flags.push_back(includeFlag(Folder));
-    }
-  });
+  const StringSet<> Reached =
+      Scanner.reach(File, Folders, [&](StringRef Written, StringRef From) {
+        const StringRef Name = Written.drop_front();
+        UsesTorch |= isPyTorchHeader(Name);
+        if (isPyTorchHeader(Name) || isInstalled(Name, Written.front() == '<'))
+          return;
+        if (const std::string Folder = folderWith(Name, From);
+            !Folder.empty() && !is_contained(Folders, Folder)) {
+          Folders.push_back(Folder);
+          Flags.push_back(includeFlag(Folder));
+        } else if (Folder.empty()) {
+          for (const StringRef Library : LibraryFolders)
+            if (const std::string Flag = "-isystem" + Library.str();
+                !is_contained(Flags, Flag) &&
+                sys::fs::exists(Library + "/" + Name))
+              Flags.push_back(Flag);
+        }
+      });
+  if (kindOf(File) == FileKind::Host && Scanner.outlineOf(File).HasDeviceCode)
+    append_values(Flags, "-x", "cu");
+  for (const std::string &Name : switchesIn(Reached)) {
+    Flags.push_back("-D" + Name + "=1");
+    Found.Macros.insert(Name);
+  }
   if (UsesTorch)
     append_range(Flags, torchFlags());
   return Flags;

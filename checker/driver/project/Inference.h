@@ -12,6 +12,7 @@ struct Inferred {
   /// Those of them that hold a header whose name the tree has several times,
   /// and so are right for some files only.
   std::set<std::string> Ambiguous;
+  std::set<std::string> Macros;
   std::string PyTorch; ///< Its include folder.
 };
 
@@ -25,12 +26,14 @@ public:
   /// Every file, the shallowest first. The tree is walked on the first call.
   llvm::ArrayRef<std::string> files();
 
-  /// The flags that the includes of \p File need.
+  /// The flags that \p File and its includes appear to need.
   std::vector<std::string> flagsFor(const std::string &File);
 
 private:
   /// The folder of the tree, closest to \p From, that holds \p Name; or none.
   std::string folderWith(llvm::StringRef Name, llvm::StringRef From);
+  /// The macros that switch CUDA on in \p Paths, and that none of them defines.
+  std::set<std::string> switchesIn(const llvm::StringSet<> &Paths);
   bool isInstalled(llvm::StringRef Name, bool Angled);
   const std::vector<std::string> &torchFlags();
 
@@ -42,7 +45,7 @@ private:
   llvm::StringMap<std::vector<llvm::StringRef>> ByName;
 };
 
-/// `-I`, or `-iquote` if \p Folder would hide a header of the C library.
+/// Like `-I`, or `-iquote` if \p Folder would hide a header of the C library.
 std::string includeFlag(const std::string &Folder);
 
 } // namespace cudatidy

@@ -35,6 +35,21 @@ bool isPlain(ArrayRef<StringRef> Words) {
   });
 }
 
+/// The `X` of `X`, `defined(X)` or `X == 1`, unless it is the platform's to
+/// set.
+StringRef switchOf(ArrayRef<StringRef> Condition) {
+  SmallVector<StringRef> Words(Condition);
+  llvm::erase_if(Words, [](StringRef Word) {
+    return is_contained<StringRef>({"defined", "(", ")"}, Word);
+  });
+  if (Words.size() == 3 && Words[1] == "==" && Words[2] == "1")
+    Words.truncate(1);
+  return Words.size() == 1 && llvm::isAlpha(Words[0].front()) &&
+                 !Words[0].starts_with("WIN")
+             ? Words[0]
+             : "";
+}
+
 class Reader {
 public:
   explicit Reader(StringRef Text) : Text(Text) {}
@@ -72,24 +87,44 @@ private:
     std::optional<unsigned> Private;
   };
 
+  struct Conditional {
+    Nesting Before;
+    StringRef Switch; ///< The macro that alone opens this branch, if any.
+  };
+
+  void include(StringRef Rest) {
+    if (!Rest.starts_with("\"") && !Rest.starts_with("<"))
+      return;
+    const StringRef Written = Rest.take_front(Rest.find_first_of("\">\n", 1));
+    Result.Includes.push_back(Written);
+    if (is_contained<StringRef>(
+            {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h"},
+            Written.drop_front()))
+      for (const Conditional &Around : Conditionals)
+        if (!Around.Switch.empty())
+          Result.CudaSwitches.push_back(Around.Switch);
+  }
+
   void directive(ArrayRef<StringRef> Words) {
     const StringRef Name = Words.size() > 1 ? Words[1] : "";
     if (Name == "include" && Words.size() > 2) {
-      const StringRef Rest = Text.substr(Words[2].begin() - Text.begin());
-      if (Rest.starts_with("\"") || Rest.starts_with("<"))
-        Result.Includes.push_back(
-            Rest.take_front(Rest.find_first_of("\">\n", 1)));
-    } else if (Name == "define" && Words.size() > 3) {
-      Definition &Macro = Result.Definitions.emplace_back(Words[2]);
-      llvm::copy_if(Words.drop_front(3), std::back_inserter(Macro.Uses),
-                    isName);
+      include(Text.substr(Words[2].begin() - Text.begin()));
+    } else if (Name == "define" && Words.size() > 2) {
+      Result.Macros.push_back(Words[2]);
+      if (Words.size() > 3)
+        llvm::copy_if(
+            Words.drop_front(3),
+            std::back_inserter(Result.Definitions.emplace_back(Words[2]).Uses),
+            isName);
     } else if (Name.starts_with("if")) {
-      AtConditionals.push_back(Now);
-    } else if (Name.starts_with("el") && !AtConditionals.empty()) {
+      Conditionals.push_back(
+          {Now, Name == "ifndef" ? "" : switchOf(Words.drop_front(2))});
+    } else if (Name.starts_with("el") && !Conditionals.empty()) {
       // Each branch may open the same brace.
-      Now = AtConditionals.back();
-    } else if (Name == "endif" && !AtConditionals.empty()) {
-      AtConditionals.pop_back();
+      Now = Conditionals.back().Before;
+      Conditionals.back().Switch = "";
+    } else if (Name == "endif" && !Conditionals.empty()) {
+      Conditionals.pop_back();
     }
   }
 
@@ -175,7 +210,7 @@ private:
   StringRef Text;
   FileOutline Result;
   Nesting Now;
-  std::vector<Nesting> AtConditionals;
+  std::vector<Conditional> Conditionals;
   SmallVector<StringRef, 64> Head; ///< The declaration so far.
   size_t Open = 0;                 ///< The definition whose body is being read.
 };

@@ -25,6 +25,9 @@ struct FileOutline {
 
   std::vector<llvm::StringRef> Includes; ///< As written, with `"` or `<` first.
   std::vector<Definition> Definitions;
+  std::vector<llvm::StringRef> Macros; ///< Those that it defines.
+  /// Macros that must be set for it to include CUDA's headers.
+  std::vector<llvm::StringRef> CudaSwitches;
   bool CallsRuntime = false;
   bool HasDeviceCode = false;
   bool HasMain = false;

@@ -52,6 +52,7 @@ private:
   void addFilesIn(StringRef Folder, const Database &Known);
   void addHeader(const std::string &Header, const Database &Known);
   Job &add(const Job &Work);
+  void dropIncludedSources();
 
   Expected<const Database *> databaseNear(StringRef Folder);
   Expected<const Database *> databaseFor(StringRef Path);
@@ -150,6 +151,24 @@ Job &Planner::add(const Job &Work) {
   if (IsNew)
     Result.Jobs.push_back(Work);
   return Result.Jobs[Slot->second];
+}
+
+/// With no database to say so, a source that another includes is a header.
+void Planner::dropIncludedSources() {
+  if (Asked.Flags || Databases.size() > 1)
+    return;
+  StringSet<> Included;
+  for (const Job &Work : Result.Jobs)
+    if (!Included.contains(Work.File))
+      for (const StringRef File : Scanner.filesOf(Work).keys())
+        if (File != Work.File)
+          Included.insert(File);
+  Added.clear();
+  for (const Job &Work : std::exchange(Result.Jobs, {}))
+    if (Included.contains(Work.File))
+      Headers.emplace(Work.File, &Databases[""]);
+    else
+      add(Work);
 }
 
 SourceTree &Planner::treeOf(StringRef File) {
@@ -318,6 +337,9 @@ void Planner::noteInferences() {
         "inferred " + counted(Folders.size(), "include folder") + ": " +
         join(ArrayRef(Folders).take_front(MostFoldersNamed), ", ") +
         (Folders.size() > MostFoldersNamed ? ", ..." : ""));
+  if (!Result.Guessed.Macros.empty())
+    Result.Notices.push_back("defined " + join(Result.Guessed.Macros, ", ") +
+                             ", without which CUDA's headers are left out");
   if (!Result.Guessed.PyTorch.empty())
     Result.Notices.push_back("using PyTorch's headers in " +
                              displayPath(Result.Guessed.PyTorch));
@@ -353,6 +375,7 @@ Expected<Plan> Planner::plan() {
   for (const std::string &Path : Asked.Paths)
     if (Error Failure = addPath(Path))
       return Failure;
+  dropIncludedSources();
   for (const auto &[Header, Known] : Headers)
     addHeader(Header, *Known);
   if (Result.Jobs.empty() && Result.Fallbacks.empty() && !Result.MayBeEmpty)

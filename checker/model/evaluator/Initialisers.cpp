@@ -16,7 +16,10 @@ constexpr uint64_t MostElements = 64;
 } // namespace
 
 void Evaluator::initialise(Term Address, const Expr *Init, QualType Type) {
-  if (Type->isReferenceType())
+  // Arguments that Clang could match to no constructor have no type.
+  if (Init->getType().isNull())
+    giveUp();
+  else if (Type->isReferenceType())
     poke({Address}, lvalue(Init).Address, Scalar::pointer());
   else if (const std::optional<Scalar> Plain = scalarOf(Type))
     poke({Address}, scalar(Init), *Plain);

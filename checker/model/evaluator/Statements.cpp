@@ -8,6 +8,11 @@ using namespace clang;
 namespace cudatidy {
 
 bool Evaluator::step() {
+  // Work on a condition grows with the number of its parts.
+  constexpr size_t PartsPerStep = 64;
+  for (const Term Condition : {Guard, Facts})
+    Steps +=
+        Condition.is(Op::And) ? Condition.operands().size() / PartsPerStep : 0;
   if (++Steps <= StepLimit)
     return true;
   giveUp();

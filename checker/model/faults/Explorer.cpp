@@ -29,6 +29,10 @@ struct Outcome {
 
   [[nodiscard]] bool shows(const Fault &F) const {
     return llvm::any_of(Faults, [&](const Fault &Own) {
+      // A race between blocks says nothing of one within a block.
+      if (F.Is == Kind::Race && F.Block == F.OtherBlock &&
+          Own.Block != Own.OtherBlock)
+        return false;
       // Which of a race's accesses meet first depends on the block.
       return Own.repeats(F) || (F.Is == Kind::Race && Own.Is == F.Is &&
                                 Own.target() == F.target() &&
@@ -194,7 +198,32 @@ private:
               }))
             KeepShown(Seen, misfits(Seen) >= misfits(Best));
         }
+    if (llvm::any_of(Tried, [&](const Outcome &Seen) {
+          return misfits(Seen) > misfits(Best);
+        }))
+      llvm::erase_if(Common, [&](const Fault &F) {
+        return F.Is == Kind::Race && isNew(F) &&
+               spareThreadsCause(D, F, misfits(Best));
+      });
     return Common;
+  }
+
+  /// Whether a block that is no power of two, and stops short of one of the
+  /// threads of the race \p F, fits the kernel as well and is free of it.
+  bool spareThreadsCause(const Draft &D, const Fault &F, size_t Misfits) {
+    const Triple &Full = F.World->Block;
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Triple Block = Full;
+      Block[Axis] = std::max(coordinatesOf(F.Thread, Full)[Axis],
+                             coordinatesOf(F.OtherThread, Full)[Axis]);
+      if (!D.OpenBlock[Axis] || 2 * Block[Axis] <= Full[Axis])
+        continue;
+      if (std::optional<Scenario> World = Plans.settle(D, Block))
+        if (const Outcome Seen = replay(std::move(*World));
+            Seen.Complete && misfits(Seen) <= Misfits && !Seen.shows(F))
+          return true;
+    }
+    return false;
   }
 
   void noteReached(const Outcome &Seen) {

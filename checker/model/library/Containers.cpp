@@ -193,6 +193,8 @@ bool modify(Evaluator &E, Call &C) {
       V.setCount(E.Heap.unknown(Scalar::size()));
   }
   handOverArguments(E, C, V.onGpu());
+  if (C.Destination)
+    E.forget(C.Destination);
   return true;
 }
 
@@ -260,7 +262,8 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      "thrust::vector_base::empty thrust::vector_base::data "
      "thrust::vector_base::operator[] thrust::vector_base::front "
      "thrust::vector_base::back thrust::vector_base::begin "
-     "thrust::vector_base::end",
+     "thrust::vector_base::end thrust::vector_base::cbegin "
+     "thrust::vector_base::cend",
      0, inspect},
     {"std::vector::* thrust::vector_base::*", 0, modify},
     {"thrust::raw_pointer_cast thrust::device_pointer_cast "

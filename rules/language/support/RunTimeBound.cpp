@@ -12,6 +12,9 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
+/// Of `const` variables that are set from each other.
+constexpr unsigned MaxDepth = 8;
+
 /// Clang's headers make `warpSize` a constant; for nvcc it is a register.
 bool isWarpSize(const VarDecl &Var) {
   return Var.isFileVarDecl() && Var.getIdentifier() &&
@@ -22,7 +25,6 @@ bool isWarpSize(const VarDecl &Var) {
 /// `const` variables only for `warpSize`.
 const VarDecl *runTimeVariableIn(const Expr &E, const ASTContext &Context,
                                  unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8;
   const VarDecl *Found = nullptr;
   forEachStmt(E.IgnoreImplicit(), Context, Walk::Run, [&](const Stmt &S) {
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
@@ -34,6 +36,24 @@ const VarDecl *runTimeVariableIn(const Expr &E, const ASTContext &Context,
       Found = Var;
     else if (Var->getInit() && Depth < MaxDepth)
       Found = runTimeVariableIn(*Var->getInit(), Context, Depth + 1);
+  });
+  return Found;
+}
+
+/// Whether \p E uses a variable whose value did not parse.
+bool restsOnAnError(const Expr &E, const ASTContext &Context,
+                    unsigned Depth = 0) {
+  bool Found = E.containsErrors();
+  forEachStmt(&E, Context, Walk::Run, [&](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (!Var || isa<ParmVarDecl>(Var) || !Var->getType().isConstQualified())
+      return;
+    Found = Found || Var->isInvalidDecl() ||
+            (Var->getInit()
+                 ? Depth < MaxDepth &&
+                       restsOnAnError(*Var->getInit(), Context, Depth + 1)
+                 : !Var->hasExternalStorage());
   });
   return Found;
 }
@@ -76,7 +96,8 @@ const Expr *rejectedBoundIn(const View &V, const VarDecl &Var) {
 }
 
 std::optional<RunTimeBound> boundOf(const DeclaratorDecl &D) {
-  if (const Expr *Bound = variableBoundIn(D.getType(), D.getASTContext()))
+  if (const Expr *Bound = variableBoundIn(D.getType(), D.getASTContext());
+      Bound && !restsOnAnError(*Bound, D.getASTContext()))
     return RunTimeBound{&D, Bound};
   if (const Expr *Bound = warpSizeBoundIn(D))
     return RunTimeBound{&D, Bound};
