@@ -94,5 +94,21 @@ TEST_F(Integrations, TheInstalledTreeCanBeMoved) {
             std::string::npos);
 }
 
+TEST_F(Integrations, TheDiffScriptShowsWhatTwoBuildsDisagreeOn) {
+  write("same/a.cu", faulty());
+  write("other one/a.cu", faulty() + "\n" + Unchecked);
+  const std::string Old = buildPath("bin/cuda-tidy");
+  write("new", "#!/bin/sh\nexec '" + Old + "' --checks=cuda-unchecked-error\n");
+  ASSERT_EQ(run({"chmod", "+x", "new"}).Status, 0);
+  const std::string Script = sourcePath("scripts/diff-findings");
+  EXPECT_EQ(run({Script, Old, "./new", "same"}).Status, 0);
+  const Outcome Ran = run({Script, Old, "./new", "same", "other one"});
+  EXPECT_EQ(Ran.Status, 1);
+  EXPECT_TRUE(Ran.Out.starts_with("same: the same 1\nother one:\n+ a.cu:2:"))
+      << Ran;
+  EXPECT_EQ(llvm::count(Ran.Out, '\n'), 3) << Ran;
+  expectRefused(run({Script, Old, "false", "same"}), "did not finish in same");
+}
+
 } // namespace
 } // namespace cudatidy::test
