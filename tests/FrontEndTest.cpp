@@ -112,10 +112,17 @@ void load() {
   cudaDeviceSynchronize();
   Image picture(missing::rows(), 2);
   auto other(missing::make(), 2);
+}
+typedef missing::pair Pair;
+using Result = Pair;
+void fetch(const double *device) {
+  Result *host = new Result[8];
+  cudaMemcpy(host, device, 8 * sizeof(double), cudaMemcpyDeviceToHost);
 })");
   const Outcome Ran = tidy({"a.cu"});
   expectRefused(Ran, "'sum' was not checked");
   EXPECT_TRUE(Ran.says("'load' was not checked")) << Ran;
+  EXPECT_TRUE(Ran.says("'fetch' was not checked")) << Ran;
   EXPECT_EQ(Ran.Out, "");
 }
 

@@ -59,6 +59,17 @@ public:
     return true;
   }
 
+  // Clang makes an alias that it could not parse stand for `int`.
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Written) override {
+    for (const TypedefType *Alias = Written.getTypePtr(); Alias;
+         Alias = Alias->desugar()->getAs<TypedefType>())
+      if (Alias->getDecl()->isInvalidDecl()) {
+        markBroken();
+        Result.Mistyped.insert_range(Enclosing);
+      }
+    return true;
+  }
+
   // Clang sees plain C++, so it leaves these errors of nvcc's to us.
   bool VisitCXXThrowExpr(CXXThrowExpr *Throw) override {
     if (OnDevice)

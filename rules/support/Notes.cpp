@@ -117,7 +117,10 @@ void noteCalls(FindingBuilder &Finding, const Event &E) {
   size_t Count = 0;
   for (const CallSite *Link = E.Via; Link && Count++ < MostCalls;
        Link = Link->Caller)
-    Finding.note(Link->At, "'" + Link->Name + "' is called here");
+    Finding.note(Link->At,
+                 (Link->Name == "operator()" ? "a lambda or functor"
+                                             : "'" + Link->Name + "'") +
+                     " is called here");
 }
 
 void noteOrigin(FindingBuilder &Finding, const Object &O) {

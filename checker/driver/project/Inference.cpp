@@ -2,6 +2,7 @@
 
 #include "driver/project/Database.h"
 #include "driver/project/PyTorch.h"
+#include "frontend/SourceFiles.h"
 #include "frontend/Toolkit.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -104,6 +105,11 @@ const std::vector<std::string> &SourceTree::torchFlags() {
     Torch = Installed ? Installed->Flags : std::vector<std::string>();
     if (Installed)
       Found.PyTorch = Installed->IncludeFolder;
+    std::string Setup;
+    for (const std::string &Path : files())
+      if (Path.ends_with("/setup.py"))
+        Setup += sourceText(Path);
+    append_range(*Torch, halfFloatFlags(Setup));
   }
   return *Torch;
 }

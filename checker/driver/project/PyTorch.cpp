@@ -56,6 +56,17 @@ bool isPyTorchHeader(StringRef Name) {
                                  Name.split('/').first);
 }
 
+std::vector<std::string> halfFloatFlags(StringRef Setup) {
+  std::vector<std::string> Flags;
+  for (const StringRef Macro :
+       {"__CUDA_NO_HALF_OPERATORS__", "__CUDA_NO_HALF_CONVERSIONS__",
+        "__CUDA_NO_HALF2_OPERATORS__", "__CUDA_NO_BFLOAT16_CONVERSIONS__"})
+    if (Setup.contains("-D" + Macro.str()) ||
+        (!Setup.contains(Macro) && !Setup.contains("COMMON_NVCC_FLAGS")))
+      Flags.push_back("-D" + Macro.str());
+  return Flags;
+}
+
 std::optional<PyTorch> findPyTorch(const std::string &Project) {
   Paths Includes, PythonIncludes;
   for (const std::string &Prefix : prefixes(Project)) {

@@ -18,6 +18,11 @@ struct PyTorch {
 /// \p Project is searched for a virtual environment.
 std::optional<PyTorch> findPyTorch(const std::string &Project);
 
+/// The flags by which `cpp_extension` turns off CUDA's operators on half
+/// floats, less those that \p Setup, the text of the project's setup.py, takes
+/// back.
+std::vector<std::string> halfFloatFlags(llvm::StringRef Setup);
+
 bool isPyTorchHeader(llvm::StringRef Name);
 
 } // namespace cudatidy

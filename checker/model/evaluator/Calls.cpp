@@ -150,11 +150,16 @@ Summary Evaluator::summaryOf(const FunctionDecl &Callee) {
   return Known->second;
 }
 
+const View &Evaluator::side() const {
+  return Kernel ? *Kernel->Device : Run.Source->host();
+}
+
 bool Evaluator::shouldEnter(const FunctionDecl &Definition) {
   const auto [Known, IsNew] = Enterable.try_emplace(&Definition);
   if (IsNew)
     Known->second =
         !Definition.isInvalidDecl() && !Definition.isDependentContext() &&
+        !side().Mistyped.contains(&Definition) &&
         (Place::of(Definition).isUserCode() || isWorthEntering(Definition));
   return Known->second && Frames.size() < DeepestCall &&
          llvm::count_if(
@@ -206,8 +211,7 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   if (IsUserCode && C.Site)
     Via = Link = &Run.CallSites.emplace_back(From, &Definition, Via,
                                              Definition.getNameAsString());
-  const View &Owner = Kernel ? *Kernel->Device : Run.Source->host();
-  if (Owner.Broken.contains(&Definition))
+  if (side().Broken.contains(&Definition))
     giveUp();
 
   const Term Entry = Guard;
@@ -239,7 +243,8 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
     initialiseMembers(*Constructor);
-  execute(Definition.getBody());
+  if (!side().Mistyped.contains(&Definition))
+    execute(Definition.getBody());
 
   const bool Returns = !Guard.isFalse() || !Pending[New.Return].isFalse();
   Pending.truncate(Before.size());

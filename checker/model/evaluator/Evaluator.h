@@ -327,6 +327,7 @@ private:
   void invoke(Call &C);
   void enter(const clang::FunctionDecl &Definition, Call &C);
   void bindParameters(const clang::FunctionDecl &Definition, const Call &C);
+  [[nodiscard]] const View &side() const;
   bool shouldEnter(const clang::FunctionDecl &Definition);
   Summary summaryOf(const clang::FunctionDecl &Callee);
   void forgetGlobals();

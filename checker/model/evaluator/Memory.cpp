@@ -383,10 +383,15 @@ void Memory::forgetReachable(Object &Target) {
 
 void Memory::escape(Term Value) {
   for (const Target &T : targetsOf(Value)) {
-    if (!T.Pointee || std::exchange(T.Pointee->Escaped, true))
+    if (!T.Pointee)
       continue;
+    // What has escaped before may hold other pointers by now.
+    T.Pointee->Escaped = true;
     for (const auto &[Offset, Held] : T.Pointee->Held.Cells)
-      if (Held.Type.Kind == Scalar::Pointer)
+      if (Held.Type.Kind == Scalar::Pointer &&
+          llvm::any_of(targetsOf(Held.Value), [](const Target &Next) {
+            return Next.Pointee && !Next.Pointee->Escaped;
+          }))
         escape(Held.Value);
   }
 }

@@ -38,7 +38,11 @@ void addTerms(const Event &E, const Launch &Site, std::vector<Term> &Terms) {
 
 std::vector<Term> inputsOf(llvm::ArrayRef<Term> Terms) {
   std::vector<Term> Found = unknownsOf(Terms);
-  llvm::erase_if(Found, std::not_fn(isSize));
+  // A byte may be a count too, but a flag has been tried both ways already.
+  llvm::erase_if(Found, [](Term T) {
+    return !T.symbol() || T.symbol()->Kind != Role::Input ||
+           T.range().High < std::numeric_limits<int8_t>::max();
+  });
   return Found;
 }
 

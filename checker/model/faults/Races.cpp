@@ -55,6 +55,27 @@ private:
   int64_t LastNumber = 0;
 };
 
+/// Whether \p Offset starts from a place that each warp has to itself.
+bool startsInWarpsPart(Term Offset) {
+  return llvm::any_of(Linear(idealised(Offset)).Parts, [](const auto &Part) {
+    const Term T = Part.first;
+    return T.is(Op::Div) && T.has(OnThread) && !T.has(OnData) &&
+           T[1].constant() >= WarpSize;
+  });
+}
+
+/// Whether \p Guard tests two elements of one array, as code does that looks
+/// for the one place where sorted data crosses a value.
+bool testsNeighbours(Term Guard) {
+  llvm::DenseMap<int64_t, Term> Tested;
+  return llvm::any_of(conjuncts(Guard), [&](Term Test) {
+    return mentions(Test, [&](Term T) {
+      return T.is(Op::Load) && T[0].has(OnThread | OnDeviceLoop) &&
+             Tested.try_emplace(T.value(), T).first->second != T;
+    });
+  });
+}
+
 class RaceMonitor : public FaultMonitor {
 public:
   RaceMonitor(Replay &R, FaultLog &Log)
@@ -143,6 +164,12 @@ private:
         (ByChance == Old.ByChance || Old.Rank / WarpSize == Rank / WarpSize ||
          !(ByChance ? Old.By : &A)->Offset.has(OnThread | OnDeviceLoop)))
       return;
+    if ((ByChance || Old.ByChance || Who.BoundedByData || Past.BoundedByData) &&
+        Old.Rank / WarpSize != Rank / WarpSize && startsInWarpsPart(A.Offset) &&
+        startsInWarpsPart(Old.By->Offset) &&
+        (A.Offset.has(OnData | OnDeviceLoop) ||
+         Old.By->Offset.has(OnData | OnDeviceLoop)))
+      return;
     if (std::exchange(LastPair, {&A, Old.By}) == std::pair(&A, Old.By))
       return;
     const bool Pending = Old.By->Async && Old.Step >= BlockStart &&
@@ -162,6 +189,8 @@ private:
          (Who.SelectedByData || Past.WriterSelected) &&
          (Old.By == &A || isGlobal(A))) ||
         (isGlobal(A) && (Who.SelectedByData || Past.WriterSelected)) ||
+        (Who.SelectedByData && Old.By->Guard == A.Guard &&
+         !A.Offset.has(Varying) && testsNeighbours(A.Guard)) ||
         (isGlobal(A) && (Who.BoundedByData || Past.BoundedByData) &&
          A.Offset.has(Varying)))
       F.Sure = Certainty::Unlucky;

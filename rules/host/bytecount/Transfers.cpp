@@ -161,26 +161,28 @@ private:
       if (!To.Pointee || !To.Pointee->Size ||
           To.Pointee->Where == Space::Constant)
         continue;
-      Term End = To.Offset + reachOf(Side, T.Bytes, T.Rows);
+      const Term End = To.Offset + reachOf(Side, T.Bytes, T.Rows);
       const Term Reached = both(T.E.condition(), To.Condition);
       const Term Last = inLastRounds(End, T.E);
-      std::optional<Witness> Found = findWitness(
-          Run, Last == End ? Reached : inLastRounds(Reached, T.E),
-          {Last, To.Pointee->Size}, [](llvm::ArrayRef<Term> Values) {
-            return less(idealised(Values[1]), idealised(Values[0]));
-          });
+      const Term Size =
+          Last == End ? To.Pointee->Size : inLastRounds(To.Pointee->Size, T.E);
+      std::optional<Witness> Found =
+          findWitness(Run, Last == End ? Reached : inLastRounds(Reached, T.E),
+                      {Last, Size}, [](llvm::ArrayRef<Term> Values) {
+                        return less(idealised(Values[1]), idealised(Values[0]));
+                      });
       if (!Found || Found->Sure == Certainty::Unlucky)
         continue;
       if (!assuming(To.Condition, T.E.condition()).isTrue())
         Found->Sure = Certainty::Sometimes;
-      reportOverrun(T, Side, *To.Pointee, Last, *Found);
+      reportOverrun(T, Side, *To.Pointee, Last, Size, *Found);
       return true;
     }
     return false;
   }
 
   void reportOverrun(const Transfer &T, const Buffer &Side, const Object &O,
-                     Term End, const Witness &Found) {
+                     Term End, Term Size, const Witness &Found) {
     Report.blame(O.Origin);
     const TypeRef Element = elementOf(Side);
     const Allocation *Made = allocationOf(Run, O);
@@ -205,8 +207,8 @@ private:
         formatv("{0} {1} {2} up to byte {3}, but it has {4} bytes",
                 actorOf(T.E), &Side == T.Sides.front() ? "writes" : "reads",
                 O.quoted(), grouped(Found.Values.valueOf(End)),
-                grouped(Found.Values.valueOf(O.Size))),
-        {End, O.Size});
+                grouped(Found.Values.valueOf(Size))),
+        {End, Size});
     noteOrigin(Finding, O);
     Finding.note(
         T.E.At,

@@ -21,6 +21,9 @@ at::Tensor doubled(const at::Tensor& x) {
   return y;
 }
 
+// This is ambiguous without the flags that PyTorch gives an extension.
+__device__ bool isLess(at::Half a, at::Half b) { return a < b; }
+
 __global__ void firstOfRow(const float* in, float* out) {
   __shared__ float row[128];
   row[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];  // expect: cuda-shared-size-mismatch
