@@ -102,6 +102,13 @@ TEST_F(FrontEnd, NoInlineIsASpecifierAndAnAttribute) {
   expectClean(tidy({"a.cu", "--", "-D__noinline__=__attribute__((noinline))"}));
 }
 
+TEST_F(FrontEnd, TakesASpecifierThatTouchesTheLinkage) {
+  write("a.cu", "extern \"C\"__global__ void empty() {}\n");
+  const Outcome Ran = tidy({"a.cu"});
+  expectClean(Ran);
+  EXPECT_TRUE(Ran.says("1 kernel")) << Ran;
+}
+
 TEST_F(FrontEnd, CodeThatDidNotParseDrawsNoFinding) {
   write("a.cu", R"(__global__ void sum() {
   const int threads = BLOCK, twice = 2 * threads;

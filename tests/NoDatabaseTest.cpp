@@ -90,6 +90,12 @@ TEST_F(NoDatabase, NamesAMissingHeaderOnce) {
   EXPECT_TRUE(Ran.says("2 not fully checked")) << Ran;
 }
 
+TEST_F(NoDatabase, AHeaderIsCheckedInTheHostFileThatIncludesIt) {
+  write("api.cuh", "void start(Handle handle);\n");
+  write("use.cpp", "using Handle = int;\n#include \"api.cuh\"\n");
+  expectClean(tidy({}));
+}
+
 TEST_F(NoDatabase, AChangedCallerHasItsCalleeChecked) {
   write("k.cu", "__global__ void k() {}\nvoid run(int n) { k<<<1, n>>>(); }\n");
   write("use.cpp", "void run(int);\nvoid use() { run(2048); }\n");

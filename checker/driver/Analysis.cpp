@@ -28,6 +28,11 @@ constexpr unsigned MostCalls = 8;
 
 enum Outcome : uint8_t { BlockKnown = 1, OverBudget = 2, Faulty = 4 };
 
+/// Whether \p Run starts in an inline function that its unit never calls.
+bool startsUnused(const HostRun &Run) {
+  return Run.Entry && Run.Entry->isInlined() && !Run.Entry->isUsed();
+}
+
 class Analyser {
 public:
   Analyser(const Unit &U, llvm::ArrayRef<const Rule *> Rules,
@@ -123,10 +128,7 @@ private:
       HostRun Run = newRun(Device);
       Evaluator Model(Run, /*RunKernels=*/true);
       Model.runCalled(*Definition, Foreign);
-      // The twin that shows what `__CUDA_ARCH__` changes needs a run of its
-      // own.
-      if (!U.SeparateHost || !Device)
-        Entered.insert_range(Model.Entered);
+      Entered.insert_range(Model.Entered);
       checkRun(Run);
     }
   }
@@ -164,31 +166,34 @@ private:
         std::set<std::string> &Known = Passed[Foreign->Symbol];
         if (Known.size() < MostCalls &&
             Known.insert(encodeValues(*Foreign)).second)
-          Result.Calls.push_back(*Foreign);
+          Result.Calls.emplace_back(*Foreign).FromUnusedCode =
+              startsUnused(Run);
       }
     }
   }
 
   void checkView(const View *Device,
                  llvm::ArrayRef<const FunctionDecl *> Entries) {
-    llvm::DenseSet<const FunctionDecl *> Entered;
+    llvm::DenseSet<const FunctionDecl *> Called, Entered;
     Launches.clear();
-    checkCallers(Device, Entered);
+    checkCallers(Device, Called);
     for (const FunctionDecl *Entry : Entries) {
-      if (Entered.contains(Entry))
+      const FunctionDecl *Same =
+          Device && U.SeparateHost ? Device->counterpart(*Entry) : nullptr;
+      // The twin that shows what `__CUDA_ARCH__` changes needs a run of its
+      // own.
+      if (Entered.contains(Entry) || (Called.contains(Entry) && !Same))
         continue;
       HostRun Run = newRun(Device);
       Evaluator Model(Run, /*RunKernels=*/true);
       Model.runEntry(*Entry);
       Entered.insert_range(Model.Entered);
       HostRun Twin = {.Source = &U, .Device = Device};
-      if (const FunctionDecl *Same = Device && U.SeparateHost
-                                         ? Device->counterpart(*Entry)
-                                         : nullptr) {
+      if (Same) {
         Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);
         Run.AsDeviceSeesIt = &Twin;
       }
-      checkRun(Run);
+      checkRun(Run, /*Vague=*/Called.contains(Entry) || startsUnused(Run));
     }
     if (!Device)
       return;
@@ -218,13 +223,18 @@ private:
                    Place::of(*Site.Run->Kernel).key()];
   }
 
-  /// The launches of \p Run that are to be replayed.
-  std::vector<const Launch *> launchesOf(const HostRun &Run) {
+  /// The launches of \p Run that are to be replayed. If it is \p Vague, as one
+  /// is that lacks its real callers, its unknown blocks yield to other
+  /// launches.
+  std::vector<const Launch *> launchesOf(const HostRun &Run, bool Vague) {
     std::vector<const Launch *> Sites;
     std::set<std::vector<const void *>> Done;
     for (const Launch *Site : Run.Events.of<Launch>()) {
       if (!Site->Run || !Place::of(*Site->Run->Kernel).isUserCode() ||
           !Done.insert(signatureOf(*Site)).second)
+        continue;
+      if (Vague && Launches.contains(Site->Run->Kernel) &&
+          Site->Block[0].symbol())
         continue;
       if (++Launches[Site->Run->Kernel] > MostLaunches)
         recordOf(*Site).Incomplete = true;
@@ -275,10 +285,10 @@ private:
     return Outcomes;
   }
 
-  void checkRun(const HostRun &Run) {
+  void checkRun(const HostRun &Run, bool Vague = false) {
     forEachRule([&](const Rule &R) { R.checkHost(Run, Report); });
     keepCalls(Run);
-    const std::vector<const Launch *> Sites = launchesOf(Run);
+    const std::vector<const Launch *> Sites = launchesOf(Run, Vague);
     if (Sites.empty())
       return;
     const std::string Outcomes = checkLaunches(Run, Sites);

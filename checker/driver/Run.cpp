@@ -57,11 +57,19 @@ std::vector<ForeignCall> callsInto(const Task &T) {
   sort(Callers, [](const auto &A, const auto &B) {
     return A.first->Work < B.first->Work;
   });
+  // A header's wrapper is in every unit that includes it, with nothing known of
+  // its parameters. Those that call it know better.
+  StringSet<> Used;
+  for (const Task *From : make_first_range(Callers))
+    for (const ForeignCall &Call : From->Result.Calls)
+      if (!Call.FromUnusedCode)
+        Used.insert(Call.Symbol);
   std::vector<ForeignCall> Calls;
   StringMap<std::set<std::string>> Taken;
   for (const auto &[From, Through] : Callers)
     for (const ForeignCall &Call : From->Result.Calls)
       if (Through->Called.contains(Call.Name) &&
+          (!Call.FromUnusedCode || !Used.contains(Call.Symbol)) &&
           Taken[Call.Symbol].size() < MostCallers &&
           Taken[Call.Symbol].insert(encodeValues(Call)).second)
         Calls.emplace_back(Call).HasOneDefiner = Through->Called.at(Call.Name);

@@ -66,11 +66,11 @@ auto fields(ForeignCall::Step &Value) {
 }
 auto fields(ForeignCall &Value) {
   auto &[Name, QualifiedName, Symbol, Declaration, Parameters, Chain, Terms,
-         Objects, Arguments, This, Condition, Configuration, HasOneDefiner] =
-      Value;
+         Objects, Arguments, This, Condition, Configuration, FromUnusedCode,
+         HasOneDefiner] = Value;
   return std::tie(Name, QualifiedName, Symbol, Declaration, Parameters, Chain,
                   Terms, Objects, Arguments, This, Condition, Configuration,
-                  HasOneDefiner);
+                  FromUnusedCode, HasOneDefiner);
 }
 auto fields(UnitResult &Value) {
   auto &[Findings, Problems, Seen, Rows, Calls, Matched, Headers, Reads, Parsed,

@@ -48,6 +48,9 @@ void TokenRewriter::rewrite(Token &Tok) {
     return;
   if (Tok.isOneOf(tok::lessless, tok::greatergreater))
     joinChevrons(Tok);
+  else if (Previous.is(tok::kw_extern) && Tok.is(tok::string_literal) &&
+           Tok.hasUDSuffix())
+    splitLinkage(Tok);
   else if (Respelled > 0 ||
            (Previous.is(tok::r_square) && startsExecutionSpecifier(Tok)))
     respellLambdaSpecifier(Tok);
@@ -74,6 +77,20 @@ void TokenRewriter::joinChevrons(Token &Tok) {
   Tok.setKind(Opens ? tok::lesslessless : tok::greatergreatergreater);
   Tok.setLength(Tok.getLength() + Gap + 1);
   Source->seek(Source->getCurrentBufferOffset() + Gap + 1,
+               /*IsAtStartOfLine=*/false);
+}
+
+/// nvcc reads `extern "C"__global__` as three tokens, and C++ as two.
+void TokenRewriter::splitLinkage(Token &Tok) {
+  auto *Source = static_cast<Lexer *>(PP.getCurrentLexer());
+  if (!Source || Tok.getEndLoc() != Source->getSourceLocation())
+    return;
+  const size_t Suffix = StringRef(Tok.getLiteralData(), Tok.getLength())
+                            .rsplit('"')
+                            .second.size();
+  Tok.setLength(Tok.getLength() - Suffix);
+  Tok.clearFlag(Token::HasUDSuffix);
+  Source->seek(Source->getCurrentBufferOffset() - Suffix,
                /*IsAtStartOfLine=*/false);
 }
 

@@ -25,6 +25,7 @@ public:
 
 private:
   void joinChevrons(clang::Token &Tok);
+  void splitLinkage(clang::Token &Tok);
   void respellLambdaSpecifier(clang::Token &Tok);
   [[nodiscard]] bool startsExecutionSpecifier(const clang::Token &Tok) const;
 

@@ -269,6 +269,8 @@ void Planner::addHeader(const std::string &Header, const Database &Known) {
     Neighbours = neighboursOf(Header, Known);
     if (!Through)
       Through = closest(Neighbours, Header, IncludesAsCuda);
+    if (!Through && !Scanner.outlineOf(Header).HasDeviceCode)
+      Through = closest(Neighbours, Header, Includes);
   }
   // Adding a job moves the others.
   const std::optional<Job> Chosen =

@@ -82,6 +82,8 @@ struct ForeignCall {
   TermRef Condition = 0; ///< What holds of the arguments' unknowns.
   /// For a launch: the grid, the block, the shared bytes and the stream.
   std::vector<TermRef> Configuration;
+  /// It starts in an inline function that its unit has but never calls.
+  bool FromUnusedCode = false;
   /// Set by the driver if no other file defines anything of this name.
   bool HasOneDefiner = false;
 

@@ -382,17 +382,19 @@ void Memory::forgetReachable(Object &Target) {
 }
 
 void Memory::escape(Term Value) {
-  for (const Target &T : targetsOf(Value)) {
-    if (!T.Pointee)
-      continue;
-    // What has escaped before may hold other pointers by now.
-    T.Pointee->Escaped = true;
-    for (const auto &[Offset, Held] : T.Pointee->Held.Cells)
-      if (Held.Type.Kind == Scalar::Pointer &&
-          llvm::any_of(targetsOf(Held.Value), [](const Target &Next) {
-            return Next.Pointee && !Next.Pointee->Escaped;
-          }))
-        escape(Held.Value);
+  // What has escaped before may hold other pointers by now.
+  llvm::SmallVector<Object *, 4> Open;
+  for (const Target &T : targetsOf(Value))
+    if (T.Pointee)
+      Open.push_back(T.Pointee);
+  while (!Open.empty()) {
+    Object &Holder = *Open.pop_back_val();
+    Holder.Escaped = true;
+    for (const auto &[Offset, Held] : Holder.Held.Cells)
+      if (Held.Type.Kind == Scalar::Pointer)
+        for (const Target &T : targetsOf(Held.Value))
+          if (T.Pointee && !std::exchange(T.Pointee->Escaped, true))
+            Open.push_back(T.Pointee);
   }
 }
 

@@ -119,7 +119,7 @@ std::vector<Doubt> aboutRace(const KernelRun &Run, const Fault &F,
 std::vector<Doubt> aboutExtent(const Fault &F, llvm::ArrayRef<Term> Unknowns,
                                llvm::ArrayRef<Term> Capacities) {
   const Assignment &Values = F.World->Values;
-  std::vector<Doubt> Doubts(3);
+  std::vector<Doubt> Doubts(4);
   for (const Term Unknown : Unknowns) {
     const int64_t Now = Values.valueOf(Unknown);
     const bool Sizes = llvm::is_contained(Capacities, Unknown);
@@ -132,6 +132,8 @@ std::vector<Doubt> aboutExtent(const Fault &F, llvm::ArrayRef<Term> Unknowns,
     Doubts[0].emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
     Doubts[1].emplace_back(Unknown, Sizes ? Now : 0);
     Doubts[2].emplace_back(Unknown, Sizes ? Small : 1);
+    // With ones and zeros, a margin may leave nothing to run.
+    Doubts[3].emplace_back(Unknown, Sizes ? Now : 4);
     Doubts.push_back({{Unknown, Now + LargeIncrease}});
     Doubts.push_back({{Unknown, Sizes ? Small : 1}});
     if (!Sizes)
