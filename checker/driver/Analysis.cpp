@@ -6,6 +6,7 @@
 #include "findings/Reporter.h"
 #include "findings/Rule.h"
 #include "frontend/CudaDecls.h"
+#include "logic/Rewrite.h"
 #include "model/Entries.h"
 #include "model/Fingerprint.h"
 #include "model/KernelRun.h"
@@ -234,7 +235,7 @@ private:
           !Done.insert(signatureOf(*Site)).second)
         continue;
       if (Vague && Launches.contains(Site->Run->Kernel) &&
-          Site->Block[0].symbol())
+          idealised(Site->Block[0]).symbol())
         continue;
       if (++Launches[Site->Run->Kernel] > MostLaunches)
         recordOf(*Site).Incomplete = true;

@@ -75,11 +75,14 @@ void refuse(json::Value Id, Failure Code, const Twine &Why) {
 
 const json::Value &member(const json::Value &In, ArrayRef<StringRef> Keys) {
   static const json::Value Nothing = nullptr;
-  if (Keys.empty())
-    return In;
-  const json::Object *Fields = In.getAsObject();
-  const json::Value *Inner = Fields ? Fields->get(Keys.front()) : nullptr;
-  return Inner ? member(*Inner, Keys.drop_front()) : Nothing;
+  const json::Value *Found = &In;
+  for (const StringRef Key : Keys) {
+    const json::Object *Fields = Found->getAsObject();
+    Found = Fields ? Fields->get(Key) : nullptr;
+    if (!Found)
+      return Nothing;
+  }
+  return *Found;
 }
 
 } // namespace cudatidy::lsp

@@ -178,10 +178,11 @@ void addLinks(Plan &Work, ArrayRef<Job> Others, bool WithCallees,
       Work.Jobs.emplace_back(All.Units[Unit]).OnlyAsCaller = OnlyAsCaller;
   };
   for (unsigned Level = 0; WithCallees && Level < MostLevels; ++Level) {
-    const auto Changed = Placed;
+    const SmallVector<size_t> Changed =
+        to_vector_of<size_t>(make_first_range(Placed));
     for (const auto &[Callee, Callers] : All.Edges)
       if (any_of(make_first_range(Callers),
-                 [&](size_t I) { return Changed.contains(I); }))
+                 [&](size_t I) { return binary_search(Changed, I); }))
         Place(Callee, /*OnlyAsCaller=*/false);
   }
   for (unsigned Level = 0; Level < MostLevels; ++Level)

@@ -331,7 +331,7 @@ Error Planner::addProject() {
 }
 
 void Planner::noteInferences() {
-  std::vector<std::string> Folders;
+  SmallVector<std::string> Folders;
   for (const std::string &Folder : Result.Guessed.IncludeFolders)
     Folders.push_back(Folder == realPath(".") ? "." : displayPath(Folder));
   if (!Folders.empty())

@@ -28,8 +28,9 @@ public:
 
   /// Adds what the objects hold, and then what is known of all the unknowns.
   void finish() {
-    for (size_t I = 0; I < Pending.size(); ++I) {
-      const auto [O, Depth] = Pending[I];
+    size_t Done = 0; // Adding one may find more.
+    while (Done < Pending.size()) {
+      const auto [O, Depth] = Pending[Done++];
       ForeignCall::StoredObject Stored = {spaceOf(*O), add(O->Size), O->Name,
                                           Spot::of(O->Origin), O->OfTensor};
       for (const auto &[Offset, Held] : O->Held.Cells)

@@ -12,7 +12,7 @@ namespace {
 /// references.
 std::vector<Term> restore(const ForeignCall &Foreign, Memory &Heap,
                           TermPool &Pool, ASTContext &Context) {
-  std::vector<Object *> Objects;
+  llvm::SmallVector<Object *> Objects;
   for (const ForeignCall::StoredObject &Stored : Foreign.Objects)
     Objects.push_back(&Heap.lasting(Stored.Where));
   std::vector<Term> Terms(1);

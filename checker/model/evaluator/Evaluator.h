@@ -337,7 +337,7 @@ private:
   void launchKernel(const clang::FunctionDecl *Target,
                     const LaunchRequest &Request, const clang::Expr *At);
   void unpackArguments(Launch &Event, Term Array);
-  void runOnDevice(KernelTrace &K, const Launch &Site,
+  void runOnDevice(KernelTrace &K, const Launch &Event,
                    llvm::function_ref<void()> Work);
   Term passByValue(Term Address, clang::QualType Type,
                    const clang::NamedDecl *As);
