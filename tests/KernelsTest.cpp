@@ -47,6 +47,29 @@ TEST_F(Kernels, NoFindingIsNotYetAProof) {
             "1 shared undecided: the index is not shown to be in bounds");
 }
 
+TEST_F(Kernels, ProvesIndicesWithAStrideThatIsNotKnown) {
+  auto Row = [&](const std::string &Guard, const std::string &Stride) {
+    write("a.cu", "__global__ void fill(float *m, int rows, int columns) {\n"
+                  "  const int row = blockIdx.y, column = blockIdx.x * 64 + "
+                  "threadIdx.x;\n"
+                  "  if (" +
+                      Guard + ") m[row * " + Stride +
+                      " + column] = row;\n}\n"
+                      "void run(int rows, int columns) {\n  float *m;\n"
+                      "  cudaMalloc(&m, sizeof(float) * rows * columns);\n"
+                      "  fill<<<dim3((columns + 63) / 64, rows), 64>>>(m, "
+                      "rows, columns);\n"
+                      "  cudaFree(m);\n}\n");
+    return tidy({"--kernels", "a.cu"}).Out;
+  };
+  constexpr llvm::StringLiteral Safe = " 1 / 0 / 0 ";
+  EXPECT_NE(Row("column < columns", "columns").find(Safe), std::string::npos);
+  EXPECT_EQ(Row("column <= columns", "columns").find(Safe), std::string::npos);
+  EXPECT_EQ(Row("column < columns", "rows").find(Safe), std::string::npos);
+  EXPECT_EQ(Row("column < columns", "(columns - 1)").find(Safe),
+            std::string::npos);
+}
+
 TEST_F(Kernels, AnAssumedLaunchIsUsedAndNamed) {
   write("a.cu", mirror("__syncthreads();"));
   expectClean(tidy({"a.cu"}));

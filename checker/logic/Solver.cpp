@@ -12,7 +12,7 @@ namespace {
 
 /// In Z3's own deterministic units: some tens of milliseconds.
 constexpr unsigned ResourceLimit = 40000;
-constexpr unsigned MostQueries = 48;
+constexpr unsigned UsualQueries = 48;
 constexpr size_t LargestQuery = 600;
 
 /// Translates terms to integer arithmetic. What has no linear meaning becomes
@@ -133,7 +133,8 @@ struct Solver::Backend {
   z3::context Context;
 };
 
-Solver::Solver() = default;
+Solver::Solver() : Solver(UsualQueries) {}
+Solver::Solver(unsigned MostQueries) : MostQueries(MostQueries) {}
 Solver::~Solver() = default;
 
 Solver::Verdict Solver::decide(Term Condition, Assignment &Model) {

@@ -15,6 +15,8 @@ bool adjust(Assignment &Values, Term Goal);
 class Solver {
 public:
   Solver();
+  /// Z3 is asked at most \p MostQueries times.
+  explicit Solver(unsigned MostQueries);
   ~Solver();
 
   /// Values near \p Preferred on which \p Goal has been seen to hold. None
@@ -35,6 +37,7 @@ private:
   Verdict decide(Term Condition, Assignment &Model);
 
   struct Backend;
+  unsigned MostQueries;
   std::unique_ptr<Backend> Z3;
   llvm::DenseMap<Term, std::pair<Verdict, Assignment>> Answers;
 };

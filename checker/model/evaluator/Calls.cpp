@@ -341,6 +341,9 @@ void Evaluator::handOver(Call &C) {
                          !isStandardLibrary(*C.Callee)))
       Heap.escape(Value);
   }
+  if (Kernel)
+    for (const Term Source : Sources)
+      surrenderAddressed(Source, C.Site);
   if (const std::optional<Scalar> Plain = scalarOf(C.ResultType))
     C.Result = Heap.lost(Sources, *Plain);
   else if (C.Destination)

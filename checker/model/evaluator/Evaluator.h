@@ -15,6 +15,8 @@
 
 namespace cudatidy {
 
+struct PtxTransfer;
+
 struct DeclaredLaunch;
 
 struct LValue {
@@ -231,6 +233,9 @@ private:
   void executeLoop(const clang::Stmt &S);
 
   // InlineAssembly.cpp
+  void executeTransfer(const PtxTransfer &Moved, const clang::Stmt &At);
+  /// Surrenders the shared memory whose address \p Value was computed from.
+  void surrenderAddressed(Term Value, const clang::Stmt *At);
   void executeAssembly(const clang::GCCAsmStmt &Asm);
 
   // Expressions.cpp

@@ -1,13 +1,49 @@
-// Inline PTX: barriers and the lane number are understood, and the rest is
-// opaque.
+// Inline PTX: barriers, plain loads, stores and copies, and the lane number are
+// understood, and the rest is opaque.
 #include "model/evaluator/Evaluator.h"
 #include "model/evaluator/Opaque.h"
+#include "model/evaluator/Ptx.h"
 
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
 
 namespace cudatidy {
+
+void Evaluator::executeTransfer(const PtxTransfer &Moved, const Stmt &At) {
+  Term Runs = Moved.Predicate ? Moved.Predicate : Pool.truth(true);
+  if (Moved.Lanes > 0)
+    Runs =
+        both(Runs, less(threadRank() % WarpSize, Pool.constant(Moved.Lanes)));
+  auto Touch = [&](Term Pointer, Access::Mode How) {
+    for (Access *A : access({Pointer}, How, context().CharTy, &At)) {
+      A->Guard = both(A->Guard, Runs);
+      A->Width = A->Alignment = Moved.Bytes;
+      A->Async = A->writes() && Moved.Is == PtxTransfer::Kind::AsyncCopy;
+    }
+  };
+  // A warp loads its matrices together.
+  auto MeetWarp = [&] {
+    if (Moved.Is != PtxTransfer::Kind::MatrixLoad)
+      return;
+    auto &Wait = emit<Barrier>(&At);
+    Wait.Among = Barrier::Scope::Group;
+    Wait.GroupSize = WarpSize;
+  };
+  MeetWarp();
+  if (Moved.From && Moved.ReadsAll)
+    Touch(Moved.From, Access::Mode::Read);
+  MeetWarp();
+  if (Moved.To) {
+    Touch(Moved.To, Access::Mode::Write);
+    forget(Moved.To);
+  }
+}
+
+void Evaluator::surrenderAddressed(Term Value, const Stmt *At) {
+  for (const Term Pointer : pointersBehind(Value))
+    surrender(Pointer, At);
+}
 
 void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
   static const llvm::Regex BlockBarrier(
@@ -18,14 +54,23 @@ void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
   const llvm::StringRef Code = Text;
 
   llvm::SmallVector<Term, 8> Inputs = {Pool.constant(0)};
+  llvm::SmallVector<Term, 8> Operands(Asm.getNumOutputs());
+  for (const Expr *Input : Asm.inputs())
+    Operands.push_back(Inputs.emplace_back(evaluate(Input)));
   bool TouchesMemory = Code.contains('[');
-  for (const Expr *Input : Asm.inputs()) {
-    Inputs.push_back(evaluate(Input));
-    if (soleObject(Inputs.back())) {
-      TouchesMemory = true;
-      surrender(Inputs.back(), &Asm);
+  if (const auto Moved = Kernel ? readTransfer(Code, Operands) : std::nullopt) {
+    executeTransfer(*Moved, Asm);
+  } else {
+    for (const Term Input : Inputs) {
+      TouchesMemory |= soleObject(Input) != nullptr;
+      if (soleObject(Input))
+        surrender(Input, &Asm);
+      else
+        surrenderAddressed(Input, &Asm);
     }
   }
+  if (Kernel && Code.contains("cp.async.wait_"))
+    emit<CopyWait>(&Asm);
   if (Kernel && BlockBarrier.match(Code))
     emit<Barrier>(&Asm);
   else if (Kernel && MayOrder.match(Code))

@@ -14,6 +14,7 @@ namespace cudatidy {
 namespace {
 
 constexpr unsigned MostAttempts = 8;
+constexpr size_t LongestSweep = 16;
 /// A loop is unrolled if it has at most so many rounds and costs at most so
 /// many steps in all.
 constexpr std::array<std::pair<int64_t, int64_t>, 2> UnrollLimits = {
@@ -268,10 +269,33 @@ private:
         Flow.Closed =
             wrap(Flow.Closed, Flow.Next.value(), Flow.Next.is(Op::WrapSigned));
     } else if (!E.onDevice()) {
-      Flow.Closed =
-          select(equal(Record->Iteration, 0), Flow.Initial,
-                 Pool.make(Op::Lost, Record->Iteration, 0, rangeOf(Variable)));
+      llvm::SmallVector<Term, 8> Values = sweepOf(Flow);
+      if (Values.empty())
+        Values = {Flow.Initial,
+                  Pool.make(Op::Lost, Record->Iteration, 0, rangeOf(Variable))};
+      Flow.Closed = Values.back();
+      for (int64_t Round = std::ssize(Values) - 1; Round-- > 0;)
+        Flow.Closed =
+            select(equal(Record->Iteration, Round), Values[Round], Flow.Closed);
     }
+  }
+
+  /// What \p Flow holds in each round, if it alone ends the loop after a few,
+  /// as in a sweep over sizes.
+  [[nodiscard]] llvm::SmallVector<Term, 8>
+  sweepOf(const Recurrence &Flow) const {
+    llvm::SmallVector<Term, 8> Values;
+    for (Term Now = Flow.Initial;
+         Parts.TestsFirst && Now.constant() && Values.size() <= LongestSweep;
+         Now = substitute(Flow.Next, {{Flow.Current, Now}})) {
+      const Term Goes = substitute(Test, {{Flow.Current, Now}});
+      if (Goes.isFalse())
+        return Values;
+      if (!Goes.isTrue())
+        break;
+      Values.push_back(Now);
+    }
+    return {};
   }
 
   /// Takes in what the round changed. Says whether any of it is news, which

@@ -1,5 +1,6 @@
 // Barriers, warp operations, atomics and cached loads.
 #include "model/evaluator/Opaque.h"
+#include "model/evaluator/Ptx.h"
 #include "model/library/Summaries.h"
 
 using namespace clang;
@@ -125,10 +126,8 @@ bool cachedStore(Evaluator &E, Call &C) {
   return true;
 }
 
-/// The shared address is on its way to inline PTX.
-bool sharedAddress(Evaluator &E, Call &C) {
-  E.Heap.escape(C.Values[0]);
-  C.Result = E.Heap.lost(C.Values[0], Scalar::size());
+bool toShared(Evaluator & /*E*/, Call &C) {
+  C.Result = sharedAddress(C.Values[0]);
   return true;
 }
 
@@ -157,7 +156,7 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      2, inKernel<atomic>},
     {"__ldg __ldca __ldcg __ldcs __ldlu", 1, inKernel<cachedLoad>},
     {"__stcg __stcs __stwb __stwt", 2, inKernel<cachedStore>},
-    {"__cvta_generic_to_shared", 1, inKernel<sharedAddress>},
+    {"__cvta_generic_to_shared", 1, inKernel<toShared>},
 });
 
 Term sourceLane(StringRef Name, Term Lane, Term Selector, Term Width) {

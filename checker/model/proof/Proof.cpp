@@ -2,11 +2,13 @@
 
 #include "logic/Rewrite.h"
 #include "model/proof/Footprints.h"
+#include "model/proof/Products.h"
 
 namespace cudatidy {
 namespace {
 
 constexpr int64_t Budget = 200'000'000;
+constexpr unsigned MostQueries = 256;
 
 constexpr llvm::StringLiteral Unfinished =
     "the kernel is over its budget, or did not parse";
@@ -114,7 +116,8 @@ private:
     const Term Offset = plain(A.Offset);
     const Term Inside = both(lessOrEqual(Pool.constant(0), Offset),
                              lessOrEqual(Offset + A.Width, plain(Size)));
-    if (!Inside.isTrue() && !Logic.implies(happens(A), Inside))
+    if (!Inside.isTrue() &&
+        !Logic.implies(withProducts(happens(A), Offset), Inside))
       Open[&A] = whyUnbounded(A, plain(Size));
   }
 
@@ -151,7 +154,7 @@ private:
                                    negation(allOf(Pool, Same)),
                                    less(Distance, Pool.constant(A.Width)),
                                    less(Pool.constant(-B.Width), Distance)});
-    if (Logic.isImpossible(Meet))
+    if (Logic.isImpossible(withProducts(Meet, Distance)))
       return;
     for (const Access *Either : {&A, &B})
       Open.try_emplace(Either, Distance.has(OnData) || A.Offset.has(OnData)
@@ -165,7 +168,7 @@ private:
   OpenQuestions &Open;
   Scenario World;
   llvm::DenseMap<Term, Term> Known, Twins;
-  Solver Logic;
+  Solver Logic{MostQueries};
 };
 
 } // namespace

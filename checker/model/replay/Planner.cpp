@@ -23,6 +23,17 @@ Term inHostTerms(Term T, const Launch &Site) {
   return substitute(T, Extents);
 }
 
+/// \p T with the variable of each sweep replaced by the choice of its values.
+Term withSweeps(Term T) {
+  return rewrite(T, [](Term Part) {
+    const Recurrence *Flow = Part.symbol() ? Part.symbol()->Flow : nullptr;
+    return Flow && Part == Flow->Current && Flow->Closed &&
+                   Flow->Closed.is(Op::Select) && !Flow->Closed.has(Varying)
+               ? Flow->Closed
+               : Term();
+  });
+}
+
 Term launchWide(Term Condition) {
   llvm::SmallVector<Term, 8> Parts = conjuncts(Condition);
   llvm::erase_if(Parts, [](Term Part) { return Part.has(Varying); });
@@ -174,6 +185,7 @@ std::vector<Draft> Planner::casesUnder(Term Given) const {
   const size_t Clamped = Subjects.size();
   Subjects.push_back(Site.SharedBytes);
   llvm::append_range(Subjects, Site.Arguments);
+  llvm::transform(Subjects, Subjects.begin(), withSweeps);
 
   std::vector<Draft> Drafts;
   for (const Case &C : casesOf(Subjects, HalfOpen ? 1 : MostCases, Clamped)) {
