@@ -191,11 +191,14 @@ Term sharedAddress(Term Pointer) {
 }
 
 llvm::SmallVector<Term, 2> pointersBehind(Term Value) {
+  // An address is a few steps of arithmetic; a hash may be millions.
+  constexpr unsigned MostSteps = 128;
+  unsigned Steps = 0;
   llvm::SmallVector<Term, 2> Pointers;
   walk(Value, [&](Term T) {
     if (isSharedAddress(T))
       Pointers.push_back(T[0]);
-    return T.has(OnInexact | OnDeviceLoop);
+    return T.has(OnInexact | OnDeviceLoop) && ++Steps < MostSteps;
   });
   return Pointers;
 }
