@@ -45,9 +45,8 @@ async function editAndFix(page: Page, address: string) {
   });
   await finding.click();
   await page.locator(".view-line", { hasText: "cudaMemcpy(host" }).click();
-  await page.keyboard.press("End");
-  for (let step = 0; step < 4; step++) await page.keyboard.press("ArrowLeft");
-  await page.keyboard.press("Control+.");
+  // The bulb shows once the editor has the fixes for the cursor's place.
+  await page.locator(".lightBulbWidget").click();
   await page
     .locator(".action-widget")
     .getByText("cudaMemcpyDeviceToHost")
@@ -70,6 +69,7 @@ async function main() {
     JSON.stringify({
       "files.autoSave": "off",
       "editor.minimap.enabled": false,
+      "editor.stickyScroll.enabled": false,
       "chat.disableAIFeatures": true,
       "workbench.startupEditor": "none",
       "workbench.secondarySideBar.defaultVisibility": "hidden",
