@@ -96,6 +96,15 @@ TEST_F(NoDatabase, AHeaderIsCheckedInTheHostFileThatIncludesIt) {
   expectClean(tidy({}));
 }
 
+TEST_F(NoDatabase, ALibrarysNamesakeIsNoCallee) {
+  write("k.cu", "__global__ void k() {}\n"
+                "void launder(int n) { k<<<1, n>>>(); }\n");
+  write("use.cpp", "#include <new>\n"
+                   "int use(int *p) { return *std::launder(p); }\n");
+  const Outcome Ran = tidy({"--changed", "use.cpp"});
+  EXPECT_TRUE(Ran.Status == 0 && !Ran.says("1 kernel")) << Ran;
+}
+
 TEST_F(NoDatabase, AChangedCallerHasItsCalleeChecked) {
   write("k.cu", "__global__ void k() {}\nvoid run(int n) { k<<<1, n>>>(); }\n");
   write("use.cpp", "void run(int);\nvoid use() { run(2048); }\n");

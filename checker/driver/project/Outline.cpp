@@ -130,7 +130,12 @@ private:
 
   void inBody(StringRef Word) {
     Now.BodyDepth += int(Word == "{") - int(Word == "}");
-    if (!isName(Word))
+    // A library's `reduce` or `sort` is no call of the project's namesake.
+    const StringRef Before = Text.take_front(Word.begin() - Text.begin());
+    if (!isName(Word) || llvm::any_of(std::array{"std::", "thrust::", "cub::"},
+                                      [&](StringRef Library) {
+                                        return Before.ends_with(Library);
+                                      }))
       return;
     Result.Definitions[Open].Uses.push_back(Word);
     Result.Definitions[Open].CallsRuntime |= isRuntimeName(Word);
