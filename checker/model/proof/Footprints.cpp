@@ -6,6 +6,8 @@ namespace cudatidy {
 namespace {
 
 constexpr int64_t MostBytes = 256 * KiB;
+constexpr int64_t FootprintCost =
+    40; ///< Of looking at one, against the budget.
 
 /// Who touches a piece of memory: a rank, or one of these.
 constexpr int16_t Nobody = -1;
@@ -103,6 +105,31 @@ private:
       F.WarpHasWaited = true;
       return !OfWarp;
     });
+    R.Values.Work += FootprintCost * std::ssize(Open);
+    if (OfWarp)
+      mergeWaited();
+  }
+
+  /// Keeps one footprint for all that an access touched before a warp's waits.
+  void mergeWaited() {
+    llvm::SmallDenseMap<const Access *, size_t, 16> Places;
+    for (Footprint &F : std::exchange(Open, {})) {
+      const bool Joins = F.WarpHasWaited && F.Shields.empty() && !F.By->Async;
+      const size_t At =
+          Joins ? Places.try_emplace(F.By, Open.size()).first->second
+                : Open.size();
+      if (At == Open.size()) {
+        Open.push_back(std::move(F));
+        continue;
+      }
+      Footprint &Earlier = Open[At];
+      Earlier.Anywhere |= F.Anywhere;
+      Earlier.Owners.resize(std::max(Earlier.Owners.size(), F.Owners.size()),
+                            Nobody);
+      for (auto [Old, New] : llvm::zip(Earlier.Owners, F.Owners))
+        Old = New == Nobody ? Old : joined(Old, New);
+      R.Values.Work += std::ssize(F.Owners) / 4;
+    }
   }
 
   static bool canConflict(const Access &A, const Access &B) {
@@ -144,6 +171,7 @@ private:
         Own->Owners[Piece] = joined(Own->Owners[Piece], Rank);
         return false;
       });
+    R.Values.Work += FootprintCost * std::ssize(Open);
     for (const Footprint &F : Open) {
       if (!canConflict(*F.By, A) || Left.Pairs.contains({F.By, &A}) ||
           llvm::any_of(F.Shields,
