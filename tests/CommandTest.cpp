@@ -42,6 +42,15 @@ TEST_F(Command, WarningsFailOnlyWhenPromoted) {
                   .contains("[cuda-unchecked-error,-warnings-as-errors]"));
 }
 
+TEST_F(Command, TheBundledExampleDrawsTheReadmesFinding) {
+  write("examples/reduce.cu", readFile(sourcePath("examples/reduce.cu")));
+  const Outcome Ran = tidy({"examples/reduce.cu"});
+  EXPECT_EQ(Ran.Status, 0);
+  ASSERT_EQ(Ran.findings().size(), 1U) << Ran;
+  EXPECT_TRUE(StringRef(readFile(sourcePath("README.md"))).contains(Ran.Out))
+      << Ran;
+}
+
 TEST_F(Command, FlagsReachTheCompiler) {
   write("a.cu", "#if N == 2\n" + faulty() + "\n#endif\n");
   expectClean(tidy({"a.cu"}));

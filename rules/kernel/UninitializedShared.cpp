@@ -25,7 +25,8 @@ of returning.
 ## What it leaves alone
 
 - A value that is read and then discarded.
-- An array that is written at indices from data, by a library, or by inline PTX.
+- An array that is written at indices from data, by a library, or by inline PTX
+  that is not understood.
 - An array that a larger block would fill: see cuda-shared-size-mismatch.
 )";
 
