@@ -133,6 +133,37 @@ void fetch(const double *device) {
   EXPECT_EQ(Ran.Out, "");
 }
 
+TEST_F(FrontEnd, AConstantThatDidNotParseIsNotTakenForZero) {
+  write("a.cu", faulty() + R"(
+template <class T, int N> __global__ void sized() {
+  __shared__ T tile[N + 1];
+  tile[threadIdx.x] = 1;
+}
+template <class T> void inTemplate(T) {
+  constexpr int threads = MISSING;
+  sized<T, threads><<<1, dim3(threads, 4)>>>();
+}
+void instantiates() { inTemplate(1); }
+enum { First = MISSING, Second };
+struct Shape { static constexpr int Threads = MISSING; };
+constexpr int twice() { return 2 * Shape::Threads; }
+constexpr int Derived = twice();
+struct Tile { float cells[Second]; };
+using Row = float[Second];
+__global__ void plain() {}
+void byEnumerator() { plain<<<1, First>>>(); }
+void byMember(Shape shape) { plain<<<1, shape.Threads>>>(); }
+void byChain() { plain<<<1, Derived>>>(); }
+__global__ void byField() { __shared__ Tile t; t.cells[threadIdx.x] = 1; }
+__global__ void byAlias() { __shared__ Row r; r[threadIdx.x] = 1; }
+void launches() { byField<<<1, 32>>>(); byAlias<<<1, 32>>>(); })");
+  const Outcome Ran = tidy({"a.cu"});
+  for (const std::string Name : {"inTemplate", "sized", "byEnumerator",
+                                 "byMember", "byChain", "byField", "byAlias"})
+    expectRefused(Ran, "'" + Name + "' was not checked");
+  EXPECT_EQ(Ran.places(), Strings{"a.cu:1"}) << Ran;
+}
+
 TEST_F(FrontEnd, ChecksEveryTargetThatSeesOtherCode) {
   write("a.cu", R"(__global__ void fill(int *out) {
 #if __CUDA_ARCH__ < 800

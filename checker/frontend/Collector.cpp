@@ -1,6 +1,7 @@
 #include "frontend/Collector.h"
 
 #include "frontend/CudaDecls.h"
+#include "frontend/StandIns.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -18,7 +19,8 @@ namespace {
 class Collector : public DynamicRecursiveASTVisitor {
 public:
   Collector(const ErrorLog &Log, View &Result)
-      : Log(Log), Result(Result), Sources(Result.Context->getSourceManager()) {
+      : Log(Log), MadeUp(Log), Result(Result),
+        Sources(Result.Context->getSourceManager()) {
     ShouldWalkTypesOfTypeLocs = false;
   }
 
@@ -63,10 +65,28 @@ public:
   bool VisitTypedefTypeLoc(TypedefTypeLoc Written) override {
     for (const TypedefType *Alias = Written.getTypePtr(); Alias;
          Alias = Alias->desugar()->getAs<TypedefType>())
-      if (Alias->getDecl()->isInvalidDecl()) {
-        markBroken();
-        Result.Mistyped.insert_range(Enclosing);
-      }
+      if (Alias->getDecl()->isInvalidDecl())
+        markMistyped();
+    if (MadeUp.reach(*Written.getDecl()))
+      markMistyped();
+    return true;
+  }
+
+  bool VisitMemberExpr(MemberExpr *Use) override {
+    if (!isa<FunctionDecl>(Use->getMemberDecl()) &&
+        MadeUp.reach(*Use->getMemberDecl()))
+      markMistyped();
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *Use) override {
+    if (MadeUp.reach(*Use))
+      markMistyped();
+    if (const auto *Function = dyn_cast<FunctionDecl>(Use->getDecl());
+        Function && MadeUp.reachArguments(*Use)) {
+      Result.Broken.insert(Function);
+      Result.Mistyped.insert(Function);
+    }
     return true;
   }
 
@@ -118,14 +138,12 @@ private:
     if (Function.isInvalidDecl() || Log.Damaged.contains(&Function) ||
         Log.Damaged.contains(Function.getTemplateInstantiationPattern()))
       return true;
-    if (Function.isTemplateInstantiation())
-      return false;
-    const SourceRange Whole =
-        Sources.getExpansionRange(Function.getSourceRange()).getAsRange();
-    return llvm::any_of(Log.Errors, [&](const ParseError &Error) {
-      return Error.At.isValid() && Whole.fullyContains(Sources.getExpansionLoc(
-                                       Error.At.Range.getBegin()));
-    });
+    return !Function.isTemplateInstantiation() && Log.hasErrorIn(Function);
+  }
+
+  void markMistyped() {
+    markBroken();
+    Result.Mistyped.insert_range(Enclosing);
   }
 
   void markBroken() {
@@ -143,6 +161,7 @@ private:
   }
 
   const ErrorLog &Log;
+  StandIns MadeUp;
   View &Result;
   const SourceManager &Sources;
   llvm::DenseSet<const Decl *> Seen;

@@ -6,6 +6,16 @@ using namespace clang;
 
 namespace cudatidy {
 
+bool ErrorLog::hasErrorIn(const Decl &D) const {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  const SourceRange Whole =
+      Sources.getExpansionRange(D.getSourceRange()).getAsRange();
+  return llvm::any_of(Errors, [&](const ParseError &Error) {
+    return Error.At.isValid() && Whole.fullyContains(Sources.getExpansionLoc(
+                                     Error.At.Range.getBegin()));
+  });
+}
+
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   if (Level < DiagnosticsEngine::Error)

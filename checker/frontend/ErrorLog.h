@@ -16,6 +16,8 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
 
+  [[nodiscard]] bool hasErrorIn(const clang::Decl &D) const;
+
   /// Tells where the parser is when an error arrives; null outside a parse.
   const clang::Sema *Semantics = nullptr;
   std::vector<ParseError> Errors;

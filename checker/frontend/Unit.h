@@ -50,8 +50,8 @@ struct View {
   std::vector<ParseError> Errors;
   /// Definitions that hold one of `Errors`, so that their bodies may lack code.
   llvm::DenseSet<const clang::FunctionDecl *> Broken;
-  /// Those of `Broken` that use a type which did not parse, so that what code
-  /// they have may mean something else.
+  /// Those of `Broken` that use a type or a constant which did not parse, so
+  /// that what code they have may mean something else.
   llvm::DenseSet<const clang::FunctionDecl *> Mistyped;
   /// Keeps `Context` alive.
   std::shared_ptr<void> Owner;

@@ -39,6 +39,8 @@ are always in one warp. Between blocks, use an atomic or a second kernel.
 - Atomics, and writes of one and the same value.
 - Two accesses whose indices are both loaded from memory, unless a collision is
   certain, and any such index into global memory.
+- Steps of one warp, if every target is older than sm_70. With no `-arch`, CUDA
+  12's target is sm_52.
 - Accesses that a lock, a ticket, or a fence with an atomic may order.
 - Without `--possible`: a store that an equality test on data guards, and indices
   that collide only for some values of an unknown stride.
