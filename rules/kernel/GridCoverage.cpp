@@ -29,6 +29,7 @@ launch really uses. Or write the kernel as a grid-stride loop.
 - A grid-stride loop whose starts cover the stride.
 - Launches that each take a chunk of the data.
 - A grid that is out of sight.
+- A fixed grid over a size that is out of sight, except with `--possible`.
 )";
 
 using Kind = Fault::Kind;

@@ -300,7 +300,7 @@ void Evaluator::forgetGlobals() {
     return isOlder(A->Address, B->Address);
   });
   for (Object *Global : Exposed)
-    Heap.forget(*Global);
+    Heap.expose(*Global);
 }
 
 void Evaluator::opaque(Call &C) {

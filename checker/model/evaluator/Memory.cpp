@@ -359,6 +359,15 @@ void Memory::forget(Object &Target, Term Offset, Term Bytes) {
     Target.WrittenBy = KernelRun;
 }
 
+void Memory::expose(Object &Global) {
+  const std::map<int64_t, Cell> Before = Global.Held.Cells;
+  forget(Global);
+  for (const auto &[Offset, Held] : Before)
+    if (const Symbol *Var = Held.Value.symbol();
+        Offset >= 0 && Held.Type.isInteger() && (!Var || Var->IsResult))
+      set(Global, Offset, Cell{Pool.result(Held.Type.range()), Held.Type});
+}
+
 void Memory::renew(Object &Target) {
   Journal.push_back({&Target, std::nullopt, std::nullopt, Target.Held.Elsewhere,
                      Target.Held.Version});

@@ -46,6 +46,9 @@ public:
              const MemberArray &Array);
   /// Forgets \p Bytes bytes at \p Offset, or everything if either is unknown.
   void forget(Object &Target, Term Offset = {}, Term Bytes = {});
+  /// Forgets \p Global, which code out of sight may change. A number that the
+  /// program had put there most likely stays, so it cannot be chosen freely.
+  void expose(Object &Global);
   /// Forgets \p Target and whatever it points to, all of which escapes.
   void forgetReachable(Object &Target);
   /// Marks what \p Value points to, and all beyond, as escaped.

@@ -116,17 +116,20 @@ std::vector<Doubt> aboutRace(const KernelRun &Run, const Fault &F,
 }
 
 /// Buffers are as large as they need to be, and offsets and counts as small.
-std::vector<Doubt> aboutExtent(const Fault &F, llvm::ArrayRef<Term> Unknowns,
+std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
+                               llvm::ArrayRef<Term> Unknowns,
                                llvm::ArrayRef<Term> Capacities) {
   const Assignment &Values = F.World->Values;
+  // Any grid covers a size that is small enough. That excuses only a fixed
+  // grid, which was chosen for the sizes that occur.
+  const bool Covers = (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten) &&
+                      !inputsOf(Site.Grid).empty();
   std::vector<Doubt> Doubts(4);
   for (const Term Unknown : Unknowns) {
     const int64_t Now = Values.valueOf(Unknown);
     const bool Sizes = llvm::is_contained(Capacities, Unknown);
     const bool Odd =
         F.World->Uneven != Scenario::Remainder::None && Now % 64 != 0;
-    // Any grid covers a size that is small enough.
-    const bool Covers = F.Is == Kind::Uncovered || F.Is == Kind::NotWritten;
     const int64_t Least = Odd ? Now % 64 : 2;
     const int64_t Small = Covers ? Now : Least;
     Doubts[0].emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
@@ -198,7 +201,7 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
     return Doubts;
   }
   default:
-    return aboutExtent(F, Unknowns, inputsOf(Capacities));
+    return aboutExtent(Run.Site, F, Unknowns, inputsOf(Capacities));
   }
 }
 
