@@ -1,7 +1,7 @@
 #include "Peers.h"
 
 #include "driver/Workers.h"
-#include "frontend/Toolkit.h"
+#include "frontend/command/Toolkit.h"
 
 #include "llvm/Support/Path.h"
 

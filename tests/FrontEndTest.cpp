@@ -1,5 +1,5 @@
 // Compile commands, nvcc's dialect and the toolkit.
-#include "frontend/CommandLine.h"
+#include "frontend/command/CommandLine.h"
 #include "support/Samples.h"
 
 namespace cudatidy::test {

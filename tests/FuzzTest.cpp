@@ -3,7 +3,7 @@
 #include "driver/project/BuildLog.h"
 #include "driver/project/Outline.h"
 #include "findings/Baseline.h"
-#include "frontend/CommandLine.h"
+#include "frontend/command/CommandLine.h"
 #include "support/Seed.h"
 #include "support/Workspace.h"
 

@@ -3,14 +3,14 @@
 #include "driver/KernelRows.h"
 #include "driver/QuietRuns.h"
 #include "driver/UnitResult.h"
+#include "evaluator/Evaluator.h"
+#include "evaluator/HostEntries.h"
 #include "findings/Reporter.h"
 #include "findings/Rule.h"
 #include "frontend/CudaDecls.h"
 #include "logic/Rewrite.h"
-#include "model/Entries.h"
-#include "model/Fingerprint.h"
-#include "model/KernelRun.h"
-#include "model/evaluator/Evaluator.h"
+#include "trace/Fingerprint.h"
+#include "verdict/KernelRun.h"
 
 #include "llvm/Support/GlobPattern.h"
 

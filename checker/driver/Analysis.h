@@ -4,7 +4,7 @@
 #include "findings/Finding.h"
 #include "findings/KernelRow.h"
 #include "frontend/Unit.h"
-#include "model/crossing/ForeignCall.h"
+#include "summaries/ForeignCall.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"

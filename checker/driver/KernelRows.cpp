@@ -1,7 +1,7 @@
 #include "driver/KernelRows.h"
 
 #include "findings/Reporter.h"
-#include "model/proof/Proof.h"
+#include "proof/Proof.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "findings/KernelRow.h"
-#include "model/KernelRun.h"
+#include "verdict/KernelRun.h"
 
 namespace cudatidy {
 

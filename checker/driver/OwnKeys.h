@@ -1,7 +1,7 @@
 // The keys of `.cuda-tidy` that clang-tidy does not have.
 #pragma once
 
-#include "model/crossing/ForeignCall.h"
+#include "summaries/ForeignCall.h"
 
 namespace cudatidy {
 

@@ -1,8 +1,8 @@
 #include "frontend/Pass.h"
 
 #include "frontend/Collector.h"
-#include "frontend/Hoisting.h"
-#include "frontend/Prelude.h"
+#include "frontend/dialect/Prelude.h"
+#include "frontend/preamble/Hoisting.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Decl.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "frontend/ArchTracker.h"
-#include "frontend/ClangFlags.h"
 #include "frontend/Parse.h"
+#include "frontend/command/ClangFlags.h"
 
 namespace cudatidy {
 

@@ -1,8 +1,8 @@
 #include "frontend/Session.h"
 
-#include "frontend/Prelude.h"
 #include "frontend/SourceFiles.h"
-#include "frontend/Specifiers.h"
+#include "frontend/dialect/Prelude.h"
+#include "frontend/dialect/Specifiers.h"
 
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/Stack.h"

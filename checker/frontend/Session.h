@@ -2,11 +2,11 @@
 #pragma once
 
 #include "frontend/ArchTracker.h"
-#include "frontend/ClangFlags.h"
 #include "frontend/Dependencies.h"
-#include "frontend/Dialect.h"
 #include "frontend/ErrorLog.h"
 #include "frontend/ParseBudget.h"
+#include "frontend/command/ClangFlags.h"
+#include "frontend/dialect/Dialect.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 

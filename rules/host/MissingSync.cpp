@@ -1,6 +1,7 @@
 #include "Registry.h"
-#include "model/StreamOrder.h"
+#include "execution/StreamOrder.h"
 #include "support/HostNotes.h"
+#include "trace/Rounds.h"
 
 namespace cudatidy {
 namespace {

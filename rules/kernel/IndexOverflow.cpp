@@ -1,6 +1,7 @@
 #include "Registry.h"
 #include "logic/Rewrite.h"
 #include "support/Notes.h"
+#include "trace/Rounds.h"
 
 namespace cudatidy {
 namespace {

@@ -1,6 +1,6 @@
 #include "Registry.h"
 #include "language/support/DeviceCode.h"
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"

@@ -2,7 +2,7 @@
 #include "frontend/CudaDecls.h"
 #include "language/support/DeviceCode.h"
 #include "language/support/RunTimeBound.h"
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/Expr.h"
 

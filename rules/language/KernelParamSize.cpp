@@ -2,7 +2,7 @@
 #include "findings/Reporter.h"
 #include "language/support/DeviceCode.h"
 #include "language/support/Launches.h"
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,7 +1,7 @@
 #include "Registry.h"
 #include "language/support/DeviceCode.h"
 #include "language/support/Launches.h"
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"

@@ -1,8 +1,8 @@
 // Words for the host's events.
 #pragma once
 
-#include "model/Uses.h"
 #include "support/Notes.h"
+#include "trace/Uses.h"
 
 namespace cudatidy {
 

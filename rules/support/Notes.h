@@ -2,8 +2,8 @@
 #pragma once
 
 #include "findings/Reporter.h"
-#include "language/support/Syntax.h"
-#include "model/KernelRun.h"
+#include "syntax/Syntax.h"
+#include "verdict/KernelRun.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -5,7 +5,7 @@
 #include "findings/Reporter.h"
 #include "findings/Rule.h"
 #include "frontend/Parse.h"
-#include "model/proof/Proof.h"
+#include "proof/Proof.h"
 #include "support/Paths.h"
 #include "support/Seed.h"
 #include "support/Workspace.h"

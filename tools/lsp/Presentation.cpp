@@ -5,7 +5,7 @@
 #include "findings/TextOutput.h"
 #include "findings/Unicode.h"
 #include "findings/Wording.h"
-#include "frontend/Toolkit.h"
+#include "frontend/command/Toolkit.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -1,7 +1,7 @@
 #include "driver/project/BuildLog.h"
 
 #include "driver/project/Database.h"
-#include "frontend/CommandLine.h"
+#include "frontend/command/CommandLine.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"

@@ -1,8 +1,8 @@
 #include "driver/project/Includes.h"
 
 #include "driver/project/Database.h"
-#include "frontend/CommandLine.h"
 #include "frontend/SourceFiles.h"
+#include "frontend/command/CommandLine.h"
 
 #include "llvm/Support/Path.h"
 

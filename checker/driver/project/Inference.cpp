@@ -3,7 +3,7 @@
 #include "driver/project/Database.h"
 #include "driver/project/PyTorch.h"
 #include "frontend/SourceFiles.h"
-#include "frontend/Toolkit.h"
+#include "frontend/command/Toolkit.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,5 +1,6 @@
 #include "host/bytecount/Parts.h"
 #include "logic/Rewrite.h"
+#include "trace/Rounds.h"
 
 using llvm::dyn_cast;
 

@@ -1,5 +1,6 @@
 #include "host/lifetime/Parts.h"
 #include "logic/Rewrite.h"
+#include "trace/Rounds.h"
 
 namespace cudatidy {
 namespace {

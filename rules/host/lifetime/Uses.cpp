@@ -1,4 +1,5 @@
 #include "host/lifetime/Parts.h"
+#include "trace/Rounds.h"
 
 namespace cudatidy {
 namespace {

@@ -4,7 +4,7 @@
 #include "language/arch/Parts.h"
 #include "language/support/DeviceCode.h"
 #include "language/support/Launches.h"
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"

@@ -1,7 +1,7 @@
 #include "frontend/RawLines.h"
 #include "language/arch/Parts.h"
 #include "language/support/DeviceCode.h"
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"

@@ -2,6 +2,7 @@
 
 #include "logic/Rewrite.h"
 #include "support/HostNotes.h"
+#include "trace/Rounds.h"
 
 using llvm::dyn_cast;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "findings/Reporter.h"
-#include "model/HostRun.h"
+#include "trace/HostRun.h"
 
 namespace cudatidy {
 

@@ -1,7 +1,7 @@
 #include "language/hostcall/DirectCalls.h"
 
 #include "language/support/DeviceCode.h"
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"

@@ -1,6 +1,6 @@
 #include "language/support/RunTimeBound.h"
 
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

@@ -1,8 +1,8 @@
 // A call from another unit, compiled against another idea of the callee.
-#include "language/support/Syntax.h"
 #include "language/typesize/Parts.h"
-#include "model/HostRun.h"
-#include "model/crossing/ForeignCall.h"
+#include "summaries/ForeignCall.h"
+#include "syntax/Syntax.h"
+#include "trace/HostRun.h"
 
 using llvm::formatv;
 

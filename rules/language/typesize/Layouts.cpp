@@ -1,5 +1,5 @@
-#include "language/support/Syntax.h"
 #include "language/typesize/Parts.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"

@@ -1,7 +1,7 @@
 #include "frontend/IntegerWidth.h"
-#include "language/support/Syntax.h"
 #include "language/typesize/Parts.h"
 #include "language/typesize/Stores.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"

@@ -1,8 +1,8 @@
 #include "frontend/IntegerWidth.h"
 #include "language/support/Launches.h"
-#include "language/support/Syntax.h"
 #include "language/typesize/Parts.h"
 #include "language/typesize/Stores.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,8 +1,8 @@
 // The cases are those that the CUDA programming guide lists for Windows.
 
 #include "frontend/RawLines.h"
-#include "language/support/Syntax.h"
 #include "language/typesize/Parts.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

@@ -1,7 +1,7 @@
 #include "frontend/IntegerWidth.h"
 #include "frontend/RawLines.h"
-#include "language/support/Syntax.h"
 #include "language/typesize/Parts.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"

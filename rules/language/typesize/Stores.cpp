@@ -1,6 +1,6 @@
 #include "language/typesize/Stores.h"
 
-#include "language/support/Syntax.h"
+#include "syntax/Syntax.h"
 
 #include "clang/AST/ExprCXX.h"
 

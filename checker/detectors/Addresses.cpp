@@ -1,0 +1,118 @@
+// Faults in the address or the index that one thread computes.
+#include "detectors/Monitors.h"
+
+using llvm::dyn_cast;
+
+namespace cudatidy {
+namespace {
+
+using Kind = Fault::Kind;
+
+class AddressMonitor : public FaultMonitor {
+public:
+  using FaultMonitor::FaultMonitor;
+
+  void see(const Event &E, const Activity &Who) override {
+    if (const auto *Leaves = dyn_cast<Exit>(&E))
+      Log.Asserts |= Leaves->Aborts && !Who.ByData && Who.Sure.any();
+    if (const auto *Wide = dyn_cast<Widening>(&E);
+        Wide && !Who.BoundedByData &&
+        (R.World.Unlucky || !Wide->Exact.has(OnInput)))
+      checkOverflow(*Wide, Who);
+    const auto *A = dyn_cast<Access>(&E);
+    if (!A || !A->Target || A->How == Access::Mode::Opaque)
+      return;
+    if (A->writes())
+      Log.checkUses(*A, Who);
+    if (A->Summarised || A->Target->Indirect || A->Offset.has(OnData) ||
+        A->Target->isPageable())
+      return;
+    if (A->Alignment > 1 && A->Offset.divisor() % A->Alignment != 0 &&
+        !Who.BoundedByData)
+      checkAlignment(*A, Who);
+    // Data may hold a count of blocks as well as one of threads.
+    if (isGlobal(*A) ? Who.ByData : Who.BoundedByData)
+      return;
+    if (A->Target->Size)
+      checkBounds(*A, Who, Kind::OutOfBounds, A->Offset, A->Target->Size);
+    if (A->Member.Start && !Log.has(Kind::OutOfBounds, *A))
+      checkBounds(*A, Who, Kind::OutOfMember, A->Offset - A->Member.Start,
+                  A->Offset.pool().constant(A->Member.Bytes));
+  }
+
+  /// A counter that wraps instead of reaching a wider bound.
+  void miss(const Event &E) override {
+    const auto *Wide = dyn_cast<Widening>(&E);
+    const Recurrence *Flow = Wide ? Wide->Exact.symbol()->Flow : nullptr;
+    if (Flow && R.Endless.contains(E.Inside) && Flow->Closed &&
+        Flow->Closed.is(Op::WrapSigned) &&
+        Linear(Flow->Closed[0]).coefficientOf(E.Inside->Iteration) > 0)
+      Log.add({.Is = Kind::Overflow, .At = &E, .Value = Wide->Fits.High + 1},
+              {});
+  }
+
+private:
+  /// The first thread of \p Who in which \p Value is exact and \p IsBad.
+  template <typename Predicate>
+  std::optional<Fault> find(Kind Is, const Event &E, const Activity &Who,
+                            Term Value, Predicate IsBad) {
+    if (Log.has(Is, E))
+      return std::nullopt;
+    const Column &Values = R.Values[Value];
+    if (Values.FromData)
+      return std::nullopt;
+    R.Values.Work += std::ssize(Values.Each);
+    const int Rank = Who.Sure.find([&](unsigned Rank) {
+      return IsBad(Values[Rank]) && !isHole(Values[Rank]);
+    });
+    if (Rank < 0)
+      return std::nullopt;
+    return Fault{.Is = Is, .At = &E, .Thread = Rank, .Value = Values[Rank]};
+  }
+
+  void checkBounds(const Access &A, const Activity &Who, Kind Is, Term Offset,
+                   Term Size) {
+    const Column &Bytes = R.Values[Size];
+    if (!Bytes.isUniform() || Bytes.FromData || Bytes.Same < 0)
+      return;
+    const Range Fits = {0, Bytes.Same - A.Width};
+    if (!Fits.isEmpty() && Fits.contains(Offset.range()))
+      return;
+    if (auto F = find(Is, A, Who, Offset,
+                      [&](int64_t At) { return !Fits.contains(At); })) {
+      F->Limit = Bytes.Same;
+      Log.add(*F, Who);
+    }
+  }
+
+  void checkAlignment(const Access &A, const Activity &Who) {
+    const int64_t Mask = A.Alignment - 1;
+    // Where the start is not known, only a disagreement is certain.
+    const bool Known = A.Target->Where != Space::Unknown;
+    const int First = Who.Sure.first();
+    const int64_t Base = Known || First < 0 ? 0 : R.Values[A.Offset][First];
+    if (isHole(Base))
+      return;
+    if (auto F = find(Known ? Kind::Misaligned : Kind::UnevenlyAligned, A, Who,
+                      A.Offset,
+                      [&](int64_t At) { return ((At ^ Base) & Mask) != 0; })) {
+      F->OtherThread = First;
+      F->Limit = Base;
+      Log.add(*F, Who);
+    }
+  }
+
+  void checkOverflow(const Widening &Wide, const Activity &Who) {
+    if (auto F = find(Kind::Overflow, Wide, Who, Wide.Exact,
+                      [&](int64_t Value) { return Value > Wide.Fits.High; }))
+      Log.add(*F, Who);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Monitor> watchAddresses(Replay &R, FaultLog &Log) {
+  return std::make_unique<AddressMonitor>(R, Log);
+}
+
+} // namespace cudatidy

@@ -1,0 +1,57 @@
+// What a replay can find, with the witness that shows it.
+#pragma once
+
+#include "detectors/Certainty.h"
+#include "execution/Scenario.h"
+#include "trace/Event.h"
+
+namespace cudatidy {
+
+struct Fault {
+  enum class Kind : uint8_t {
+    OutOfBounds,     ///< `Value` is the offset, `Limit` the size.
+    OutOfMember,     ///< Likewise, within the access's member array.
+    Misaligned,      ///< `Value` is the offset.
+    UnevenlyAligned, ///< Two threads' offsets, `Value` and `Limit`, cannot both
+                     ///< be.
+    Uninitialised,   ///< `Value` is the offset.
+    Aliased,         ///< `Other` overwrote it through another dynamic array.
+    Race,            ///< With `Other`, which came first; `Value` is the offset.
+    CopyNotAwaited,  ///< Likewise, where `Other` is an asynchronous copy.
+    Collision,       ///< `Value` threads update `Limit` slots that data picks.
+    SkippedBarrier,  ///< `OtherThread` skips it and goes on to `Other`.
+    NotInMask,       ///< `Value` is the mask.
+    LaneAbsent,      ///< `OtherThread` is in the mask, but goes on to `Other`.
+    SourceAbsent,    ///< `OtherThread` is read; `Other` uses the value.
+    BadWidth,        ///< `Value` is the width.
+    Overflow,        ///< `Value` is the exact result.
+    Uncovered,       ///< `Block` would make this access; `Limit` is the axis.
+    NotWritten,      ///< Likewise, where `Other` copies the bytes to the host.
+    StrideGap,       ///< A loop's starts span `Value`, its stride is `Limit`.
+  };
+
+  Kind Is = Kind::OutOfBounds;
+  const Event *At = nullptr;
+  const Event *Other = nullptr;
+  int64_t Thread = 0, OtherThread = 0; ///< Ranks in the block.
+  Triple Block = {}, OtherBlock = {};
+  int64_t Value = 0, Limit = 0;
+  /// For a race: the barrier that its block passed last, if any.
+  const Event *Interval = nullptr;
+  Certainty Sure = Certainty::Always;
+  std::shared_ptr<const Scenario> World;
+
+  [[nodiscard]] const Access &access() const { return llvm::cast<Access>(*At); }
+  /// Null unless the fault is at an access.
+  [[nodiscard]] const Object *target() const {
+    return llvm::isa<Access>(At) ? access().Target : nullptr;
+  }
+  /// Whether \p F is this fault again, in whichever thread.
+  [[nodiscard]] bool repeats(const Fault &F) const {
+    if (Is == Kind::Race && F.Is == Is)
+      return std::minmax(At, Other) == std::minmax(F.At, F.Other);
+    return Is == F.Is && At == F.At;
+  }
+};
+
+} // namespace cudatidy

@@ -1,0 +1,46 @@
+#include "detectors/Monitors.h"
+
+namespace cudatidy {
+
+/// More than this say nothing new.
+constexpr size_t MostFaults = 256;
+
+void FaultLog::add(Fault F, const Activity &Who) {
+  const bool IsNew = Seen.insert({F.At, static_cast<unsigned>(F.Is)}).second;
+  if (Faults.size() >= MostFaults ||
+      (!IsNew &&
+       llvm::any_of(Faults, [&](const Fault &Old) { return Old.repeats(F); })))
+    return;
+  F.Block = R.Block;
+  if (Who.ByData)
+    F.Sure = std::max(F.Sure, Certainty::Sometimes);
+  Faults.push_back(F);
+}
+
+void FaultLog::addIfUsed(const Fault &F, llvm::ArrayRef<Term> Sources,
+                         const LaneSet &Threads) {
+  R.NeedsValues |= !Sources.empty();
+  if (!R.WithValues || std::ssize(Traced) >= MostTracers)
+    return;
+  Traced.push_back(F);
+  for (const Term Source : Sources)
+    R.Values.overwrite(Source, NoValue + std::ssize(Traced), Threads);
+}
+
+void FaultLog::checkUses(const Access &Store, const Activity &Who) {
+  if (Traced.empty() || !Store.Value || !isGlobal(Store))
+    return;
+  const Column &Stored = R.Values[Store.Value];
+  if (!Stored.Holes)
+    return;
+  Who.Sure.forEach([&](unsigned Rank) {
+    if (!isHole(Stored[Rank]) || Stored[Rank] == NoValue)
+      return;
+    Fault F = Traced[Stored[Rank] - NoValue - 1];
+    F.Other = &Store;
+    if (!has(F.Is, *F.At))
+      add(F, Who);
+  });
+}
+
+} // namespace cudatidy

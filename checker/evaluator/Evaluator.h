@@ -1,0 +1,392 @@
+// The symbolic evaluator, which runs host and device code alike and records
+// events. It takes both sides of a branch one after the other, under guards, so
+// that paths do not multiply.
+//
+// Its members are spread over this folder by subject. Those that are public
+// are what the summaries in library/ work with.
+#pragma once
+
+#include "evaluator/Memory.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace cudatidy {
+
+struct PtxTransfer;
+
+struct DeclaredLaunch;
+
+struct LValue {
+  Term Address;
+  /// What the address is promised to be a multiple of; 0 for the type's own.
+  int64_t Alignment = 0;
+  MemberArray Member;
+  bool IsBitField = false;
+};
+
+/// A call with its arguments evaluated.
+struct Call {
+  const clang::Expr *Site = nullptr;
+  const clang::FunctionDecl *Callee = nullptr;
+  Term This;
+  const clang::Expr *ThisArgument = nullptr;
+  /// A scalar's value, or the address of an aggregate or of what a reference
+  /// is bound to.
+  llvm::SmallVector<Term, 8> Values;
+  llvm::SmallVector<const clang::Expr *, 8> Arguments;
+  clang::QualType ResultType;
+  Term Destination; ///< Where an aggregate result is to be built.
+  /// Set by a summary: a scalar, or the address that a reference is bound to.
+  Term Result;
+};
+
+/// Stands for a library function. Returns false to decline a call.
+using Summary = bool (*)(class Evaluator &, Call &);
+
+/// The dimensions and arguments of a launch, however it is spelt.
+struct LaunchRequest {
+  Term Kernel; ///< A pointer to it.
+  Extents Grid, Block;
+  Term SharedBytes, Stream;
+  std::vector<Term> Arguments;
+  Term PackedArguments; ///< An array of pointers to them, instead.
+  llvm::StringRef Function;
+  bool Cooperative = false;
+  bool Visible = true;
+};
+
+class Evaluator {
+public:
+  /// Kernels are run only if \p Run has a device view and \p RunKernels is set.
+  Evaluator(HostRun &Run, bool RunKernels);
+
+  // Entries.cpp
+  void runEntry(const clang::FunctionDecl &Entry);
+  /// What \p Declared does not say of the launch is unknown.
+  void runUnlaunched(const clang::FunctionDecl &Target,
+                     const DeclaredLaunch *Declared = nullptr);
+  // Callers.cpp
+  void runCalled(const clang::FunctionDecl &Definition,
+                 const ForeignCall &Foreign);
+  /// The host functions whose bodies were evaluated within the budget.
+  llvm::DenseSet<const clang::FunctionDecl *> Entered;
+
+  TermPool &Pool;
+  Memory Heap;
+  Term Guard;
+  Term Complained; ///< The guard under which the host last printed something.
+
+  [[nodiscard]] const HostRun &run() const { return Run; }
+  [[nodiscard]] Term facts() const { return Facts; }
+  [[nodiscard]] bool onDevice() const { return Kernel != nullptr; }
+  [[nodiscard]] clang::ASTContext &context() const {
+    return *Frames.back().Context;
+  }
+  [[nodiscard]] TypeRef typeRef(clang::QualType Type) const {
+    return {Type, &context()};
+  }
+  /// \p At, or the project's call that led there if it is in a library.
+  [[nodiscard]] Place place(const clang::Stmt *At) const;
+
+  template <typename T> T &emit(const clang::Stmt *At) {
+    T &Added = (Kernel ? Kernel->Events : Run.Events).template add<T>();
+    Added.At = place(At);
+    Added.Via = Frames.back().Via;
+    Added.Inside = Enclosing;
+    Added.Guard = Guard;
+    Added.Facts = Facts;
+    return Added;
+  }
+
+  // Statements.cpp
+  /// Ends the paths on which \p Condition holds, as a failed assert does.
+  void abortIf(Term Condition, const clang::Stmt *At);
+
+  // Storage.cpp
+  /// None for an aggregate or `void`.
+  [[nodiscard]] std::optional<Scalar> scalarOf(clang::QualType Type) const;
+  /// Reads or writes without an event, as a library's own bookkeeping.
+  Term peek(const LValue &From, Scalar Type);
+  void poke(const LValue &To, Term Value, Scalar Type);
+  Term load(const LValue &From, clang::QualType Type, const clang::Expr *At);
+  void store(const LValue &To, Term Value, clang::QualType Type,
+             const clang::Expr *At);
+  /// Records an access for each object that \p At may lie in.
+  llvm::SmallVector<Access *, 2> access(const LValue &At, Access::Mode How,
+                                        clang::QualType Type,
+                                        const clang::Stmt *Site);
+  /// Fills an object of \p Type with values that only \p Seed decides.
+  void fillFrom(Term Seed, Term Address, clang::QualType Type);
+  /// One term for all of the value of \p Type at \p Address.
+  Term digest(Term Address, clang::QualType Type);
+  /// Forgets \p Bytes bytes at \p Pointer, or else all of its object.
+  void forget(Term Pointer, Term Bytes = {});
+  /// Lets unmodelled code do what it likes with the memory at \p Pointer.
+  void surrender(Term Pointer, const clang::Stmt *At);
+
+  // Calls.cpp
+  /// What \p C would be if nothing were known of its callee but that it is
+  /// pure, or, with `opaque`, not even that.
+  void pure(Call &C);
+  void opaque(Call &C);
+  /// Gives up what \p C may write to, and gives it an unknown result.
+  void handOver(Call &C);
+  /// The value of argument \p Index, read through it if it is a reference.
+  Term valueOf(const Call &C, size_t Index);
+
+  // Scales.cpp
+  /// How the host last came to compute \p Bytes.
+  [[nodiscard]] Scale scaleOf(Term Bytes) const { return Scales.lookup(Bytes); }
+
+  // Casts.cpp
+  Term convert(Term Value, clang::QualType From, clang::QualType To);
+
+  // Variables.cpp
+  Term temporary(clang::QualType Type);
+
+  // Objects.cpp
+  void destroy(Term Address, clang::QualType Type, const clang::Expr *At);
+
+  // Launches.cpp
+  void launch(const LaunchRequest &Request, const clang::Expr *At);
+  /// Runs \p Work as the device code of a library's algorithm.
+  void runAlgorithm(DeviceCall &Event, llvm::function_ref<void()> Work);
+  /// Within that, calls a copy of the host's functor with unknown arguments.
+  void callFunctor(const clang::FunctionDecl &Operator, Term Functor);
+  Extents extentsAt(Term Dim3Address);
+  enum class Builtin : uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
+  Term builtin(Builtin Which, unsigned Axis);
+  /// The thread's number in its block, counting along x first.
+  Term threadRank();
+  Term threadsPerBlock();
+  [[nodiscard]] KernelTrace &kernel() const { return *Kernel; }
+  /// Whether the kernel has split a group other than its block into tiles.
+  bool HasNestedTiles = false;
+
+private:
+  /// The paths that have jumped to a point further on.
+  using Jumps = llvm::SmallVector<Term, 8>;
+
+  struct Cleanup {
+    Term Address;
+    clang::QualType Type;
+    Term Guard;
+  };
+
+  struct Frame {
+    const clang::FunctionDecl *Function = nullptr;
+    clang::ASTContext *Context = nullptr;
+    const CallSite *Via = nullptr;
+    Place Outside; ///< For a library's function, the call that led into it.
+    Term This;
+    Term Result; ///< The address of the slot for it.
+    /// Addresses; for a reference, that of what it is bound to.
+    llvm::DenseMap<const clang::ValueDecl *, Term> Variables;
+    llvm::SmallDenseMap<const clang::OpaqueValueExpr *, Term, 2> Shared;
+    llvm::SmallDenseMap<const clang::LabelDecl *, size_t, 2> Labels;
+    /// Indices into `Pending`.
+    size_t Return = 0, Break = 0, Continue = 0;
+    Term SwitchValue, SwitchEntry, SwitchDefault;
+    Term ArrayIndex;  ///< While an array is copied element by element.
+    Term Initialised; ///< `this` in a default member initialiser.
+    std::vector<Cleanup> Cleanups, Temporaries;
+  };
+
+  struct Leaf {
+    int64_t Offset;
+    Scalar Type;
+    const clang::FieldDecl *Field;
+  };
+
+  class LoopRunner;
+
+  Frame &frame() { return Frames.back(); }
+  /// Counts a step of work, and says whether there is budget for it.
+  bool step();
+  void giveUp();
+
+  // Statements.cpp
+  void execute(const clang::Stmt *S);
+  void executeBlock(const clang::CompoundStmt &Block);
+  void executeIf(const clang::IfStmt &If);
+  void executeSwitch(const clang::SwitchStmt &Switch);
+  void executeReturn(const clang::ReturnStmt &Return);
+  bool reportsFailure(const clang::Expr *Returned);
+  void executeGoto(const clang::GotoStmt &Goto);
+  void arriveAt(const clang::Stmt &Label);
+  Term matches(const clang::CaseStmt &Case);
+  void jumpTo(size_t Target);
+  /// Runs \p Then where \p Condition holds and \p Else where it does not.
+  void branch(Term Condition, llvm::function_ref<void()> Then,
+              llvm::function_ref<void()> Else);
+  /// Sets the guard to \p Entry, less the paths that have jumped since
+  /// \p Before.
+  void rejoin(Term Entry, const Jumps &Before);
+  Term condition(const clang::Expr *E);
+  Term settled(Term Condition) const;
+  void runCleanups(std::vector<Cleanup> Frame::*List, size_t Keep);
+
+  // Loops.cpp
+  void executeLoop(const clang::Stmt &S);
+
+  // InlineAssembly.cpp
+  void executeTransfer(const PtxTransfer &Moved, const clang::Stmt &At);
+  /// Surrenders the shared memory whose address \p Value was computed from.
+  void surrenderAddressed(Term Value, const clang::Stmt *At);
+  void executeAssembly(const clang::GCCAsmStmt &Asm);
+
+  // Expressions.cpp
+  /// A scalar's value, or else the address of the object or of a temporary.
+  Term evaluate(const clang::Expr *E);
+  void discard(const clang::Expr *E);
+  Term scalar(const clang::Expr *E);
+  Term scalarExpression(const clang::Expr &E);
+  LValue lvalue(const clang::Expr *E);
+  LValue member(const clang::MemberExpr &E);
+  LValue field(LValue Base, const clang::FieldDecl &Field);
+  LValue subscript(const clang::ArraySubscriptExpr &E);
+  Term conditional(const clang::AbstractConditionalOperator &E,
+                   llvm::function_ref<Term(const clang::Expr *)> Arm);
+  /// Evaluates the inner expression of \p E with \p Inner, if \p E only wraps
+  /// one.
+  bool unwrap(const clang::Expr &E,
+              llvm::function_ref<void(const clang::Expr *)> Inner);
+  Term constantOf(const clang::Expr &E);
+  Term sizeOfType(clang::QualType Type);
+  Term unknownOf(clang::QualType Type);
+
+  // Operators.cpp
+  Term unary(const clang::UnaryOperator &E);
+  LValue increment(const clang::UnaryOperator &E, Term &Before);
+  Term binary(const clang::BinaryOperator &E);
+  Term logical(const clang::BinaryOperator &E);
+  LValue assignment(const clang::BinaryOperator &E, Term &Stored);
+  Term operate(clang::BinaryOperatorKind Kind, Term A, Term B,
+               clang::QualType Type, const clang::BinaryOperator &E);
+  Term comparison(clang::BinaryOperatorKind Kind, Term A, Term B, Scalar Type);
+  Term advance(Term Pointer, clang::QualType Pointee, Term Index,
+               const clang::Expr *IndexExpression);
+  Term fit(Term Value, Scalar Type, const clang::Expr *Operation);
+  void noteWidening(Term Value, const clang::Expr *Operand, bool IntoPointer);
+
+  // Scales.cpp
+  void noteScale(Term Result, Term A, Term B, const clang::BinaryOperator &E);
+
+  // Casts.cpp
+  Term scalarCast(const clang::CastExpr &E);
+  LValue lvalueCast(const clang::CastExpr &E);
+  Term toBase(Term Pointer, const clang::CastExpr &E);
+
+  // Variables.cpp
+  static bool isThreadIndex(const clang::Expr &E);
+  void declare(const clang::VarDecl &Var);
+  Term addressOf(const clang::ValueDecl &Decl);
+  Term captured(const clang::ValueDecl *Variable);
+  Term thisPointer();
+  Term global(const clang::VarDecl &Declaration);
+  Term sharedVariable(const clang::VarDecl &Declaration);
+  Term builtinVariable(Builtin Which);
+  Term code(const clang::NamedDecl &Decl, const clang::Stmt *TakenAt);
+  Object &local(clang::QualType Type, const clang::NamedDecl *Decl);
+  void scheduleCleanup(std::vector<Cleanup> &List, Term Address,
+                       clang::QualType Type);
+
+  // Initialisers.cpp
+  void initialise(Term Address, const clang::Expr *Init, clang::QualType Type);
+  void aggregate(Term Address, const clang::Expr *E);
+  void initialiseList(Term Address, clang::QualType Type,
+                      llvm::ArrayRef<const clang::Expr *> Inits,
+                      const clang::FieldDecl *UnionField);
+  void initialiseClosure(Term Address, const clang::LambdaExpr &Lambda);
+  void zero(Term Address, clang::QualType Type);
+
+  // Objects.cpp
+  void construct(Term Address, const clang::CXXConstructExpr &E);
+  void initialiseMembers(const clang::CXXConstructorDecl &Constructor);
+  void destroyMembers(const clang::CXXRecordDecl &Class, Term Address);
+  Term allocate(const clang::CXXNewExpr &E);
+  void deallocate(const clang::CXXDeleteExpr &E);
+  const clang::FunctionDecl *dispatch(const clang::CXXMethodDecl &Method,
+                                      const Call &C);
+
+  // Storage.cpp
+  llvm::SmallVector<Target, 2> resolve(Term Pointer);
+  /// The scalars of \p Type; none if it has many, or has a union.
+  llvm::ArrayRef<Leaf> leavesOf(clang::QualType Type);
+  bool collectLeaves(clang::QualType Type, int64_t Offset,
+                     const clang::FieldDecl *Field, std::vector<Leaf> &Found);
+  void copyValue(const LValue &To, const LValue &From, clang::QualType Type);
+  void copyObject(const LValue &To, const clang::Expr *ToSite,
+                  const clang::Expr *From, clang::QualType Type);
+  void noteDereference(const Object &Pointee) const;
+  void nameAfter(Term Value, const clang::Expr *Holder);
+
+  // Calls.cpp
+  Term call(const clang::CallExpr &E, Term Destination);
+  void evaluateArguments(Call &C,
+                         llvm::ArrayRef<const clang::Expr *> Arguments);
+  void callThroughPointer(Call &C, Term Pointer);
+  void invoke(Call &C);
+  void enter(const clang::FunctionDecl &Definition, Call &C);
+  void bindParameters(const clang::FunctionDecl &Definition, const Call &C);
+  [[nodiscard]] const View &side() const;
+  bool shouldEnter(const clang::FunctionDecl &Definition);
+  Summary summaryOf(const clang::FunctionDecl &Callee);
+  void forgetGlobals();
+
+  // Launches.cpp
+  void launchExpression(const clang::CUDAKernelCallExpr &E);
+  void launchKernel(const clang::FunctionDecl *Target,
+                    const LaunchRequest &Request, const clang::Expr *At);
+  void unpackArguments(Launch &Event, Term Array);
+  void runOnDevice(KernelTrace &K, const Launch &Event,
+                   llvm::function_ref<void()> Work);
+  Term passByValue(Term Address, clang::QualType Type,
+                   const clang::NamedDecl *As);
+  void runKernel(Launch &Event, const clang::FunctionDecl &Definition);
+
+  // Entries.cpp
+  Term unknownArgument(const clang::ParmVarDecl &Parameter);
+
+  HostRun &Run;
+  bool RunKernels;
+  bool InMain = false;
+  std::deque<Frame> Frames;
+  Term Facts;
+  Jumps Pending;
+  const Loop *Enclosing = nullptr;
+  unsigned LoopDepth = 0;
+  int64_t Steps = 0; ///< Spent so far.
+  int64_t StepLimit;
+
+  KernelTrace *Kernel = nullptr;
+  const Launch *Launched = nullptr;
+  size_t Trap = 0; ///< In `Pending`: the threads that failed an assert.
+  unsigned KernelRuns = 0;
+  llvm::DenseMap<const clang::FunctionDecl *, unsigned> TimesRun;
+  Term Rank; ///< Set once a library has asked for the thread's rank.
+  llvm::DenseMap<const clang::Decl *, Term> KernelVariables;
+
+  llvm::StringMap<Object *> Globals;
+  llvm::DenseMap<const clang::Decl *, Term> GlobalAddresses;
+  llvm::DenseMap<std::pair<const clang::Decl *, unsigned>, Term> CodeAddresses;
+  llvm::DenseMap<const clang::Decl *, Object *> LatestObject;
+  llvm::DenseMap<const clang::FunctionDecl *, Summary> Summaries;
+  llvm::DenseMap<const clang::FunctionDecl *, bool> Enterable;
+  llvm::DenseMap<const clang::Type *, std::vector<Leaf>> Leaves;
+  /// What each loop changed last time, which saves finding it out again.
+  llvm::DenseMap<const clang::Stmt *,
+                 std::vector<std::tuple<const clang::Decl *, int64_t, Scalar>>>
+      LoopVariables;
+  /// The exact result of constant arithmetic that has just wrapped.
+  llvm::DenseMap<const clang::Expr *, Term> Overflowed;
+  llvm::DenseMap<Term, Scale> Scales;
+  bool InDeviceInitialiser = false;
+  /// What `void *` values pointed to before the conversion.
+  llvm::DenseMap<Term, TypeRef> ErasedTypes;
+};
+
+} // namespace cudatidy

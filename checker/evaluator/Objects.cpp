@@ -1,0 +1,223 @@
+// The lives of class objects: construction, destruction, `new`, `delete` and
+// virtual calls.
+#include "evaluator/Evaluator.h"
+
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+/// The elements of a longer array are neither constructed nor destroyed.
+constexpr int64_t MostElements = 8;
+
+/// The offsets of the elements of \p Type, which need not be an array.
+llvm::SmallVector<int64_t, 1> elementOffsets(const TypeRef &Type) {
+  const int64_t Stride = Type.element().bytes();
+  llvm::SmallVector<int64_t, 1> Offsets;
+  if (Stride != 0 && Type.bytes() / Stride <= MostElements)
+    for (int64_t At = 0; At < Type.bytes(); At += Stride)
+      Offsets.push_back(At);
+  return Offsets;
+}
+
+} // namespace
+
+void Evaluator::construct(Term Address, const CXXConstructExpr &E) {
+  const CXXConstructorDecl *Constructor = E.getConstructor();
+  if (E.isElidable())
+    if (const auto *Made = dyn_cast<MaterializeTemporaryExpr>(
+            E.getArg(0)->IgnoreParenNoopCasts(context()))) {
+      aggregate(Address, Made->getSubExpr());
+      return;
+    }
+  if (E.requiresZeroInitialization())
+    zero(Address, E.getType());
+  if (Constructor->isTrivial() && !summaryOf(*Constructor)) {
+    if (E.getNumArgs() == 1)
+      copyObject({Address}, nullptr, E.getArg(0), E.getType());
+    return;
+  }
+  const llvm::SmallVector<int64_t, 1> Offsets =
+      elementOffsets(typeRef(E.getType()));
+  if (Offsets.empty())
+    surrender(Address, &E);
+  for (const int64_t Offset : Offsets) {
+    Call C = {.Site = &E, .Callee = Constructor, .This = Address + Offset};
+    C.ResultType = context().VoidTy;
+    evaluateArguments(C, {E.getArgs(), E.getNumArgs()});
+    invoke(C);
+  }
+}
+
+void Evaluator::initialiseMembers(const CXXConstructorDecl &Constructor) {
+  const CXXRecordDecl *Class = Constructor.getParent();
+  const Term This = frame().This;
+  if (Class->isInvalidDecl())
+    return;
+  const llvm::SaveAndRestore Scope(frame().Initialised, This);
+  for (const CXXCtorInitializer *Init : Constructor.inits()) {
+    LValue Part = {This};
+    QualType Type = Init->getInit()->getType();
+    if (Init->isBaseInitializer()) {
+      if (Init->isBaseVirtual())
+        continue;
+      Part.Address = This + context()
+                                .getASTRecordLayout(Class)
+                                .getBaseClassOffset(
+                                    Init->getBaseClass()->getAsCXXRecordDecl())
+                                .getQuantity();
+    } else if (Init->isIndirectMemberInitializer()) {
+      for (const NamedDecl *Link : Init->getIndirectMember()->chain())
+        Part = field(Part, *cast<FieldDecl>(Link));
+    } else if (Init->isMemberInitializer()) {
+      Part = field(Part, *Init->getMember());
+    }
+    if (Init->isAnyMemberInitializer())
+      Type = Init->getAnyMember()->getType();
+
+    if (const auto *Inherited =
+            dyn_cast<CXXInheritedCtorInitExpr>(Init->getInit())) {
+      Call C = {.Site = Inherited,
+                .Callee = Inherited->getConstructor(),
+                .This = Part.Address,
+                .ResultType = context().VoidTy};
+      for (const ParmVarDecl *Parameter : Constructor.parameters()) {
+        const Term Address = addressOf(*Parameter);
+        const std::optional<Scalar> Plain = scalarOf(Parameter->getType());
+        const bool ByValue = Plain && !Parameter->getType()->isReferenceType();
+        C.Values.push_back(ByValue ? peek({Address}, *Plain) : Address);
+        C.Arguments.push_back(nullptr);
+      }
+      invoke(C);
+    } else if (!Part.IsBitField) {
+      initialise(Part.Address, Init->getInit(), Type);
+    }
+  }
+  if (Class->isDynamicClass())
+    poke({This}, code(*Class, nullptr), Scalar::pointer());
+}
+
+void Evaluator::destroy(Term Address, QualType Type, const Expr *At) {
+  const CXXRecordDecl *Class =
+      context().getBaseElementType(Type)->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+      !Class->getDestructor() || Guard.isFalse())
+    return;
+  for (const int64_t Offset : elementOffsets(typeRef(Type))) {
+    Call C = {.Site = At,
+              .Callee = Class->getDestructor(),
+              .This = Address + Offset,
+              .ResultType = context().VoidTy};
+    invoke(C);
+  }
+}
+
+void Evaluator::destroyMembers(const CXXRecordDecl &Class, Term Address) {
+  if (Class.isUnion() || Class.isInvalidDecl())
+    return;
+  const llvm::SmallVector<const FieldDecl *, 8> Fields(Class.fields());
+  for (const FieldDecl *Field : llvm::reverse(Fields))
+    destroy(field({Address}, *Field).Address, Field->getType(), nullptr);
+  for (const CXXBaseSpecifier &Base : llvm::reverse(Class.bases()))
+    if (!Base.isVirtual())
+      destroy(Address +
+                  context()
+                      .getASTRecordLayout(&Class)
+                      .getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
+                      .getQuantity(),
+              Base.getType(), nullptr);
+}
+
+Term Evaluator::allocate(const CXXNewExpr &E) {
+  const QualType Type = E.getAllocatedType();
+  const FunctionDecl *Operator = E.getOperatorNew();
+  const std::optional<const Expr *> Count = E.getArraySize();
+  const Term Bytes =
+      Count && *Count ? scalar(*Count) * sizeOfType(Type) : sizeOfType(Type);
+  Term Address;
+  if (Operator && Place::of(*Operator).isUserCode()) {
+    Call C = {.Site = &E, .Callee = Operator, .ResultType = E.getType()};
+    C.Values.push_back(Bytes);
+    C.Arguments.push_back(nullptr);
+    evaluateArguments(C, llvm::to_vector(E.placement_arguments()));
+    invoke(C);
+    Address = C.Result;
+  } else if (E.getNumPlacementArgs() == 1 &&
+             E.getPlacementArg(0)->getType()->isPointerType()) {
+    Address = scalar(E.getPlacementArg(0));
+  } else if (Kernel) {
+    Address = Heap.unknown(Scalar::pointer());
+  } else {
+    Object &Made = Heap.fresh(Space::Heap, Bytes, Guard);
+    Made.Type = typeRef(Type);
+    Made.Origin = place(&E);
+    auto &Event = emit<Allocation>(&E);
+    Event.Function = Count ? "new[]" : "new";
+    Event.Made = &Made;
+    Event.From = Family::New;
+    Address = Made.Address;
+  }
+  if (!Address || !E.getInitializer())
+    return Address;
+  if (!Count)
+    initialise(Address, E.getInitializer(), Type);
+  else if (Object *Array = soleObject(Address))
+    Heap.forget(*Array);
+  return Address;
+}
+
+void Evaluator::deallocate(const CXXDeleteExpr &E) {
+  const Term Pointer = scalar(E.getArgument());
+  const FunctionDecl *Operator = E.getOperatorDelete();
+  const CXXRecordDecl *Class = E.getDestroyedType().isNull()
+                                   ? nullptr
+                                   : E.getDestroyedType()->getAsCXXRecordDecl();
+  branch(
+      settled(nonZero(Pointer)),
+      [&] {
+        if (Class && Class->hasDefinition() &&
+            (E.isArrayForm() || Class->isPolymorphic()) &&
+            !Class->hasTrivialDestructor())
+          surrender(Pointer, &E);
+        else if (Class)
+          destroy(Pointer, E.getDestroyedType(), &E);
+        if (Operator && Place::of(*Operator).isUserCode()) {
+          Call C = {.Site = &E, .Callee = Operator, .ResultType = E.getType()};
+          C.Values.push_back(Pointer);
+          C.Arguments.push_back(E.getArgument());
+          invoke(C);
+        } else if (!Kernel) {
+          auto &Event = emit<Release>(&E);
+          Event.Function = E.isArrayForm() ? "delete[]" : "delete";
+          Event.Pointer = Pointer;
+          Event.By = Family::New;
+        }
+      },
+      [] {});
+}
+
+const FunctionDecl *Evaluator::dispatch(const CXXMethodDecl &Method,
+                                        const Call &C) {
+  const CXXMethodDecl *Static =
+      C.ThisArgument
+          ? Method.getDevirtualizedMethod(C.ThisArgument, /*IsAppleKext=*/false)
+          : nullptr;
+  if (Static == &Method)
+    return Static;
+  const Object *Table = soleObject(load({C.This}, context().VoidPtrTy, C.Site));
+  const auto *Class =
+      Table ? dyn_cast_if_present<CXXRecordDecl>(Table->Decl) : nullptr;
+  if (!Class || Table->Where != Space::Code)
+    return nullptr;
+  auto &Event = emit<IndirectCall>(C.Site);
+  Event.Code = Table;
+  Event.Virtual = &Method;
+  if (&Class->getASTContext() != &context())
+    return nullptr;
+  return Method.getCorrespondingMethodInClass(Class);
+}
+
+} // namespace cudatidy

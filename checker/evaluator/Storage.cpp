@@ -1,0 +1,290 @@
+// Loads and stores through pointers, and the access events that they make.
+#include "evaluator/Evaluator.h"
+#include "logic/Rewrite.h"
+#include "trace/Opaque.h"
+
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+/// Larger aggregates are copied by the cells that are known.
+constexpr size_t MostLeaves = 48;
+/// Numbers below this, used as pointers, are offsets from null.
+constexpr int64_t NullPage = 4096;
+
+MemberArray relativeArray(MemberArray Array, const Object &Holder) {
+  if (!Array.Start || soleObject(Array.Start) != &Holder ||
+      Array.Start.is(Op::Select))
+    return {};
+  Array.Start = Array.Start - Holder.Address;
+  return Array;
+}
+
+/// A short path such as "prop.major" for the lvalue \p E, or nothing.
+std::string pathOf(const Expr *E) {
+  E = E->IgnoreParenCasts();
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
+    return Reference->getDecl()->getNameAsString();
+  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+    const std::string Base = pathOf(Member->getBase());
+    return (Base.empty() ? Base : Base + (Member->isArrow() ? "->" : ".")) +
+           Member->getMemberDecl()->getNameAsString();
+  }
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    if (const auto *Index =
+            dyn_cast<IntegerLiteral>(Element->getIdx()->IgnoreParenImpCasts()))
+      return pathOf(Element->getBase()) + "[" +
+             std::to_string(Index->getValue().getLimitedValue()) + "]";
+  return {};
+}
+
+} // namespace
+
+std::optional<Scalar> Evaluator::scalarOf(QualType Type) const {
+  if (Type.isNull())
+    return std::nullopt;
+  if (Type->isReferenceType() || Type->isPointerType() || Type->isNullPtrType())
+    return Scalar::pointer();
+  if (!Type->isScalarType() || Type->isAnyComplexType())
+    return std::nullopt;
+  const auto Bytes = static_cast<unsigned>(typeRef(Type).bytes());
+  if (Type->isBooleanType())
+    return Scalar::boolean();
+  if (Type->isRealFloatingType())
+    return Scalar{Scalar::Float, Bytes};
+  return Scalar{Type->isUnsignedIntegerOrEnumerationType() ? Scalar::Unsigned
+                                                           : Scalar::Signed,
+                std::max(Bytes, 1U)};
+}
+
+llvm::SmallVector<Target, 2> Evaluator::resolve(Term Pointer) {
+  llvm::SmallVector<Target, 2> Targets = targetsOf(Pointer);
+  for (Target &T : Targets) {
+    T.Condition = settled(T.Condition);
+    if (T.Pointee || (T.Offset.constant() && T.Offset.value() < NullPage))
+      continue;
+    // A sum with no base may be an index from null, or a laundered address.
+    T.Pointee = &Heap.behind(T.Offset);
+    T.Pointee->Indirect = true;
+    T.Offset = Pool.constant(0);
+  }
+  llvm::erase_if(Targets,
+                 [](const Target &T) { return T.Condition.isFalse(); });
+  return Targets;
+}
+
+Term Evaluator::peek(const LValue &From, Scalar Type) {
+  Term Result;
+  for (const Target &T : resolve(From.Address)) {
+    if (!T.Pointee || From.IsBitField)
+      continue;
+    const Term Held = Heap.read(*T.Pointee, T.Offset, Type,
+                                relativeArray(From.Member, *T.Pointee));
+    const Term Value = chosen(chosen(Held, Guard), Facts);
+    Result = Result ? select(T.Condition, Value, Result) : Value;
+  }
+  return Result ? Result : Heap.unknown(Type);
+}
+
+void Evaluator::poke(const LValue &To, Term Value, Scalar Type) {
+  if (Guard.isFalse() || To.IsBitField)
+    return;
+  for (const Target &T : resolve(To.Address))
+    if (T.Pointee)
+      Heap.write(*T.Pointee, T.Offset, {Value, Type}, both(Guard, T.Condition),
+                 relativeArray(To.Member, *T.Pointee));
+}
+
+/// A pointer that the host follows without testing it is not null.
+void Evaluator::noteDereference(const Object &Pointee) const {
+  const Term Address = Pointee.Address;
+  if (Address.range().Low == 0 &&
+      !mentions(Guard, [&](Term T) { return T == Address; }))
+    TermPool::narrow(Address, {NullPage, Range::Highest});
+}
+
+llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
+                                                 Access::Mode How,
+                                                 QualType Type,
+                                                 const Stmt *Site) {
+  llvm::SmallVector<Access *, 2> Added;
+  if (Guard.isFalse() || !Site)
+    return Added;
+  for (const Target &T : resolve(At.Address)) {
+    if (T.Pointee && !Kernel && !T.Pointee->Watched) {
+      noteDereference(*T.Pointee);
+      continue;
+    }
+    const int64_t Width = typeRef(Type).bytes();
+    const int64_t Natural =
+        Width == 0 ? 1 : context().getTypeAlignInChars(Type).getQuantity();
+    const int64_t Alignment =
+        At.Alignment != 0 ? std::min(At.Alignment, Natural) : Natural;
+    // Most accesses are to a thread's own variables, and plainly right.
+    if (T.Pointee && T.Pointee->Where == Space::Local &&
+        (!T.Pointee->Size ||
+         (T.Offset.divisor() % Alignment == 0 && T.Offset.range().Low >= 0 &&
+          lessOrEqual(T.Offset + Width, T.Pointee->Size).isTrue())))
+      continue;
+    auto &A = emit<Access>(Site);
+    A.Guard = both(Guard, T.Condition);
+    A.Aims = T.Condition;
+    A.How = How;
+    A.Target = T.Pointee;
+    A.Offset = T.Offset;
+    A.Width = std::max<int64_t>(Width, 1);
+    A.Alignment = At.IsBitField ? 1 : Alignment;
+    A.Type = typeRef(Type);
+    A.Volatile = !Type.isNull() && Type.isVolatileQualified();
+    A.Summarised = At.IsBitField;
+    if (T.Pointee)
+      A.Member = relativeArray(At.Member, *T.Pointee);
+    Added.push_back(&A);
+  }
+  return Added;
+}
+
+void Evaluator::nameAfter(Term Value, const Expr *Holder) {
+  const Symbol *Var = Value.symbol();
+  if (!Var || !Holder || frame().Outside.isValid())
+    return;
+  if (Var->Pointee && Var->Pointee->Name.empty())
+    Var->Pointee->Name = pathOf(Holder);
+  else if (Var->Kind == Role::Input && Var->Name.empty())
+    Var->Name = pathOf(Holder);
+}
+
+Term Evaluator::load(const LValue &From, QualType Type, const Expr *At) {
+  const Term Value = peek(From, scalarOf(Type).value_or(Scalar::integer()));
+  for (Access *A : access(From, Access::Mode::Read, Type, At))
+    A->Value = Value;
+  nameAfter(Value, At);
+  return Value;
+}
+
+void Evaluator::store(const LValue &To, Term Value, QualType Type,
+                      const Expr *At) {
+  for (Access *A : access(To, Access::Mode::Write, Type, At))
+    A->Value = Value;
+  poke(To, Value, scalarOf(Type).value_or(Scalar::integer()));
+  nameAfter(Value, At);
+}
+
+void Evaluator::forget(Term Pointer, Term Bytes) {
+  for (const Target &T : resolve(Pointer))
+    if (T.Pointee)
+      Heap.forget(*T.Pointee, T.Offset, Bytes);
+}
+
+void Evaluator::surrender(Term Pointer, const Stmt *At) {
+  for (const Target &T : resolve(Pointer)) {
+    if (!T.Pointee || T.Pointee->Where == Space::Code)
+      continue;
+    if (Kernel && T.Pointee->Where != Space::Local)
+      access({T.Pointee->Address + T.Offset}, Access::Mode::Opaque, {}, At);
+    Heap.forgetReachable(*T.Pointee);
+  }
+}
+
+bool Evaluator::collectLeaves(QualType Type, int64_t Offset,
+                              const FieldDecl *Field,
+                              std::vector<Leaf> &Found) {
+  if (const std::optional<Scalar> Plain = scalarOf(Type)) {
+    Found.push_back({Offset, *Plain, Field});
+    return Found.size() <= MostLeaves;
+  }
+  if (typeRef(Type).bytes() == 0)
+    return false;
+  if (const ConstantArrayType *Array = context().getAsConstantArrayType(Type)) {
+    const int64_t Stride = typeRef(Array->getElementType()).bytes();
+    const int64_t Count = Array->getSExtSize();
+    bool Few = std::cmp_less_equal(Count, MostLeaves);
+    for (int64_t I = 0; Few && I < Count; ++I)
+      Few = collectLeaves(Array->getElementType(), Offset + (I * Stride), Field,
+                          Found);
+    return Few;
+  }
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (!Record || Record->isUnion() || Record->isDynamicClass())
+    return false;
+  const ASTRecordLayout &Layout = context().getASTRecordLayout(Record);
+  for (const CXXBaseSpecifier &Base : Record->bases())
+    if (!collectLeaves(
+            Base.getType(),
+            Offset +
+                Layout.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
+                    .getQuantity(),
+            nullptr, Found))
+      return false;
+  return llvm::all_of(Record->fields(), [&](const FieldDecl *Own) {
+    return Own->isBitField() ||
+           collectLeaves(Own->getType(),
+                         field({Pool.constant(Offset)}, *Own).Address.value(),
+                         Own, Found);
+  });
+}
+
+llvm::ArrayRef<Evaluator::Leaf> Evaluator::leavesOf(QualType Type) {
+  const clang::Type *Key = Type.getCanonicalType().getTypePtr();
+  if (!Leaves.contains(Key)) {
+    std::vector<Leaf> Found;
+    if (!collectLeaves(Type, 0, nullptr, Found))
+      Found.clear();
+    Leaves[Key] = std::move(Found);
+  }
+  return Leaves[Key];
+}
+
+Term Evaluator::digest(Term Address, QualType Type) {
+  llvm::SmallVector<Term, 8> Parts;
+  for (const Leaf &L : leavesOf(Type))
+    Parts.push_back(peek({Address + L.Offset}, L.Type));
+  if (Parts.empty())
+    Parts.push_back(peek({Address}, {Scalar::Float, 1}));
+  return applied("aggregate", Parts);
+}
+
+void Evaluator::fillFrom(Term Seed, Term Address, QualType Type) {
+  const llvm::ArrayRef<Leaf> Parts = leavesOf(Type);
+  for (const Leaf &L : Parts)
+    poke({Address + L.Offset},
+         Heap.derived(applied("part", {Seed, Pool.constant(L.Offset)}), L.Type),
+         L.Type);
+  if (Parts.empty())
+    forget(Address, sizeOfType(Type));
+}
+
+void Evaluator::copyValue(const LValue &To, const LValue &From, QualType Type) {
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (Record && Record->isEmpty())
+    return;
+  const llvm::ArrayRef<Leaf> Parts = leavesOf(Type);
+  if (Parts.empty()) {
+    Heap.copy(To.Address, From.Address, sizeOfType(Type), Guard);
+    return;
+  }
+  llvm::SmallVector<Term, 8> Values;
+  for (const Leaf &L : Parts)
+    Values.push_back(peek({From.Address + L.Offset, 0, From.Member}, L.Type));
+  for (const auto [L, Value] : llvm::zip(Parts, Values))
+    poke({To.Address + L.Offset, 0, To.Member}, Value, L.Type);
+}
+
+void Evaluator::copyObject(const LValue &To, const Expr *ToSite,
+                           const Expr *From, QualType Type) {
+  const LValue Source = lvalue(From);
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (Record && Record->isEmpty())
+    return;
+  llvm::SmallVector<Access *, 2> Events =
+      access(Source, Access::Mode::Read, Type, From);
+  Events.append(access(To, Access::Mode::Write, Type, ToSite));
+  for (Access *A : Events)
+    A->Value = digest(Source.Address, Type);
+  copyValue(To, Source, Type);
+}
+
+} // namespace cudatidy

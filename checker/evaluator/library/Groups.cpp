@@ -1,0 +1,208 @@
+// Cooperative groups. A group's extent comes from its type, or else from a
+// number that is kept in the object.
+#include "evaluator/library/Summaries.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+// A positive extent is that of a tile.
+constexpr int64_t WholeBlock = -1;
+constexpr int64_t WholeGrid = -2;
+constexpr Scalar ExtentCell = Scalar::integer();
+
+using Builtin = Evaluator::Builtin;
+
+std::optional<int64_t> extentOfType(QualType Type) {
+  if (Type->isPointerType())
+    Type = Type->getPointeeType();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->getIdentifier())
+    return std::nullopt;
+  if (Class->getName() == "thread_block" || Class->getName() == "grid_group")
+    return Class->getName() == "thread_block" ? WholeBlock : WholeGrid;
+  const auto *Tile = instanceOf(Type);
+  if (Tile && Class->getName().contains("tile") &&
+      Tile->getTemplateArgs()[0].getKind() == TemplateArgument::Integral)
+    return Tile->getTemplateArgs()[0].getAsIntegral().getExtValue();
+  return std::nullopt;
+}
+
+/// The extent of the group that \p C is called on or with.
+std::optional<int64_t> extentOf(Evaluator &E, const Call &C) {
+  if (!E.onDevice())
+    return std::nullopt;
+  const Expr *Group = C.ThisArgument;
+  if (!Group && isa<CXXMethodDecl>(C.Callee) &&
+      !isa<CXXConstructorDecl>(C.Callee))
+    return extentOfType(E.context().getCanonicalTagType(
+        cast<CXXMethodDecl>(C.Callee)->getParent()));
+  if (!Group && !C.Arguments.empty())
+    Group = C.Arguments[0];
+  if (!Group)
+    return std::nullopt;
+  if (const auto Extent = extentOfType(Group->IgnoreParenImpCasts()->getType()))
+    return Extent;
+  const std::optional<int64_t> Kept =
+      E.peek({C.ThisArgument ? C.This : C.Values[0]}, ExtentCell).constant();
+  return Kept == 0 ? std::nullopt : Kept;
+}
+
+bool make(Evaluator &E, Call &C) {
+  if (!C.Destination)
+    return false;
+  const std::optional<int64_t> Extent = extentOfType(C.ResultType);
+  Term Kept = Extent ? E.Pool.constant(*Extent) : E.Heap.unknown(ExtentCell);
+  if (!Extent && nameOf(C) == "tiled_partition" && C.Values.size() == 2)
+    Kept = C.Values[1];
+  E.poke({C.Destination}, Kept, ExtentCell);
+  return true;
+}
+
+bool copy(Evaluator &E, Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  E.poke({C.This},
+         Extent ? E.Pool.constant(*Extent) : E.Heap.unknown(ExtentCell),
+         ExtentCell);
+  return true;
+}
+
+bool synchronise(Evaluator &E, Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  if (!E.onDevice())
+    return false;
+  if (nameOf(C).starts_with("wait"))
+    E.emit<CopyWait>(C.Site);
+  auto &Event = E.emit<Barrier>(C.Site);
+  if (!Extent)
+    Event.Among = Barrier::Scope::Unknown;
+  else if (*Extent == WholeGrid)
+    Event.Among = Barrier::Scope::Grid;
+  else if (*Extent != WholeBlock)
+    std::tie(Event.Among, Event.GroupSize) =
+        std::pair(Barrier::Scope::Group, *Extent);
+  return true;
+}
+
+Term blockRank(Evaluator &E) {
+  const KernelTrace &K = E.kernel();
+  return K.BlockIdx[0] +
+         K.GridDim[0] * (K.BlockIdx[1] + K.GridDim[1] * K.BlockIdx[2]);
+}
+
+bool measure(Evaluator &E, Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  if (!Extent)
+    return true;
+  const StringRef Name = nameOf(C);
+  const KernelTrace &K = E.kernel();
+  const Term Blocks = K.GridDim[0] * K.GridDim[1] * K.GridDim[2];
+  const Term Threads = E.threadsPerBlock();
+  if (Name == "block_rank" || Name == "num_blocks")
+    C.Result = Name == "block_rank" ? blockRank(E) : Blocks;
+  else if (Name == "thread_rank" && *Extent > 0)
+    C.Result = E.threadRank() % *Extent;
+  else if (Name == "thread_rank")
+    C.Result = E.threadRank() +
+               blockRank(E) * Threads * (*Extent == WholeGrid ? 1 : 0);
+  else if (*Extent > 0)
+    C.Result = E.Pool.constant(*Extent);
+  else
+    C.Result = *Extent == WholeGrid ? Threads * Blocks : Threads;
+  return true;
+}
+
+/// A tile's place in its parent, where the type says that is the block.
+bool measureParent(Evaluator &E, Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  const auto *Tile =
+      C.ThisArgument
+          ? instanceOf(C.ThisArgument->IgnoreParenImpCasts()->getType())
+          : nullptr;
+  if (!Extent || *Extent <= 0 || !Tile || Tile->getTemplateArgs().size() != 2)
+    return true;
+  const QualType Parent = Tile->getTemplateArgs()[1].getAsType();
+  if (!Parent->isVoidType() && extentOfType(Parent) != WholeBlock)
+    return true;
+  // A tile whose type has dropped its parent nearly always came from the block,
+  // but one from another tile would be misjudged, so it must be alone in that.
+  if (Parent->isVoidType() && E.HasNestedTiles)
+    return true;
+  C.Result = nameOf(C) == "meta_group_rank"
+                 ? E.threadRank() / *Extent
+                 : (E.threadsPerBlock() + (*Extent - 1)) / *Extent;
+  return true;
+}
+
+bool partition(Evaluator &E, Call &C) {
+  E.HasNestedTiles |= extentOf(E, C) != WholeBlock;
+  return make(E, C);
+}
+
+template <Builtin Which> bool coordinates(Evaluator &E, Call &C) {
+  if (extentOf(E, C) != WholeBlock || !C.Destination)
+    return false;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    E.poke({C.Destination + (int64_t{Axis} * 4)}, E.builtin(Which, Axis),
+           {Scalar::Unsigned, 4});
+  return true;
+}
+
+bool exchange(Evaluator &E, Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  if (!E.onDevice())
+    return false;
+  const StringRef Name = nameOf(C);
+  if (Extent > 0 && Extent <= WarpSize && Name.starts_with("shfl")) {
+    shuffle(E, C, 0, E.Pool.constant(*Extent));
+    return true;
+  }
+  E.emit<WarpOperation>(C.Site);
+  if (Extent > WarpSize)
+    synchronise(E, C);
+  if (Extent > 0 && (Name == "reduce" || Name == "any" || Name == "all" ||
+                     Name == "ballot")) {
+    agree(E, C, E.valueOf(C, C.This ? 0 : 1), E.Pool.constant(*Extent));
+  } else if (C.Destination) {
+    E.surrender(C.Destination, C.Site);
+  }
+  return true;
+}
+
+bool copyTogether(Evaluator &E, Call &C) {
+  E.surrender(C.Values[1], C.Site);
+  return true;
+}
+
+#define GROUP(NAME) "cooperative_groups::*::" #NAME " "
+#define FREE(NAME) "cooperative_groups::" #NAME " "
+
+constexpr auto Entries = std::to_array<SummaryEntry>({
+    {FREE(this_thread_block) FREE(this_grid) FREE(this_thread)
+         FREE(coalesced_threads),
+     0, make},
+    {FREE(tiled_partition) FREE(labeled_partition) FREE(binary_partition), 1,
+     partition},
+    {GROUP(new), 0, copy},
+    {GROUP(convert), 0, make},
+    {GROUP(sync) FREE(sync) FREE(wait) FREE(wait_prior), 0, synchronise},
+    {GROUP(thread_rank) GROUP(size) GROUP(num_threads) GROUP(block_rank)
+         GROUP(num_blocks) FREE(thread_rank) FREE(group_size),
+     0, measure},
+    {GROUP(meta_group_rank) GROUP(meta_group_size), 0, measureParent},
+    {GROUP(thread_index), 0, coordinates<Builtin::ThreadIdx>},
+    {GROUP(group_index), 0, coordinates<Builtin::BlockIdx>},
+    {GROUP(group_dim) GROUP(dim_threads), 0, coordinates<Builtin::BlockDim>},
+    {GROUP(shfl) GROUP(shfl_up) GROUP(shfl_down) GROUP(shfl_xor) FREE(reduce)
+         FREE(inclusive_scan) FREE(exclusive_scan),
+     2, exchange},
+    {GROUP(any) GROUP(all) GROUP(ballot) GROUP(match_any), 1, exchange},
+    {FREE(memcpy_async), 4, copyTogether},
+});
+
+} // namespace
+
+llvm::ArrayRef<SummaryEntry> groupSummaries() { return Entries; }
+
+} // namespace cudatidy

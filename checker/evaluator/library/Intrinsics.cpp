@@ -1,0 +1,208 @@
+// Barriers, warp operations, atomics and cached loads.
+#include "evaluator/library/Summaries.h"
+#include "evaluator/ptx/Ptx.h"
+#include "trace/Opaque.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+bool blockBarrier(Evaluator &E, Call &C) {
+  E.emit<Barrier>(C.Site);
+  // The threads' vote is data that the whole block shares.
+  if (!C.Values.empty())
+    C.Result = E.Heap.read(E.Heap.lasting(Space::Shared), E.Pool.constant(0),
+                           nameOf(C).ends_with("count") ? Scalar::integer()
+                                                        : Scalar::boolean(),
+                           {});
+  return true;
+}
+
+bool fence(Evaluator &E, Call &C) {
+  E.emit<Fence>(C.Site);
+  return true;
+}
+
+bool hasMask(const Call &C) { return nameOf(C).contains("sync"); }
+
+void setMask(const Call &C, WarpOperation &Event) {
+  Event.Name = nameOf(C);
+  Event.Maskless = !hasMask(C);
+  Event.Mask = hasMask(C) ? C.Values[0] : Term();
+}
+
+bool warpBarrier(Evaluator &E, Call &C) {
+  setMask(C, E.emit<WarpOperation>(C.Site));
+  auto &Event = E.emit<Barrier>(C.Site);
+  Event.Among = Barrier::Scope::Group;
+  Event.GroupSize = WarpSize;
+  return true;
+}
+
+bool warpShuffle(Evaluator &E, Call &C) {
+  const size_t Value = hasMask(C) ? 1 : 0;
+  setMask(C, shuffle(E, C, Value, C.Values[Value + 2]));
+  return true;
+}
+
+Term ballot(Evaluator &E, Term Predicate) {
+  return E.Pool.make(Op::Ballot, {both(E.Guard, Predicate), E.threadRank()});
+}
+
+bool vote(Evaluator &E, Call &C) {
+  setMask(C, E.emit<WarpOperation>(C.Site));
+  const Term Holds = nonZero(C.Values.back());
+  const bool All = nameOf(C).starts_with("__all");
+  Term Lanes = ballot(E, All ? negation(Holds) : Holds);
+  if (hasMask(C))
+    Lanes = bitAnd(Lanes, C.Values[0]);
+  if (nameOf(C).starts_with("__ballot"))
+    C.Result = Lanes;
+  else
+    C.Result = All ? equal(Lanes, 0) : nonZero(Lanes);
+  return true;
+}
+
+bool activeMask(Evaluator &E, Call &C) {
+  C.Result = ballot(E, E.Pool.truth(true));
+  return true;
+}
+
+bool combine(Evaluator &E, Call &C) {
+  setMask(C, E.emit<WarpOperation>(C.Site));
+  if (nameOf(C).starts_with("__reduce") && C.Values[0].constant())
+    agree(E, C, C.Values[1], E.Pool.constant(WarpSize));
+  else
+    E.handOver(C);
+  return true;
+}
+
+bool atomic(Evaluator &E, Call &C) {
+  const QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
+  if (Type.isNull())
+    return false;
+  llvm::SmallVector<Term, 4> Operands = {C.Values[0]};
+  for (size_t I = 1; I < C.Values.size(); ++I)
+    Operands.push_back(E.valueOf(C, I));
+  const Term Value = applied("atomic", Operands);
+  for (Access *A :
+       E.access({C.Values[0]}, Access::Mode::Atomic, Type, C.Site)) {
+    // One for the whole system is there to be shared with a running host.
+    A->Volatile |= C.Callee->getName().ends_with("_system");
+    A->Exchanges = nameOf(C).starts_with("atomicExch");
+    A->Value = A->Exchanges ? Operands[1] : Value;
+  }
+  E.forget(C.Values[0], E.Pool.constant(E.typeRef(Type).bytes()));
+  const std::optional<Scalar> Plain = E.scalarOf(C.ResultType);
+  llvm::append_range(Operands, E.Heap.DeviceLoops);
+  Operands.push_back(E.threadRank());
+  C.Result = E.Pool.make(Op::Ticket, Operands, E.kernel().Events.size(),
+                         Plain ? Plain->range() : Range{});
+  if (C.Destination)
+    E.fillFrom(C.Result, C.Destination, C.ResultType);
+  return true;
+}
+
+bool cachedLoad(Evaluator &E, Call &C) {
+  if (!C.Destination) {
+    C.Result = E.load({C.Values[0]}, C.ResultType, C.Site);
+    return true;
+  }
+  const Term Value = E.digest(C.Values[0], C.ResultType);
+  for (Access *A :
+       E.access({C.Values[0]}, Access::Mode::Read, C.ResultType, C.Site))
+    A->Value = Value;
+  E.fillFrom(Value, C.Destination, C.ResultType);
+  return true;
+}
+
+bool cachedStore(Evaluator &E, Call &C) {
+  const QualType Type = C.Callee->getParamDecl(1)->getType();
+  const Term Value = E.valueOf(C, 1);
+  for (Access *A : E.access({C.Values[0]}, Access::Mode::Write, Type, C.Site))
+    A->Value = Value;
+  E.fillFrom(Value, C.Values[0], Type);
+  return true;
+}
+
+bool toShared(Evaluator & /*E*/, Call &C) {
+  C.Result = sharedAddress(C.Values[0]);
+  return true;
+}
+
+template <Summary Inner> bool inKernel(Evaluator &E, Call &C) {
+  return E.onDevice() && Inner(E, C);
+}
+
+constexpr auto Entries = std::to_array<SummaryEntry>({
+    {"__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or", 0,
+     inKernel<blockBarrier>},
+    {"__threadfence __threadfence_block __threadfence_system "
+     "__nv_atomic_thread_fence",
+     0, inKernel<fence>},
+    {"__syncwarp", 1, inKernel<warpBarrier>},
+    {"__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync", 4,
+     inKernel<warpShuffle>},
+    {"__shfl __shfl_up __shfl_down __shfl_xor", 3, inKernel<warpShuffle>},
+    {"__ballot_sync __any_sync __all_sync __ballot __any __all", 1,
+     inKernel<vote>},
+    {"__activemask", 0, inKernel<activeMask>},
+    {"__reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync "
+     "__reduce_or_sync __reduce_xor_sync __match_any_sync __match_all_sync",
+     2, inKernel<combine>},
+    {"atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec "
+     "atomicCAS atomicAnd atomicOr atomicXor",
+     2, inKernel<atomic>},
+    {"__ldg __ldca __ldcg __ldcs __ldlu", 1, inKernel<cachedLoad>},
+    {"__stcg __stcs __stwb __stwt", 2, inKernel<cachedStore>},
+    {"__cvta_generic_to_shared", 1, inKernel<toShared>},
+});
+
+Term sourceLane(StringRef Name, Term Lane, Term Selector, Term Width) {
+  const Term Within = Lane % Width;
+  if (Name.contains("_up"))
+    return select(less(Within, Selector), Lane, Lane - Selector);
+  if (Name.contains("_down"))
+    return select(less(Within + Selector, Width), Lane + Selector, Lane);
+  if (!Name.contains("_xor"))
+    return Lane - Within + bitAnd(Selector, Width - 1);
+  // A lane may read from an earlier part of the warp, but not a later one.
+  const Term Partner = bitXor(Lane, Selector);
+  return select(less(Partner, Lane - Within + Width), Partner, Lane);
+}
+
+void deliver(Evaluator &E, Call &C, Term Value) {
+  if (C.Destination)
+    E.fillFrom(Value, C.Destination, C.ResultType);
+  else
+    C.Result = Value;
+}
+
+} // namespace
+
+WarpOperation &shuffle(Evaluator &E, Call &C, size_t Index, Term Width) {
+  const Term Value = E.valueOf(C, Index);
+  const Term Rank = E.threadRank();
+  const Term Lane = Rank % WarpSize;
+  auto &Event = E.emit<WarpOperation>(C.Site);
+  Event.Width = Width;
+  Event.Source =
+      Rank - Lane + sourceLane(nameOf(C), Lane, C.Values[Index + 1], Width);
+  Event.Result = E.Pool.make(Op::Shuffle, {Value, Event.Source});
+  const Object *Pointee = soleObject(Value);
+  deliver(E, C, Pointee ? E.Heap.unknown(Scalar::pointer()) : Event.Result);
+  return Event;
+}
+
+void agree(Evaluator &E, Call &C, Term Seed, Term Size) {
+  const Term Rank = E.threadRank();
+  const Term Shared = E.Pool.make(
+      Op::Shuffle, {applied("collective", Seed), Rank - Rank % Size});
+  const std::optional<Scalar> Plain = E.scalarOf(C.ResultType);
+  deliver(E, C, Plain ? E.Heap.derived(Shared, *Plain) : Shared);
+}
+
+llvm::ArrayRef<SummaryEntry> intrinsicSummaries() { return Entries; }
+
+} // namespace cudatidy

@@ -1,0 +1,265 @@
+#include "evaluator/library/Library.h"
+
+#include "evaluator/library/Summaries.h"
+#include "frontend/CudaDecls.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+llvm::StringSet<> wordsOf(StringRef Text) {
+  llvm::StringSet<> Words;
+  for (const StringRef Word : llvm::split(Text, ' '))
+    Words.insert(Word);
+  return Words;
+}
+
+StringRef identifier(const NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : StringRef();
+}
+
+StringRef namespaceOf(const Decl &D) {
+  StringRef Outermost;
+  for (const DeclContext *C = D.getDeclContext(); C; C = C->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
+      Outermost = Namespace->getName();
+  return Outermost;
+}
+
+StringRef classOf(const FunctionDecl &Function) {
+  return identifier(dyn_cast<CXXRecordDecl>(Function.getDeclContext()));
+}
+
+StringRef plainName(StringRef Name) {
+  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2"})
+    Name.consume_back(Suffix);
+  // An atomic's scope.
+  return Name.starts_with("atomic") ? Name.split('_').first : Name;
+}
+
+std::string memberName(const FunctionDecl &Function) {
+  if (isa<CXXConstructorDecl>(Function))
+    return "new";
+  if (isa<CXXDestructorDecl>(Function))
+    return "delete";
+  if (isa<CXXConversionDecl>(Function))
+    return "convert";
+  return plainName(Function.getNameAsString()).str();
+}
+
+const llvm::StringMap<const SummaryEntry *> &table() {
+  static const auto Table = [] {
+    llvm::StringMap<const SummaryEntry *> All;
+    for (const auto Entries :
+         {runtimeMemorySummaries(), runtimeControlSummaries(),
+          cLibrarySummaries(), mathSummaries(), containerSummaries(),
+          intrinsicSummaries(), asyncCopySummaries(), groupSummaries(),
+          collectiveSummaries(), deviceAlgorithmSummaries(), tensorSummaries()})
+      for (const SummaryEntry &Entry : Entries)
+        for (const StringRef Name : llvm::split(Entry.Names, ' '))
+          if (!Name.empty())
+            All[Name] = &Entry;
+    return All;
+  }();
+  return Table;
+}
+
+/// The names that \p Function may be listed under, the most specific first.
+std::vector<std::string> keysOf(const FunctionDecl &Function) {
+  const std::string Space = namespaceOf(Function).str();
+  const std::string Class = classOf(Function).str();
+  const std::string Name = memberName(Function);
+  if (!Class.empty())
+    return {Space + "::" + Class + "::" + Name, Space + "::" + Class + "::*",
+            Space + "::*::" + Name};
+  StringRef Bare = Name;
+  Bare.consume_front("__builtin_");
+  if (Space.empty())
+    return {Name, Bare.str()};
+  if (Space == "std" || Space == "cuda" || Space == "thrust")
+    return {Space + "::" + Name, Name};
+  return {Space + "::" + Name};
+}
+
+/// Whether \p Type is a library's stand-in for a number or a vector of them.
+bool isNumberClass(QualType Type) {
+  const CXXRecordDecl *Class = Type.getNonReferenceType()->getAsCXXRecordDecl();
+  const StringRef Name = identifier(Class);
+  return Name.starts_with("__half") || Name.starts_with("__nv_") ||
+         Name == "complex" || Name == "Half" || Name == "BFloat16";
+}
+
+bool updatesNumber(const FunctionDecl &Function) {
+  const OverloadedOperatorKind Operator = Function.getOverloadedOperator();
+  if (Function.isTrivial() ||
+      (!CXXOperatorCallExpr::isAssignmentOp(Operator) &&
+       Operator != OO_PlusPlus && Operator != OO_MinusMinus))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return isNumberClass(Method ? Method->getFunctionObjectParameterType()
+                              : Function.getParamDecl(0)->getType());
+}
+
+/// Whether a value of \p Type leads to no other memory.
+bool isSelfContained(QualType Type) {
+  if (Type->isArithmeticType() || Type->isEnumeralType() || isNumberClass(Type))
+    return true;
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->getNumBases() == 0 &&
+         llvm::all_of(Class->fields(), [](const FieldDecl *Field) {
+           return Field->getType()->isArithmeticType();
+         });
+}
+
+} // namespace
+
+StringRef nameOf(const Call &C) { return plainName(identifier(C.Callee)); }
+
+QualType pointeeOf(const Call &C, size_t Index) {
+  const Expr *Argument = C.Arguments[Index];
+  while (Argument && Argument->getType()->isVoidPointerType()) {
+    const auto *Cast = dyn_cast<CastExpr>(Argument->IgnoreParens());
+    Argument = Cast ? Cast->getSubExpr() : nullptr;
+  }
+  return Argument ? Argument->getType()->getPointeeType() : QualType();
+}
+
+const ClassTemplateSpecializationDecl *instanceOf(QualType Type) {
+  return dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+      (Type->isPointerType() ? Type->getPointeeType()
+                             : Type.getNonReferenceType())
+          ->getAsCXXRecordDecl());
+}
+
+Term argumentNamed(const Call &C, StringRef Name, Term Otherwise) {
+  for (const auto [Parameter, Value] :
+       llvm::zip(C.Callee->parameters(), C.Values))
+    if (identifier(Parameter) == Name)
+      return Value;
+  return Otherwise;
+}
+
+Allocation &allocateObject(Evaluator &E, Call &C, Space Where, Family From,
+                           Term Bytes) {
+  auto &Event = emitApi<Allocation>(E, C);
+  Event.Made = &E.Heap.fresh(Where, Bytes, E.Guard);
+  Event.Made->Origin = Event.At;
+  Event.From = From;
+  return Event;
+}
+
+llvm::SmallVector<Access *, 2> accessBytes(Evaluator &E, const Call &C,
+                                           Term Pointer, int64_t Bytes,
+                                           Access::Mode How) {
+  llvm::SmallVector<Access *, 2> Added =
+      E.access({Pointer}, How, E.context().CharTy, C.Site);
+  for (Access *A : Added)
+    A->Width = Bytes;
+  return Added;
+}
+
+bool isInLibrary(const FunctionDecl &Callee) {
+  return !Place::of(Callee).isUserCode() || Callee.getBuiltinID() != 0;
+}
+
+Summary findSummary(const FunctionDecl &Callee) {
+  // Projects carry their own copies of CUB.
+  if (!isInLibrary(*Callee.getFirstDecl()) && namespaceOf(Callee) != "cub")
+    return nullptr;
+  for (const std::string &Key : keysOf(Callee))
+    if (const SummaryEntry *Entry = table().lookup(Key))
+      return Callee.getNumParams() >= Entry->Parameters ||
+                     (Callee.isVariadic() && Callee.getBuiltinID() != 0)
+                 ? Entry->Summarise
+                 : nullptr;
+  if (updatesNumber(Callee))
+    return updateNumber;
+  return identifier(&Callee).starts_with("cuda") &&
+                 Callee.getReturnType()->isEnumeralType()
+             ? otherRuntimeCall
+             : nullptr;
+}
+
+bool isAboutTheGpu(const FunctionDecl &Callee) {
+  const StringRef Space = namespaceOf(Callee);
+  return (Space == "thrust" || Space == "cub" || Space == "at") &&
+         findSummary(Callee);
+}
+
+bool isWorthEntering(const FunctionDecl &Definition) {
+  static const llvm::StringSet<> Classes = wordsOf(
+      "dim3 unique_ptr __uniq_ptr_impl __uniq_ptr_data default_delete tuple "
+      "_Tuple_impl _Head_base pair array __array_traits __normal_iterator "
+      "initializer_list reference_wrapper numeric_limits integral_constant "
+      "__shared_ptr_access span __extent_storage aligned_size_t ArrayRef "
+      "HeaderOnlyArrayRef "
+      "TensorAccessor TensorAccessorBase GenericPackedTensorAccessor "
+      "GenericPackedTensorAccessorBase");
+  static const llvm::StringSet<> Functions = wordsOf(
+      "get __get_helper swap exchange __exchange make_unique make_pair "
+      "make_tuple tie forward_as_tuple begin end size data ref cref invoke "
+      "__invoke __invoke_impl apply __apply_impl");
+  const StringRef Space = namespaceOf(Definition);
+  if (!classOf(Definition).empty())
+    return Space != "thrust" && Classes.contains(classOf(Definition));
+  if (Space.empty())
+    return identifier(&Definition).starts_with("make_") &&
+           !isNumberClass(Definition.getReturnType());
+  if (Definition.isOverloadedOperator())
+    return Space != "thrust" && Classes.contains(identifier(instanceOf(
+                                    Definition.getParamDecl(0)->getType())));
+  return (Space == "std" || Space == "cuda") &&
+         Functions.contains(identifier(&Definition));
+}
+
+bool isStandardLibrary(const FunctionDecl &Callee) {
+  static const llvm::StringSet<> Headers =
+      wordsOf("assert ctype errno fcntl getopt locale math mathcalls new omp "
+              "stat stdio stdio2 stdlib string strings time unistd wchar "
+              "math_functions common_functions");
+  const StringRef Space = namespaceOf(Callee);
+  if (Space == "std" || Space == "__gnu_cxx" || Callee.getBuiltinID() != 0)
+    return true;
+  const SourceManager &Sources = Callee.getASTContext().getSourceManager();
+  return Headers.contains(llvm::sys::path::stem(
+      Sources.getFilename(Sources.getExpansionLoc(Callee.getLocation()))));
+}
+
+bool isPureLibraryFunction(const FunctionDecl &Callee) {
+  if (!isInLibrary(Callee) || Callee.isVariadic() || maySynchronise(Callee) ||
+      Callee.getReturnType()->isReferenceType() ||
+      (executionOf(Callee) == Execution::Host && !isStandardLibrary(Callee)))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  if (Method && !Method->isStatic() &&
+      (!isSelfContained(Method->getFunctionObjectParameterType()) ||
+       (!Method->isConst() && !isa<CXXConstructorDecl>(Method))))
+    return false;
+  return (isa<CXXConstructorDecl>(Callee) ||
+          isSelfContained(Callee.getReturnType())) &&
+         llvm::all_of(Callee.parameters(), [](const ParmVarDecl *Parameter) {
+           const QualType Type = Parameter->getType();
+           return isSelfContained(Type.getNonReferenceType()) &&
+                  (!Type->isLValueReferenceType() ||
+                   Type->getPointeeType().isConstQualified());
+         });
+}
+
+bool maySynchronise(const FunctionDecl &Callee) {
+  const StringRef Space = namespaceOf(Callee);
+  const std::string Name = Callee.getQualifiedNameAsString();
+  if (Space.empty() || Space == "std" || Space == "cuda" || Space == "cub" ||
+      Space == "thrust" || Space == "nvcuda" || Space == "c10")
+    return llvm::any_of(
+        std::array{"barrier", "pipeline", "latch", "semaphore", "atomic",
+                   "async", "Synchronize", "cluster", "Block", "Grid", "Sync"},
+        [&](StringRef Hint) { return StringRef(Name).contains(Hint); });
+  return true;
+}
+
+} // namespace cudatidy

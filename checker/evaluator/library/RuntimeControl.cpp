@@ -1,0 +1,278 @@
+// The runtime's streams, events, launches and queries.
+#include "evaluator/library/Summaries.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+/// What a GPU may say of itself, as a field of `cudaDeviceProp` or by
+/// attribute.
+struct Property {
+  StringRef Field;
+  StringRef Attribute;
+  Range Values;
+};
+
+constexpr auto Properties = std::to_array<Property>({
+    {"warpSize", "cudaDevAttrWarpSize", Range::of(WarpSize)},
+    {"maxThreadsPerBlock", "cudaDevAttrMaxThreadsPerBlock",
+     Range::of(MaxThreadsPerBlock)},
+    {"sharedMemPerBlock", "cudaDevAttrMaxSharedMemoryPerBlock",
+     Range::of(DefaultSharedBytes)},
+    {"sharedMemPerBlockOptin",
+     "cudaDevAttrMaxSharedMemoryPerBlockOptin",
+     {DefaultSharedBytes, 227 * KiB}},
+    {"maxThreadsPerMultiProcessor",
+     "cudaDevAttrMaxThreadsPerMultiProcessor",
+     {1024, 2048}},
+    {"multiProcessorCount", "cudaDevAttrMultiProcessorCount", {1, 255}},
+    // Code that asks is prepared for either answer, and only this one can fail.
+    {"pageableMemoryAccess", "cudaDevAttrPageableMemoryAccess", Range::of(0)},
+    {"major", "cudaDevAttrComputeCapabilityMajor", {3, 15}},
+    {"minor", "cudaDevAttrComputeCapabilityMinor", {0, 9}},
+});
+
+/// The compute capabilities that run the device code as \p Run sees it.
+Range capabilitiesOf(const HostRun &Run) {
+  constexpr int64_t Highest = 159;
+  if (!Run.Device || Run.Source->Devices.size() == 1)
+    return {0, Highest};
+  Range Result = {Run.Device->Archs.front().Number, Highest};
+  for (const Arch Target : Run.Source->Settings.Archs)
+    if (Target > Run.Device->Archs.back())
+      Result.High = std::min<int64_t>(Result.High, Target.Number - 1);
+  return Result;
+}
+
+Term valueOf(const Evaluator &E, const Property &P) {
+  const Range Capabilities = capabilitiesOf(E.run());
+  const Range Majors = {Capabilities.Low / 10, Capabilities.High / 10};
+  Range Values = P.Values;
+  if (P.Field == "major")
+    Values = Values.meet(Majors);
+  else if (P.Field == "minor" && Majors.Low == Majors.High)
+    Values = {Capabilities.Low % 10, Capabilities.High % 10};
+  return Values.Low == Values.High ? E.Pool.constant(Values.Low)
+                                   : E.Pool.input(Values);
+}
+
+StringRef enumeratorOf(const Call &C, size_t Index) {
+  const auto *Enum = C.Callee->getParamDecl(Index)->getType()->getAsEnumDecl();
+  if (Enum && C.Values[Index].constant())
+    for (const EnumConstantDecl *Constant : Enum->enumerators())
+      if (Constant->getInitVal() == C.Values[Index].value())
+        return Constant->getName();
+  return {};
+}
+
+/// Calls \p Visit with the address of each field of the struct at argument 0.
+void forEachField(const Evaluator &E, const Call &C,
+                  llvm::function_ref<void(const FieldDecl &, Term)> Visit) {
+  const QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
+  if (!Type.isNull() && Type->getAsRecordDecl())
+    for (const FieldDecl *Field : Type->getAsRecordDecl()->fields())
+      Visit(*Field, C.Values[0] + static_cast<int64_t>(
+                                      E.context().getFieldOffset(Field) / 8));
+}
+
+/// A call that only answers through its pointers to numbers and structs.
+bool query(Evaluator &E, Call &C) {
+  for (const auto [Parameter, Value] :
+       llvm::zip(C.Callee->parameters(), C.Values)) {
+    const QualType Answer = Parameter->getType()->getPointeeType();
+    if (!Answer.isNull() && !Answer.isConstQualified() &&
+        E.typeRef(Answer).bytes() != 0)
+      E.forget(Value, E.Pool.constant(E.typeRef(Answer).bytes()));
+  }
+  if (C.ResultType->isEnumeralType())
+    C.Result = E.Pool.constant(0);
+  return true;
+}
+
+bool deviceProperties(Evaluator &E, Call &C) {
+  query(E, C);
+  forEachField(E, C, [&](const FieldDecl &Field, Term Address) {
+    const std::optional<Scalar> Type = E.scalarOf(Field.getType());
+    for (const Property &P : Properties)
+      if (P.Field == Field.getName() && Type)
+        E.poke({Address}, valueOf(E, P), *Type);
+    if (Field.getName() != "maxThreadsDim" && Field.getName() != "maxGridSize")
+      return;
+    for (const auto [Axis, Limit] : llvm::enumerate(
+             Field.getName() == "maxGridSize" ? MaxGridExtent : MaxBlockExtent))
+      E.poke({Address + static_cast<int64_t>(Axis * 4)}, E.Pool.constant(Limit),
+             Scalar::integer());
+  });
+  return true;
+}
+
+bool deviceAttribute(Evaluator &E, Call &C) {
+  query(E, C);
+  for (const Property &P : Properties)
+    if (P.Attribute == enumeratorOf(C, 1))
+      E.poke({C.Values[0]}, valueOf(E, P), Scalar::integer());
+  return true;
+}
+
+bool residentBlocks(Evaluator &E, Call &C) {
+  query(E, C);
+  E.poke({C.Values[0]}, E.Pool.input({1, 32}), Scalar::integer());
+  return true;
+}
+
+bool kernelAttribute(Evaluator &E, Call &C) {
+  const StringRef Attribute = enumeratorOf(C, 1);
+  if (!Attribute.empty() &&
+      Attribute != "cudaFuncAttributeMaxDynamicSharedMemorySize")
+    return query(E, C);
+  auto &Event = emitApi<SharedOptIn>(E, C);
+  Event.Kernel = C.Values[0];
+  Event.Bytes = C.Values[2];
+  return true;
+}
+
+template <Space Kind> bool create(Evaluator &E, Call &C) {
+  if (E.onDevice())
+    return false;
+  Allocation &Event = allocateObject(
+      E, C, Kind, Kind == Space::Stream ? Family::Stream : Family::Event, {});
+  Event.Flags = C.Values.size() > 1 ? C.Values[1] : E.Pool.constant(0);
+  Event.Destination = C.Values[0];
+  const auto *Address = dyn_cast_if_present<UnaryOperator>(C.Arguments[0]);
+  E.store({C.Values[0]}, Event.Made->Address, E.context().VoidPtrTy,
+          Address ? Address->getSubExpr() : C.Site);
+  return true;
+}
+
+bool wait(Evaluator &E, Call &C) {
+  if (E.onDevice())
+    return false;
+  emitApi<Wait>(E, C).For = C.Values.empty() ? Term() : C.Values[0];
+  return true;
+}
+
+/// Code that polls goes on only once the work is done.
+bool poll(Evaluator &E, Call &C) {
+  const bool Known = wait(E, C);
+  C.Result = {};
+  return Known;
+}
+
+bool streamWait(Evaluator &E, Call &C) {
+  if (E.onDevice())
+    return false;
+  auto &Event = emitApi<Wait>(E, C);
+  Event.Waiter = C.Values[0];
+  Event.For = C.Values[1];
+  return true;
+}
+
+bool record(Evaluator &E, Call &C) {
+  if (E.onDevice())
+    return false;
+  auto &Event = emitApi<Record>(E, C);
+  Event.Marker = C.Values[0];
+  Event.Stream = C.Values[1];
+  return true;
+}
+
+bool elapsedTime(Evaluator &E, Call &C) {
+  for (const Term Marker : {C.Values[1], C.Values[2]}) {
+    auto &Event = emitApi<Wait>(E, C);
+    Event.For = Marker;
+    Event.Expects = true;
+  }
+  return query(E, C);
+}
+
+bool launchPacked(Evaluator &E, Call &C) {
+  E.launch({.Kernel = C.Values[0],
+            .Grid = E.extentsAt(C.Values[1]),
+            .Block = E.extentsAt(C.Values[2]),
+            .SharedBytes = C.Values[4],
+            .Stream = C.Values[5],
+            .PackedArguments = C.Values[3],
+            .Function = nameOf(C),
+            .Cooperative = nameOf(C).contains("Cooperative")},
+           C.Site);
+  C.Result = E.Pool.constant(0);
+  return true;
+}
+
+bool launchConfigured(Evaluator &E, Call &C) {
+  LaunchRequest Request = {.Kernel = C.Values[1], .Function = nameOf(C)};
+  forEachField(E, C, [&](const FieldDecl &Field, Term Address) {
+    if (Field.getName() == "gridDim")
+      Request.Grid = E.extentsAt(Address);
+    else if (Field.getName() == "blockDim")
+      Request.Block = E.extentsAt(Address);
+    else if (Field.getName() == "dynamicSmemBytes")
+      Request.SharedBytes = E.peek({Address}, Scalar::size());
+    else if (Field.getName() == "stream")
+      Request.Stream = E.peek({Address}, Scalar::pointer());
+  });
+  const auto *Kernel = C.Callee->getParamDecl(1)
+                           ->getType()
+                           ->getPointeeType()
+                           ->getAs<FunctionProtoType>();
+  if (!Request.Stream ||
+      (Kernel ? Kernel->getNumParams() + 2 : 3) != C.Values.size())
+    return otherRuntimeCall(E, C);
+  if (!Kernel)
+    Request.PackedArguments = C.Values[2];
+  for (size_t I = 2; Kernel && I < C.Values.size(); ++I) {
+    const QualType Wanted = Kernel->getParamType(I - 2);
+    const QualType Given = C.Arguments[I]->getType();
+    if (!E.scalarOf(Wanted) || Given->isArrayType())
+      Request.Arguments.push_back(C.Values[I]);
+    else
+      Request.Arguments.push_back(E.convert(E.valueOf(C, I), Given, Wanted));
+  }
+  E.launch(Request, C.Site);
+  C.Result = E.Pool.constant(0);
+  return true;
+}
+
+constexpr auto Entries = std::to_array<SummaryEntry>({
+    {"cudaGetLastError cudaPeekAtLastError cudaGetErrorString cudaGetErrorName "
+     "cudaGetDevice cudaSetDevice cudaGetDeviceCount cudaSetDeviceFlags "
+     "cudaDeviceGetLimit cudaDeviceSetLimit cudaDeviceSetCacheConfig "
+     "cudaFuncSetCacheConfig cudaFuncGetAttributes cudaMemGetInfo "
+     "cudaDriverGetVersion cudaRuntimeGetVersion cudaGetSymbolSize "
+     "cudaDeviceCanAccessPeer cudaDeviceEnablePeerAccess cudaMemAdvise "
+     "cudaMemPrefetchAsync cudaDeviceGetStreamPriorityRange cudaProfilerStart "
+     "cudaProfilerStop cudaHostUnregister cudaOccupancyMaxPotentialBlockSize "
+     "cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion",
+     0, query},
+    {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", 1, residentBlocks},
+    {"cudaGetDeviceProperties", 1, deviceProperties},
+    {"cudaDeviceGetAttribute", 2, deviceAttribute},
+    {"cudaFuncSetAttribute", 3, kernelAttribute},
+    {"cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority",
+     1, create<Space::Stream>},
+    {"cudaEventCreate cudaEventCreateWithFlags", 1, create<Space::Event>},
+    {"cudaDeviceSynchronize cudaThreadSynchronize cudaStreamSynchronize "
+     "cudaEventSynchronize",
+     0, wait},
+    {"cudaStreamQuery cudaEventQuery", 1, poll},
+    {"cudaStreamWaitEvent", 2, streamWait},
+    {"cudaEventRecord cudaEventRecordWithFlags", 2, record},
+    {"cudaEventElapsedTime", 3, elapsedTime},
+    {"cudaLaunchKernel cudaLaunchCooperativeKernel", 6, launchPacked},
+    {"cudaLaunchKernelEx cudaLaunchKernelExC", 2, launchConfigured},
+});
+
+} // namespace
+
+bool otherRuntimeCall(Evaluator &E, Call &C) {
+  E.opaque(C);
+  if (C.ResultType->getAsEnumDecl() &&
+      C.ResultType->getAsEnumDecl()->getName() == "cudaError")
+    C.Result = E.Pool.constant(0);
+  return true;
+}
+
+llvm::ArrayRef<SummaryEntry> runtimeControlSummaries() { return Entries; }
+
+} // namespace cudatidy

@@ -1,0 +1,72 @@
+// The tables of summaries, and what their authors share.
+#pragma once
+
+#include "evaluator/Evaluator.h"
+
+namespace cudatidy {
+
+struct SummaryEntry {
+  /// Separated by spaces. A name is `function`, `namespace::function` or
+  /// `namespace::Class::member`, with only the outermost namespace. A class or
+  /// a member may be `*`; a constructor is `new`, a destructor `delete` and a
+  /// conversion `convert`.
+  llvm::StringRef Names;
+  unsigned Parameters; ///< At least.
+  Summary Summarise;
+};
+
+llvm::ArrayRef<SummaryEntry> runtimeMemorySummaries();
+llvm::ArrayRef<SummaryEntry> runtimeControlSummaries();
+llvm::ArrayRef<SummaryEntry> cLibrarySummaries();
+llvm::ArrayRef<SummaryEntry> mathSummaries();
+llvm::ArrayRef<SummaryEntry> containerSummaries();
+llvm::ArrayRef<SummaryEntry> intrinsicSummaries();
+llvm::ArrayRef<SummaryEntry> asyncCopySummaries();
+llvm::ArrayRef<SummaryEntry> groupSummaries();
+llvm::ArrayRef<SummaryEntry> collectiveSummaries();
+llvm::ArrayRef<SummaryEntry> deviceAlgorithmSummaries();
+llvm::ArrayRef<SummaryEntry> tensorSummaries();
+
+/// For a function of the runtime that has no summary of its own.
+bool otherRuntimeCall(Evaluator &E, Call &C);
+/// For `=`, `+=` and the like on a library's number type, such as `__half`.
+bool updateNumber(Evaluator &E, Call &C);
+
+/// The callee's name, less the suffix that the toolkit's macros may add.
+llvm::StringRef nameOf(const Call &C);
+/// What argument \p Index pointed to before any conversion to `void *`.
+clang::QualType pointeeOf(const Call &C, size_t Index);
+/// The class template specialisation that \p Type is or points to, or null.
+const clang::ClassTemplateSpecializationDecl *instanceOf(clang::QualType Type);
+
+/// The argument for the parameter called \p Name, or else \p Otherwise.
+Term argumentNamed(const Call &C, llvm::StringRef Name, Term Otherwise = {});
+
+/// Adds the event for a call of the runtime, which is taken to succeed.
+template <typename T> T &emitApi(Evaluator &E, Call &C) {
+  T &Added = E.emit<T>(C.Site);
+  Added.Function = nameOf(C);
+  Added.Call = llvm::dyn_cast_if_present<clang::CallExpr>(C.Site);
+  C.Result = E.Pool.constant(0);
+  return Added;
+}
+
+inline ByteCount byteCount(const Evaluator &E, const Call &C, size_t Index) {
+  return {C.Values[Index], C.Arguments[Index], E.scaleOf(C.Values[Index])};
+}
+
+/// Makes an object and the event of its allocation.
+Allocation &allocateObject(Evaluator &E, Call &C, Space Where, Family From,
+                           Term Bytes);
+
+/// Records an access of \p Bytes bytes that a library makes.
+llvm::SmallVector<Access *, 2> accessBytes(Evaluator &E, const Call &C,
+                                           Term Pointer, int64_t Bytes,
+                                           Access::Mode How);
+
+/// Gives \p C the value of its argument \p Index in another lane.
+WarpOperation &shuffle(Evaluator &E, Call &C, size_t Index, Term Width);
+/// Gives \p C a result that all of each \p Size consecutive threads agree on.
+void agree(Evaluator &E, Call &C, Term Seed, Term Size);
+
+} // namespace cudatidy

@@ -1,0 +1,203 @@
+#include "execution/LoopNest.h"
+
+#include "logic/Rewrite.h"
+
+#include <numeric>
+
+using llvm::dyn_cast;
+
+namespace cudatidy {
+namespace {
+
+bool waitsForBlock(const Event &E) {
+  const auto *Wait = dyn_cast<Barrier>(&E);
+  return Wait && Wait->Among != Barrier::Scope::Group;
+}
+
+bool changesIn(const Loop &L, Term T) {
+  return T.depth() >= L.Iteration.depth() && mentions(T, [&](Term Part) {
+           return Part == L.Iteration ||
+                  (Part.symbol() &&
+                   llvm::is_contained(L.Variables, Part.symbol()->Flow));
+         });
+}
+
+} // namespace
+
+llvm::SmallVector<Term, 4> loadsOf(const Access &Read) {
+  llvm::SmallVector<Term, 4> Loads;
+  if (Read.Value)
+    for (const Term Part :
+         Read.Value.is(Op::Apply) ? Read.Value.operands() : Read.Value)
+      if (Part.is(Op::Load))
+        Loads.push_back(Part);
+  return Loads;
+}
+
+LoopNest::LoopNest(const KernelTrace &Code)
+    : Code(Code), Accesses(Code.Events.of<Access>()) {
+  for (const Access *A : Accesses) {
+    if (!A->Target || A->How == Access::Mode::Opaque)
+      continue;
+    ObjectFacts &Facts = Objects[&A->Target->bytes()];
+    Facts.Written |= A->writes();
+    Facts.PlainlyWritten |= A->How == Access::Mode::Write;
+    Facts.Granule =
+        std::gcd(std::gcd(Facts.Granule, A->Width), A->Offset.divisor());
+    if (isShared(*A) && !A->writes())
+      SharedLoads.insert_range(loadsOf(*A));
+  }
+  collectTerms();
+  for (const Loop *L : Code.Events.of<Loop>())
+    describeLoop(*L);
+  findProtocols();
+}
+
+void LoopNest::collectTerms() {
+  std::vector<Term> Values;
+  for (const Event &E : Code.Events.all()) {
+    if (Places.empty() || Places.back() != E.Guard)
+      Places.push_back(E.Guard);
+    if (const auto *A = dyn_cast<Access>(&E)) {
+      Places.insert(Places.end(), {A->Offset, A->Member.Start,
+                                   A->Target ? A->Target->Size : Term()});
+      Values.push_back(A->Value);
+    } else if (const auto *L = dyn_cast<Loop>(&E)) {
+      Places.push_back(L->Continues);
+    } else if (const auto *W = dyn_cast<WarpOperation>(&E)) {
+      Places.insert(Places.end(), {W->Mask, W->Source, W->Width});
+      Values.push_back(W->Result);
+    } else if (const auto *Wide = dyn_cast<Widening>(&E)) {
+      Places.push_back(Wide->Exact);
+    }
+  }
+  llvm::erase(Places, Term());
+  // A replay steps a variable even where it has a closed form.
+  auto Collect = [](std::vector<Term> Roots, llvm::DenseSet<Term> &Seen) {
+    while (!Roots.empty())
+      walk(std::exchange(Roots, {}), [&](Term T) {
+        if (!T.has(OnDeviceLoop) || T.is(Op::Lost) || !Seen.insert(T).second)
+          return false;
+        if (const Recurrence *Flow = T.symbol() ? T.symbol()->Flow : nullptr)
+          Roots.insert(Roots.end(), {Flow->Current, Flow->Initial, Flow->Next});
+        return true;
+      });
+  };
+  Collect(Places, ForPlaces);
+  Collect(Values, ForValues);
+}
+
+bool LoopNest::needsRounds(const Event &E, const Loop &L) const {
+  if (const auto *Wide = dyn_cast<Widening>(&E))
+    return !Wide->Exact.has(OnInput) && !L.Continues.has(OnInput) &&
+           changesIn(L, Wide->Exact);
+  const auto *A = dyn_cast<Access>(&E);
+  if (!A)
+    return !llvm::isa<Loop>(E);
+  if (!A->Target || A->Target->Indirect)
+    return false;
+  if (isShared(*A) || (isGlobal(*A) && about(*A->Target).PlainlyWritten))
+    return true;
+  const bool Checked = A->Target->Size || A->Member.Start ||
+                       (A->Target->Where != Space::Unknown &&
+                        A->Offset.divisor() % A->Alignment != 0);
+  return Checked && !A->Offset.has(OnData) &&
+         (changesIn(L, A->Offset) || (isGlobal(*A) && changesIn(L, A->Guard)));
+}
+
+void LoopNest::describeLoop(const Loop &L) {
+  LoopFacts &Facts = Loops[&L];
+  Facts.IsCounted = true;
+  walk(L.Continues, [&](Term T) {
+    if (T.depth() < L.Iteration.depth())
+      return false;
+    const Recurrence *Flow = T.symbol() ? T.symbol()->Flow : nullptr;
+    if (Flow && T == Flow->Current && Flow->Closed)
+      Facts.Counters.push_back(Flow);
+    else if (Flow && Flow->Current)
+      Facts.IsCounted = false;
+    return !Flow;
+  });
+  for (unsigned I = L.Index + 1; I < L.End; ++I) {
+    const Event &E = Code.Events[I];
+    const auto *A = dyn_cast<Access>(&E);
+    if ((A && A->writes()) || llvm::isa<Barrier, CopyWait>(E) ||
+        (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
+      Facts.Effects.push_back(&E);
+    Facts.IsIdle = Facts.IsIdle && !needsRounds(E, L);
+    Facts.MovesInShared |= A && isShared(*A) &&
+                           (changesIn(L, A->Offset) ||
+                            llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
+                              return Part.has(OnThread) &&
+                                     !Part.has(OnInput | OnBlock) &&
+                                     changesIn(L, Part);
+                            }));
+    Facts.FillsShared |=
+        A && A->writes() && isShared(*A) && changesIn(L, A->Offset);
+  }
+}
+
+void LoopNest::findProtocols() {
+  llvm::DenseMap<Term, const Access *> Signals;
+  std::vector<Term> AtomicOperands;
+  for (const Access *A : Accesses) {
+    if (A->Volatile && !A->writes() && A->Target)
+      for (const Term Load : loadsOf(*A))
+        Signals[Load] = A;
+    if (A->How == Access::Mode::Atomic)
+      AtomicOperands.push_back(A->Value);
+  }
+  const bool Fenced = !Code.Events.of<Fence>().empty();
+  BlocksMayAgree = llvm::any_of(Code.Events.of<Barrier>(),
+                                [](const Barrier *B) {
+                                  return B->Among == Barrier::Scope::Unknown;
+                                }) ||
+                   (Fenced && (!Signals.empty() || !AtomicOperands.empty()));
+  if (Signals.empty() && AtomicOperands.empty())
+    return;
+
+  // A loop that spins on an atomic or a volatile flag may order all that
+  // follows.
+  unsigned GlobalFrom = Code.Events.size();
+  unsigned SharedFrom = GlobalFrom;
+  for (const Loop *L : Code.Events.of<Loop>()) {
+    if (!mentions(L->Continues, [&](Term T) {
+          return T.is(Op::Ticket) || Signals.contains(T);
+        }))
+      continue;
+    GlobalFrom = std::min(GlobalFrom, L->Index);
+    BlocksMayAgree = true;
+    if (llvm::none_of(about(*L).Effects,
+                      [](const Event *E) { return waitsForBlock(*E); }) &&
+        llvm::any_of(Accesses, [&](const Access *A) {
+          return L->contains(*A) && isShared(*A) &&
+                 (A->Volatile || A->How == Access::Mode::Atomic);
+        }))
+      SharedFrom = std::min(SharedFrom, L->Index);
+  }
+  llvm::DenseSet<Term> Expected;
+  walk(AtomicOperands, [&](Term T) { return Expected.insert(T).second; });
+  for (const Access *A : Accesses) {
+    // A first guess for a compare-and-swap, or a test that saves an atomic.
+    const bool Peeks =
+        !A->writes() && llvm::any_of(Accesses, [&](const Access *Other) {
+          return Other->How == Access::Mode::Atomic &&
+                 Other->Target == A->Target && Other->Offset == A->Offset &&
+                 Other->Index > A->Index &&
+                 std::none_of(Code.Events.all().begin() + A->Index,
+                              Code.Events.all().begin() + Other->Index,
+                              waitsForBlock) &&
+                 llvm::any_of(loadsOf(*A), [&](Term Load) {
+                   return Expected.contains(Load) ||
+                          mentions(Other->Guard,
+                                   [&](Term T) { return T == Load; });
+                 });
+        });
+    if (Peeks || A->Index > (isShared(*A) ? SharedFrom : GlobalFrom) ||
+        (A->Guard.has(OnData) &&
+         mentions(A->Guard, [](Term T) { return T.is(Op::Ticket); })))
+      InProtocol.insert(A);
+  }
+}
+
+} // namespace cudatidy

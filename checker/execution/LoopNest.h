@@ -1,0 +1,82 @@
+// What every replay of a kernel needs to know of its events, worked out once.
+#pragma once
+
+#include "trace/HostEvent.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace cudatidy {
+
+class LoopNest {
+public:
+  struct LoopFacts {
+    /// Its test can be evaluated for any round, from `Counters` alone.
+    bool IsCounted = false;
+    std::vector<const Recurrence *> Counters;
+    bool FillsShared = false;
+    /// No round can show a fault that the first does not.
+    bool IsIdle = true;
+    /// Where, or in which threads, it accesses shared memory depends on the
+    /// round.
+    bool MovesInShared = false;
+    /// Its writes, barriers and widened counters, which skipped rounds would
+    /// have had.
+    std::vector<const Event *> Effects;
+  };
+
+  struct ObjectFacts {
+    bool Written = false; ///< Atomically or not.
+    bool PlainlyWritten = false;
+    /// Divides the width and the offset of each access.
+    int64_t Granule = 16;
+  };
+
+  explicit LoopNest(const KernelTrace &Code);
+
+  /// Whether a replay must keep the loop variable \p Variable up to date.
+  [[nodiscard]] bool needs(Term Variable, bool WithValues) const {
+    return Variable && (ForPlaces.contains(Variable) ||
+                        (WithValues && ForValues.contains(Variable)));
+  }
+  [[nodiscard]] const LoopFacts &about(const Loop &L) const {
+    return Loops.find(&L)->second;
+  }
+  [[nodiscard]] ObjectFacts about(const Object &O) const {
+    return Objects.lookup(&O.bytes());
+  }
+
+  const KernelTrace &Code;
+  const std::vector<const Access *> Accesses;
+  /// Every guard, offset, size and mask.
+  std::vector<Term> Places;
+  llvm::DenseSet<Term> SharedLoads;
+  /// Accesses that a lock, a ticket or a retry loop may put in order.
+  llvm::DenseSet<const Access *> InProtocol;
+  /// Fences and atomics, or code that is not modelled, may order the blocks.
+  bool BlocksMayAgree = false;
+
+private:
+  void collectTerms();
+  void describeLoop(const Loop &L);
+  [[nodiscard]] bool needsRounds(const Event &E, const Loop &L) const;
+  void findProtocols();
+
+  llvm::DenseSet<Term> ForPlaces, ForValues;
+  llvm::DenseMap<const Loop *, LoopFacts> Loops;
+  llvm::DenseMap<const Object *, ObjectFacts> Objects;
+};
+
+inline bool isShared(const Access &A) {
+  return A.Target && A.Target->Where == Space::Shared;
+}
+
+/// Whether \p A is to memory that all blocks see.
+inline bool isGlobal(const Access &A) {
+  return A.Target && A.Target->Where != Space::Shared &&
+         A.Target->Where != Space::Local;
+}
+
+/// The loads whose results make up the value that \p Read yields.
+llvm::SmallVector<Term, 4> loadsOf(const Access &Read);
+
+} // namespace cudatidy

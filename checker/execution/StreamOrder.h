@@ -1,0 +1,19 @@
+// Works out which stream work is certain to be done at each point of a host
+// run.
+#pragma once
+
+#include "trace/Uses.h"
+
+namespace cudatidy {
+
+/// Two uses of the same bytes, one a write, that may overlap in time.
+struct Hazard {
+  Use Pending; ///< On a stream.
+  Use Next;    ///< By the host, or on another stream.
+  bool InNextRound = false;
+};
+
+/// Also, with `Of` the event, a time that is read before its event is reached.
+std::vector<Hazard> hazardsOf(const HostRun &Run);
+
+} // namespace cudatidy

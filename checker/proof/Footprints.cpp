@@ -1,0 +1,203 @@
+#include "proof/Footprints.h"
+
+using llvm::dyn_cast;
+
+namespace cudatidy {
+namespace {
+
+constexpr int64_t MostBytes = 256 * KiB;
+constexpr int64_t FootprintCost =
+    40; ///< Of looking at one, against the budget.
+
+/// Who touches a piece of memory: a rank, or one of these.
+constexpr int16_t Nobody = -1;
+constexpr int16_t Several = -2;
+constexpr int16_t FirstWarp = MaxThreadsPerBlock; ///< Several of that warp.
+
+int16_t warpOf(int16_t Owner) {
+  return Owner < 0 || Owner >= FirstWarp
+             ? Owner
+             : static_cast<int16_t>(FirstWarp + (Owner / WarpSize));
+}
+
+int16_t joined(int16_t Old, int16_t Rank) {
+  if (Old == Nobody || Old == Rank)
+    return Rank;
+  return warpOf(Old) == warpOf(Rank) ? warpOf(Rank) : Several;
+}
+
+/// The parts of a barrier's guard that may not hold.
+using Proviso = llvm::SmallVector<Term, 4>;
+
+bool isUnder(const Event &E, const Proviso &Parts) {
+  const llvm::SmallVector<Term, 8> Own = conjuncts(E.Guard);
+  return llvm::all_of(Parts,
+                      [&](Term Part) { return llvm::is_contained(Own, Part); });
+}
+
+/// What one access has touched since the last barrier that surely followed it.
+struct Footprint {
+  const Access *By = nullptr;
+  std::vector<int16_t> Owners;
+  bool Anywhere = false;
+  unsigned Since = 0; ///< The replay's clock at its first touch.
+  bool WarpHasWaited = false;
+  /// Barriers that come between it and any later access that is under them.
+  llvm::SmallVector<Proviso, 1> Shields;
+};
+
+class FootprintMonitor : public Monitor {
+public:
+  FootprintMonitor(Replay &R, Unsettled &Left) : R(R), Left(Left) {}
+
+  void see(const Event &E, const Activity &Who) override {
+    if (const auto *Wait = dyn_cast<Barrier>(&E))
+      wait(*Wait, Who);
+    if (llvm::isa<CopyWait>(E))
+      LastCopyWait = ++R.Clock;
+    const auto *A = dyn_cast<Access>(&E);
+    if (!A || !isShared(*A) || A->How == Access::Mode::Opaque)
+      return;
+    const Column &Offsets = R.Values[A->Offset];
+    const int64_t Size =
+        A->Target->Size ? R.Values[A->Target->Size].Same : NoValue;
+    const bool Known = Who.Possible.find([&](unsigned Rank) {
+      return Offsets[Rank] < 0 || Offsets[Rank] > MostBytes;
+    }) < 0;
+    if (!Known || Who.Possible.find([&](unsigned Rank) {
+          return Offsets[Rank] + A->Width > Size;
+        }) >= 0)
+      Left.Bounds.insert(A);
+    if (R.Kernel.about(*A->Target).Written)
+      touch(*A, Who, Known ? &Offsets : nullptr);
+  }
+
+private:
+  /// Whether \p F was made under \p Parts, in the rounds that are still
+  /// running.
+  [[nodiscard]] bool isCertainAfter(const Footprint &F,
+                                    const Proviso &Parts) const {
+    return isUnder(*F.By, Parts) && llvm::all_of(Parts, [&](Term Part) {
+             return !Part.has(OnDeviceLoop) ||
+                    Part.depth() >= R.RoundStarts.size() ||
+                    F.Since >= R.RoundStarts[Part.depth()];
+           });
+  }
+
+  void wait(const Barrier &B, const Activity &Who) {
+    const bool OfWarp = B.Among == Barrier::Scope::Group;
+    if (B.Among == Barrier::Scope::Unknown ||
+        (OfWarp && B.GroupSize < WarpSize))
+      return;
+    Proviso Parts;
+    for (const Term Part : conjuncts(B.Guard))
+      if (R.Values.truth(Part).first != LaneSet::below(R.Values.count()))
+        Parts.push_back(Part);
+    std::erase_if(Open, [&](Footprint &F) {
+      if (F.By->Async && F.Since >= LastCopyWait)
+        return false;
+      if (!isCertainAfter(F, Parts)) {
+        if (!OfWarp && Who.Possible.count() == R.Values.count() &&
+            !llvm::is_contained(F.Shields, Parts))
+          F.Shields.push_back(Parts);
+        return false;
+      }
+      F.WarpHasWaited = true;
+      return !OfWarp;
+    });
+    R.Values.Work += FootprintCost * std::ssize(Open);
+    if (OfWarp)
+      mergeWaited();
+  }
+
+  /// Keeps one footprint for all that an access touched before a warp's waits.
+  void mergeWaited() {
+    llvm::SmallDenseMap<const Access *, size_t, 16> Places;
+    for (Footprint &F : std::exchange(Open, {})) {
+      const bool Joins = F.WarpHasWaited && F.Shields.empty() && !F.By->Async;
+      const size_t At =
+          Joins ? Places.try_emplace(F.By, Open.size()).first->second
+                : Open.size();
+      if (At == Open.size()) {
+        Open.push_back(std::move(F));
+        continue;
+      }
+      Footprint &Earlier = Open[At];
+      Earlier.Anywhere |= F.Anywhere;
+      Earlier.Owners.resize(std::max(Earlier.Owners.size(), F.Owners.size()),
+                            Nobody);
+      for (auto [Old, New] : llvm::zip(Earlier.Owners, F.Owners))
+        Old = New == Nobody ? Old : joined(Old, New);
+      R.Values.Work += std::ssize(F.Owners) / 4;
+    }
+  }
+
+  static bool canConflict(const Access &A, const Access &B) {
+    if (&A == &B && A.Value && A.overwrites() &&
+        !A.Value.has(OnThread | OnDeviceLoop))
+      return false;
+    return &A.Target->bytes() == &B.Target->bytes() &&
+           (A.writes() || B.writes()) &&
+           (A.How != Access::Mode::Atomic || B.How != Access::Mode::Atomic);
+  }
+
+  /// Calls \p Visit with each piece and rank until it returns true.
+  template <typename Visitor>
+  bool anyPiece(const Access &A, const Activity &Who, const Column &Offsets,
+                Visitor Visit) {
+    const int64_t Granule = R.Kernel.about(*A.Target).Granule;
+    R.Values.Work += Who.Possible.count() * (A.Width / Granule);
+    return Who.Possible.find([&](unsigned Rank) {
+      for (int64_t At = Offsets[Rank]; At < Offsets[Rank] + A.Width;
+           At += Granule)
+        if (Visit(static_cast<size_t>(At / Granule),
+                  static_cast<int16_t>(Rank)))
+          return true;
+      return false;
+    }) >= 0;
+  }
+
+  void touch(const Access &A, const Activity &Who, const Column *Offsets) {
+    auto Own = llvm::find_if(Open, [&](const Footprint &F) {
+      return F.By == &A && F.Shields.empty() && !F.WarpHasWaited;
+    });
+    if (Own == Open.end())
+      Own = Open.insert(Own, {.By = &A, .Since = R.Clock});
+    Own->Anywhere |= !Offsets;
+    if (Offsets)
+      anyPiece(A, Who, *Offsets, [&](size_t Piece, int16_t Rank) {
+        if (Piece >= Own->Owners.size())
+          Own->Owners.resize(Piece + 1, Nobody);
+        Own->Owners[Piece] = joined(Own->Owners[Piece], Rank);
+        return false;
+      });
+    R.Values.Work += FootprintCost * std::ssize(Open);
+    for (const Footprint &F : Open) {
+      if (!canConflict(*F.By, A) || Left.Pairs.contains({F.By, &A}) ||
+          llvm::any_of(F.Shields,
+                       [&](const Proviso &Parts) { return isUnder(A, Parts); }))
+        continue;
+      if (F.Anywhere || !Offsets ||
+          anyPiece(A, Who, *Offsets, [&](size_t Piece, int16_t Rank) {
+            const int16_t Owner =
+                Piece < F.Owners.size() ? F.Owners[Piece] : Nobody;
+            return Owner != Nobody && Owner != Rank &&
+                   !(F.WarpHasWaited && warpOf(Owner) == warpOf(Rank));
+          }))
+        Left.Pairs.insert({F.By, &A});
+    }
+  }
+
+  Replay &R;
+  Unsettled &Left;
+  std::vector<Footprint> Open;
+  unsigned LastCopyWait = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Monitor> watchFootprints(Replay &R, Unsettled &Left) {
+  return std::make_unique<FootprintMonitor>(R, Left);
+}
+
+} // namespace cudatidy

@@ -1,0 +1,200 @@
+// What the evaluator records, on the host and in kernels alike.
+#pragma once
+
+#include "trace/Object.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Casting.h"
+
+#include <memory>
+#include <vector>
+
+namespace cudatidy {
+
+struct Loop;
+
+/// One link of the chain of calls that led to an event.
+struct CallSite {
+  Place At;
+  const clang::FunctionDecl *Callee = nullptr; ///< Null in another unit.
+  const CallSite *Caller = nullptr;
+  std::string Name; ///< The callee's.
+  Term Returns;     ///< When it comes back.
+};
+
+struct Event {
+  enum class Kind : uint8_t {
+    Loop,
+    Access,
+    Widening,
+    IndirectCall,
+    // In kernels.
+    Barrier,
+    Fence,
+    CopyWait,
+    WarpOperation,
+    Exit,
+    // On the host.
+    Allocation,
+    Release,
+    Copy,
+    Fill,
+    Launch,
+    DeviceCall,
+    Wait,
+    Record,
+    Registration,
+    SymbolQuery,
+    SharedOptIn,
+    OpaqueCall,
+  };
+
+  explicit Event(Kind Is) : Is(Is) {}
+  virtual ~Event() = default;
+
+  Kind Is;
+  unsigned Index = 0; ///< In its trace.
+  Place At;           ///< Always in the project's code, if any led here.
+  const CallSite *Via = nullptr;
+  const Loop *Inside = nullptr;
+  /// When it happens, within a round of each loop around it.
+  Term Guard;
+  /// What asserts, and checks that exit or throw, have established by then.
+  Term Facts;
+
+  /// `Guard` and `Facts` together.
+  [[nodiscard]] Term condition() const { return both(Guard, Facts); }
+};
+
+template <Event::Kind K> struct EventOf : Event {
+  EventOf() : Event(K) {}
+  static bool classof(const Event *E) { return E->Is == K; }
+};
+
+/// A loop that was not unrolled. The events of one round, with a symbolic
+/// iteration, follow it in the trace.
+struct Loop : EventOf<Event::Kind::Loop> {
+  unsigned End = 0; ///< The index after its last event.
+  Term Iteration;
+  Term Continues; ///< When a round is followed by another.
+  std::vector<const Recurrence *> Variables;
+
+  [[nodiscard]] bool contains(const Event &E) const {
+    return Index < E.Index && E.Index < End;
+  }
+};
+
+/// An array inside a larger object, which an index may not leave.
+struct MemberArray {
+  const clang::ValueDecl *Decl = nullptr;
+  Term Start; ///< An address in an lvalue, and an offset in an event.
+  int64_t Bytes = 0;
+};
+
+struct Access : EventOf<Event::Kind::Access> {
+  enum class Mode : uint8_t {
+    Read,
+    Write,
+    Atomic,
+    Opaque, ///< Code that is not modelled may do anything to the object.
+  };
+
+  Mode How = Mode::Read;
+  Object *Target = nullptr; ///< Null for an access through a null pointer.
+  Term Aims; ///< The part of the guard under which the pointer leads there.
+  Term Offset;
+  int64_t Width = 1;
+  int64_t Alignment = 1; ///< What the instruction needs.
+  TypeRef Type;
+  Term Value; ///< Read or written; null if not known.
+  MemberArray Member;
+  bool Volatile = false;
+  /// It stands for what a library does, so only its order is exact.
+  bool Summarised = false;
+  bool Exchanges = false; ///< An atomic that stores `Value` whatever was there.
+  /// The write lands at some time before the next `CopyWait`.
+  bool Async = false;
+
+  [[nodiscard]] bool writes() const { return How != Mode::Read; }
+  [[nodiscard]] bool overwrites() const {
+    return How == Mode::Write || Exchanges;
+  }
+};
+
+/// 32-bit arithmetic whose result is widened, or added to a pointer.
+struct Widening : EventOf<Event::Kind::Widening> {
+  Term Exact; ///< The result with unlimited bits.
+  Range Fits;
+  TypeRef Type;
+  bool IntoPointer = false;
+  /// The expression that is widened, for a fix.
+  const clang::Expr *Operand = nullptr;
+};
+
+/// A call through a function pointer or a virtual table.
+struct IndirectCall : EventOf<Event::Kind::IndirectCall> {
+  const Object *Code = nullptr;
+  const clang::FunctionDecl *Virtual = nullptr; ///< Null for a pointer.
+};
+
+struct Barrier : EventOf<Event::Kind::Barrier> {
+  enum class Scope : uint8_t {
+    Block,
+    Grid,
+    Group,   ///< Consecutive threads, `GroupSize` of them.
+    Unknown, ///< Code that is not modelled, which may order anything.
+  };
+
+  Scope Among = Scope::Block;
+  int64_t GroupSize = 0;
+};
+
+struct Fence : EventOf<Event::Kind::Fence> {};
+
+/// A thread waits for its asynchronous copies.
+struct CopyWait : EventOf<Event::Kind::CopyWait> {};
+
+/// A shuffle, vote or other intrinsic that the lanes of a mask run together.
+struct WarpOperation : EventOf<Event::Kind::WarpOperation> {
+  std::string Name;
+  Term Mask;   ///< Null where a library picks the right one.
+  Term Source; ///< The rank in the block of the thread that a shuffle reads.
+  Term Width;
+  Term Result;
+  bool Maskless = false;
+};
+
+/// A thread leaves the kernel early, or a host function gives up on an error.
+struct Exit : EventOf<Event::Kind::Exit> {
+  bool Aborts = false; ///< By a failed assertion or a trap.
+};
+
+/// Events in the order of the program's text, with calls followed.
+class Trace {
+public:
+  [[nodiscard]] unsigned size() const { return Events.size(); }
+  const Event &operator[](unsigned Index) const { return *Events[Index]; }
+
+  [[nodiscard]] auto all() const { return llvm::make_pointee_range(Events); }
+  template <typename T> [[nodiscard]] std::vector<const T *> of() const {
+    std::vector<const T *> Found;
+    for (const Event &E : all())
+      if (const auto *Match = llvm::dyn_cast<T>(&E))
+        Found.push_back(Match);
+    return Found;
+  }
+
+  template <typename T> T &add() {
+    auto Added = std::make_unique<T>();
+    T &Result = *Added;
+    Result.Index = size();
+    Events.push_back(std::move(Added));
+    return Result;
+  }
+  void truncate(unsigned Size) { Events.resize(Size); }
+
+private:
+  std::vector<std::unique_ptr<Event>> Events;
+};
+
+} // namespace cudatidy

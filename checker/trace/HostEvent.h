@@ -1,0 +1,186 @@
+// The events that only host code has.
+#pragma once
+
+#include "frontend/Unit.h"
+#include "trace/Event.h"
+
+#include <array>
+
+namespace clang {
+class BinaryOperator;
+class CallExpr;
+class UnaryExprOrTypeTraitExpr;
+} // namespace clang
+
+namespace cudatidy {
+
+struct ForeignCall;
+
+/// An event that is a call of a library function.
+template <Event::Kind K> struct ApiEvent : EventOf<K> {
+  llvm::StringRef Function;
+  const clang::CallExpr *Call = nullptr; ///< Null for `new` and the like.
+};
+
+/// The `sizeof` that made a number a count of bytes.
+struct Scale {
+  const clang::UnaryExprOrTypeTraitExpr *Sizeof =
+      nullptr; ///< Null if none did.
+  TypeRef Unit;
+  /// The sum in which something with no `sizeof` was added to it, if any.
+  const clang::BinaryOperator *MixedIn = nullptr;
+};
+
+/// An argument that is a count of bytes.
+struct ByteCount {
+  Term Bytes;
+  const clang::Expr *Argument = nullptr;
+  Scale MadeWith;
+};
+
+/// Which function releases what an allocation returns.
+enum class Family : uint8_t {
+  Cuda,
+  CudaHost,
+  Malloc,
+  New,
+  Stream,
+  Event,
+  Container, ///< Its owner's destructor.
+};
+
+struct Allocation : ApiEvent<Event::Kind::Allocation> {
+  Object *Made = nullptr;
+  Family From = Family::Cuda;
+  ByteCount Count;
+  Term Destination; ///< Where the pointer is stored, if not returned.
+  Term Stream;      ///< Set if it is stream-ordered.
+  Term Flags;       ///< Of a stream or an event.
+};
+
+struct Release : ApiEvent<Event::Kind::Release> {
+  Term Pointer;
+  Family By = Family::Cuda;
+  Term Stream; ///< Set if it is stream-ordered.
+};
+
+/// One side of a copy or a fill.
+struct Buffer {
+  Term Pointer;
+  Term Pitch; ///< Set for a two-dimensional one.
+  /// What the argument pointed to before it became `void *`.
+  TypeRef Element;
+  const clang::Expr *Argument = nullptr;
+  bool IsSymbol = false; ///< The function takes a device variable here.
+};
+
+struct Copy : ApiEvent<Event::Kind::Copy> {
+  Buffer To, From;
+  Term Bytes;     ///< Of one row.
+  Term Rows;      ///< 1 unless it is two-dimensional.
+  Term Direction; ///< A `cudaMemcpyKind`.
+  Term Stream;
+  bool Async = false;
+  ByteCount Count;
+  const clang::Expr *DirectionArgument = nullptr;
+};
+
+struct Fill : ApiEvent<Event::Kind::Fill> {
+  Buffer To;
+  Term Value, Bytes, Rows, Stream;
+  bool Async = false;
+  const clang::Expr *ValueArgument = nullptr;
+  ByteCount Count;
+};
+
+using Extents = std::array<Term, 3>;
+
+/// What a kernel does under one launch, for a symbolic thread.
+struct KernelTrace {
+  const clang::FunctionDecl *Kernel = nullptr;
+  const View *Device = nullptr;
+  Trace Events;
+  Extents ThreadIdx, BlockIdx;
+  Extents BlockDim, GridDim; ///< Constants, or symbols for the launch's terms.
+  /// What the kernel asserts of its arguments and its launch.
+  Term Facts;
+  /// The axes that the kernel's own code asks about.
+  std::array<bool, 3> UsesThreadAxis = {}, UsesBlockAxis = {};
+  std::vector<const Object *> SharedObjects;
+  /// False if the work budget ran out or some code did not parse.
+  bool Complete = true;
+
+  [[nodiscard]] int64_t staticSharedBytes() const;
+  /// The thread limit of `__launch_bounds__`, if any.
+  [[nodiscard]] std::optional<int64_t> launchBound() const;
+};
+
+struct Launch : ApiEvent<Event::Kind::Launch> {
+  /// An entry of the array that `cudaLaunchKernel` takes.
+  struct PackedArgument {
+    Term Pointer;
+    TypeRef Pointee; ///< As the array's initialiser has it, if seen.
+  };
+
+  const clang::FunctionDecl *Kernel = nullptr; ///< Null if not known.
+  Extents Grid, Block;
+  Term SharedBytes, Stream;
+  /// A scalar's value, or the address of an aggregate or a reference.
+  std::vector<Term> Arguments;
+  std::vector<PackedArgument> Packed;
+  bool Cooperative = false;
+  /// False for the launch that stands in where the unit has none.
+  bool Visible = true;
+  /// Null if the kernel's body is not in this unit.
+  std::unique_ptr<KernelTrace> Run;
+  /// Set if another unit may have it.
+  std::shared_ptr<const ForeignCall> Exported;
+};
+
+/// An algorithm of Thrust or CUB that runs on the device.
+struct DeviceCall : EventOf<Event::Kind::DeviceCall> {
+  const clang::FunctionDecl *Callee = nullptr;
+  /// An access to the start of each range, and a call of each functor.
+  KernelTrace Run;
+  /// CUB's temporary storage. If it is null, the bytes are what CUB asks for.
+  Term Storage, StorageBytes;
+};
+
+/// The host, or a stream, waits for earlier work.
+struct Wait : ApiEvent<Event::Kind::Wait> {
+  Term For;    ///< A stream or an event; null for the whole device.
+  Term Waiter; ///< A stream; null for the host.
+  /// It only needs the work to be done, as `cudaEventElapsedTime` does.
+  bool Expects = false;
+};
+
+struct Record : ApiEvent<Event::Kind::Record> {
+  Term Marker, Stream;
+};
+
+/// `cudaHostRegister`.
+struct Registration : ApiEvent<Event::Kind::Registration> {
+  Term Pointer;
+};
+
+/// `cudaGetSymbolAddress`.
+struct SymbolQuery : ApiEvent<Event::Kind::SymbolQuery> {
+  Buffer Symbol;
+};
+
+/// A kernel's limit on dynamic shared memory is raised.
+struct SharedOptIn : ApiEvent<Event::Kind::SharedOptIn> {
+  Term Kernel, Bytes;
+};
+
+/// A call whose body is out of sight.
+struct OpaqueCall : ApiEvent<Event::Kind::OpaqueCall> {
+  const clang::FunctionDecl *Callee = nullptr; ///< Null through a pointer.
+  std::vector<Term> Arguments;
+  /// False for the C and C++ libraries, which know nothing of the GPU.
+  bool MayUseCuda = true;
+  /// Set if another unit may define the callee.
+  std::shared_ptr<const ForeignCall> Exported;
+};
+
+} // namespace cudatidy

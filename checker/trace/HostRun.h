@@ -1,0 +1,41 @@
+#pragma once
+
+#include "logic/Solver.h"
+#include "trace/HostEvent.h"
+
+namespace cudatidy {
+
+/// What happens when one host function is called with unknown arguments, for
+/// one view of the device code. It owns everything that its events point to.
+class HostRun {
+public:
+  const Unit *Source = nullptr;
+  const View *Device = nullptr; ///< Null in a plain C++ file.
+  /// Null for the run that only launches a kernel.
+  const clang::FunctionDecl *Entry = nullptr;
+
+  /// Whether to look for what only unlucky values of the unknowns break.
+  bool WantsUnlucky = false;
+
+  /// The names of functions that other units define, sorted.
+  llvm::ArrayRef<std::string> DefinedElsewhere;
+
+  TermPool Terms;
+  std::deque<Object> Objects;
+  std::deque<CallSite> CallSites;
+  Trace Events;
+  /// When the entry returns to its caller.
+  Term Returns;
+  /// What the entry returns, or the address of that; null if nothing.
+  Term Result;
+  /// False if the work budget ran out, so that later events are missing.
+  bool Complete = true;
+
+  /// The launches that the same function makes when `__CUDA_ARCH__` is set, if
+  /// the host has a view of its own.
+  const HostRun *AsDeviceSeesIt = nullptr;
+
+  mutable Solver Logic;
+};
+
+} // namespace cudatidy

@@ -1,0 +1,208 @@
+#include "verdict/Doubts.h"
+
+#include "logic/Rewrite.h"
+
+using llvm::dyn_cast;
+
+namespace cudatidy {
+namespace {
+
+using Kind = Fault::Kind;
+
+constexpr size_t MostUnknowns = 12;
+/// Keeps a size's remainder, whatever the block.
+constexpr int64_t LargeIncrease = int64_t{1} << 22;
+constexpr std::array<int64_t, MostUnknowns> Primes = {3,  5,  7,  11, 13, 17,
+                                                      19, 23, 29, 31, 37, 41};
+
+/// The terms that decide whether and where \p E happens.
+void addTerms(const Event &E, const Launch &Site, std::vector<Term> &Terms) {
+  Terms.push_back(E.Guard);
+  for (const Loop *L = E.Inside; L; L = L->Inside)
+    Terms.push_back(L->Continues);
+  if (const auto *A = dyn_cast<Access>(&E))
+    Terms.push_back(A->Offset);
+  else if (const auto *Wide = dyn_cast<Widening>(&E))
+    Terms.push_back(Wide->Exact);
+  else if (const auto *Operation = dyn_cast<WarpOperation>(&E))
+    llvm::append_values(Terms, Operation->Mask, Operation->Source,
+                        Operation->Width);
+  else if (const auto *L = dyn_cast<Loop>(&E))
+    Terms.push_back(L->Continues);
+  llvm::erase(Terms, Term());
+  if (llvm::any_of(Terms, [](Term T) {
+        return mentions(T, Role::BlockIdx) || mentions(T, Role::Extent);
+      }))
+    llvm::append_range(Terms, Site.Grid);
+}
+
+std::vector<Term> inputsOf(llvm::ArrayRef<Term> Terms) {
+  std::vector<Term> Found = unknownsOf(Terms);
+  // A byte may be a count too, but a flag has been tried both ways already.
+  llvm::erase_if(Found, [](Term T) {
+    return !T.symbol() || T.symbol()->Kind != Role::Input ||
+           T.range().High < std::numeric_limits<int8_t>::max();
+  });
+  return Found;
+}
+
+/// What \p Offset divides by.
+std::vector<Term> divisorsIn(Term Offset) {
+  std::vector<Term> Divisors;
+  walk(Offset, [&](Term T) {
+    if (T.is(Op::Div) || T.is(Op::Mod))
+      Divisors.push_back(T[1]);
+    return true;
+  });
+  return Divisors;
+}
+
+/// The unknowns that \p Terms divide, mask or shift by.
+std::vector<Term> divisorsOf(llvm::ArrayRef<Term> Terms) {
+  std::vector<Term> Operands;
+  walk(Terms, [&](Term T) {
+    if (T.is(Op::Div) || T.is(Op::Mod) || T.is(Op::Shr))
+      Operands.push_back(T[1]);
+    else if (T.is(Op::BitAnd) || T.is(Op::Min) || T.is(Op::Select))
+      llvm::append_range(Operands, T.operands());
+    return true;
+  });
+  return inputsOf(Operands);
+}
+
+/// Whether \p F rests on how unknowns relate to each other, which code out of
+/// sight may settle.
+bool isBeyondJudging(const Fault &F, llvm::ArrayRef<Term> Terms) {
+  constexpr size_t FewUnknowns = 4;
+  if (F.Is == Kind::OutOfBounds && isGlobal(F.access()) && !F.target()->Decl)
+    return F.World->TriedBlock || inputsOf(Terms).size() > FewUnknowns ||
+           !inputsOf(divisorsIn(F.access().Offset)).empty();
+  return F.Is == Kind::Race && F.Block != F.OtherBlock &&
+         (inputsOf(Terms).size() > FewUnknowns || !divisorsOf(Terms).empty());
+}
+
+Doubt all(llvm::ArrayRef<Term> Unknowns, int64_t Value) {
+  Doubt Result;
+  for (const Term Unknown : Unknowns)
+    Result.emplace_back(Unknown, Value);
+  return Result;
+}
+
+/// Strides are wide enough, and no two unknowns are equal by chance.
+std::vector<Doubt> aboutRace(const KernelRun &Run, const Fault &F,
+                             llvm::ArrayRef<Term> Offsets) {
+  std::vector<Term> Bounds;
+  llvm::append_range(Bounds,
+                     llvm::concat<const Term>(Run.Site.Grid, Run.Site.Block));
+  const std::vector<Term> Counts = inputsOf(Bounds);
+  const std::vector<Term> Divisors = divisorsOf(Offsets);
+  std::vector<Doubt> Doubts(2);
+  for (const auto [Unknown, Prime] : llvm::zip(inputsOf(Offsets), Primes)) {
+    const int64_t Now = F.World->Values.valueOf(Unknown);
+    if (!llvm::is_contained(Counts, Unknown) &&
+        !llvm::is_contained(Divisors, Unknown))
+      Doubts[0].emplace_back(Unknown,
+                             (LargeIncrease + Prime * Prime * 1024) * Prime);
+    Doubts[1].emplace_back(Unknown, Now * Prime);
+    Doubts.push_back({{Unknown, Now + LargeIncrease}});
+  }
+  for (const Term Divisor : Divisors)
+    for (const int64_t Value : {int64_t{1}, LargeIncrease}) {
+      Doubt Changed = Doubts[0];
+      Changed.emplace_back(Divisor, Value);
+      Doubts.push_back(std::move(Changed));
+    }
+  return Doubts;
+}
+
+/// Buffers are as large as they need to be, and offsets and counts as small.
+std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
+                               llvm::ArrayRef<Term> Unknowns,
+                               llvm::ArrayRef<Term> Capacities) {
+  const Assignment &Values = F.World->Values;
+  // Any grid covers a size that is small enough. That excuses only a fixed
+  // grid, which was chosen for the sizes that occur.
+  const bool Covers = (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten) &&
+                      !inputsOf(Site.Grid).empty();
+  std::vector<Doubt> Doubts(4);
+  for (const Term Unknown : Unknowns) {
+    const int64_t Now = Values.valueOf(Unknown);
+    const bool Sizes = llvm::is_contained(Capacities, Unknown);
+    const bool Odd =
+        F.World->Uneven != Scenario::Remainder::None && Now % 64 != 0;
+    const int64_t Least = Odd ? Now % 64 : 2;
+    const int64_t Small = Covers ? Now : Least;
+    Doubts[0].emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
+    Doubts[1].emplace_back(Unknown, Sizes ? Now : 0);
+    Doubts[2].emplace_back(Unknown, Sizes ? Small : 1);
+    // With ones and zeros, a margin may leave nothing to run.
+    Doubts[3].emplace_back(Unknown, Sizes ? Now : 4);
+    Doubts.push_back({{Unknown, Now + LargeIncrease}});
+    Doubts.push_back({{Unknown, Sizes ? Small : 1}});
+    if (!Sizes)
+      Doubts.insert(Doubts.end(), {{{Unknown, 0}}, {{Unknown, 4}}});
+  }
+  return Doubts;
+}
+
+} // namespace
+
+std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
+                                              const Fault &F) {
+  std::vector<Term> Terms;
+  if (F.Is == Kind::Race || F.Is == Kind::CopyNotAwaited)
+    Terms = {F.access().Offset, llvm::cast<Access>(F.Other)->Offset};
+  else
+    addTerms(*F.At, Run.Site, Terms);
+  if (F.Is == Kind::Uninitialised || F.Is == Kind::Aliased)
+    for (const Access *A : Run.Shape.Accesses)
+      if (A->writes() && isShared(*A) &&
+          &A->Target->bytes() == &F.target()->bytes())
+        addTerms(*A, Run.Site, Terms);
+  std::vector<Term> Capacities;
+  if (F.target() && F.target()->Size && F.Is != Kind::Race)
+    Capacities.push_back(F.target()->Size);
+  if (const auto *Moved = llvm::dyn_cast_if_present<Copy>(F.Other))
+    Terms.push_back(Moved->Bytes);
+  if (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten ||
+      F.Is == Kind::Collision)
+    llvm::append_range(Capacities, Run.Site.Grid);
+  llvm::append_range(Terms, Capacities);
+
+  const std::vector<Term> Unknowns = inputsOf(Terms);
+  const auto Choices = llvm::count_if(
+      unknownsOf(Terms), [](Term T) { return T.range() == Range::boolean(); });
+  if (F.Is == Kind::OutOfBounds && std::cmp_greater(Choices, MostUnknowns))
+    return std::nullopt;
+  if (Unknowns.empty())
+    return std::vector<Doubt>();
+  if (Unknowns.size() > MostUnknowns || isBeyondJudging(F, Terms))
+    return std::nullopt;
+  switch (F.Is) {
+  case Kind::Race:
+  case Kind::CopyNotAwaited:
+    return aboutRace(Run, F, Terms);
+  case Kind::SkippedBarrier:
+  case Kind::LaneAbsent:
+  case Kind::SourceAbsent:
+  case Kind::NotInMask:
+  case Kind::Misaligned:
+  case Kind::UnevenlyAligned: {
+    // Where the code provides for a remainder, that is the case to judge.
+    if (F.World->Uneven != Scenario::Remainder::None)
+      return std::vector<Doubt>();
+    std::vector<Doubt> Doubts = {all(Unknowns, 2 * Assignment::OrdinarySize),
+                                 all(Unknowns, 1), all(Unknowns, WarpSize)};
+    if (F.Is != Kind::NotInMask)
+      Doubts.erase(Doubts.begin() + 1);
+    for (const Term Unknown : Unknowns)
+      for (const int64_t Value : {LargeIncrease, int64_t{0}})
+        Doubts.push_back({{Unknown, Value}});
+    return Doubts;
+  }
+  default:
+    return aboutExtent(Run.Site, F, Unknowns, inputsOf(Capacities));
+  }
+}
+
+} // namespace cudatidy

@@ -1,0 +1,361 @@
+#include "verdict/Explorer.h"
+
+#include "detectors/Monitors.h"
+#include "logic/Rewrite.h"
+#include "verdict/Doubts.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace cudatidy {
+namespace {
+
+using Kind = Fault::Kind;
+using Remainder = Scenario::Remainder;
+
+/// In `Lanes::Work`, which comes to about a nanosecond.
+constexpr int64_t SearchBudget = 60'000'000;
+/// What confirming the faults may take beyond that.
+constexpr int64_t ConfirmationBudget = 400'000'000;
+constexpr unsigned MostDetours = 4;
+
+/// What one scenario shows.
+struct Outcome {
+  std::shared_ptr<const Scenario> World;
+  std::vector<Fault> Faults;
+  std::vector<bool> Reached;
+  bool Asserts = false;
+  bool Complete = true;
+  bool Endless = false; ///< Its sizes are too large for a loop to end.
+
+  [[nodiscard]] bool shows(const Fault &F) const {
+    return llvm::any_of(Faults, [&](const Fault &Own) {
+      // A race between blocks says nothing of one within a block.
+      if (F.Is == Kind::Race && F.Block == F.OtherBlock &&
+          Own.Block != Own.OtherBlock)
+        return false;
+      // Which of a race's accesses meet first depends on the block.
+      return Own.repeats(F) || (F.Is == Kind::Race && Own.Is == F.Is &&
+                                Own.target() == F.target() &&
+                                (Own.At == F.At || Own.Other == F.Other));
+    });
+  }
+};
+
+/// Whether \p F suggests that the kernel was not written for this block.
+bool isMisfit(const Fault &F) {
+  return F.Is == Kind::Uninitialised || F.Is == Kind::BadWidth ||
+         ((F.Is == Kind::OutOfBounds || F.Is == Kind::OutOfMember) &&
+          !isGlobal(F.access()));
+}
+
+size_t misfits(const Outcome &Seen) {
+  constexpr size_t Many = 1024;
+  return llvm::count_if(Seen.Faults, isMisfit) + (Seen.Asserts ? Many : 0);
+}
+
+/// Whether a scenario with a remainder says anything about \p F.
+bool isProvidedFor(const Fault &F) {
+  if (F.World->Uneven == Remainder::RoundedDown)
+    return F.Is == Kind::Uncovered;
+  return F.World->Uneven == Remainder::None ||
+         (F.Is != Kind::Misaligned && F.Is != Kind::UnevenlyAligned &&
+          F.Is != Kind::NotWritten);
+}
+
+/// Whether \p F may be due to a value that was only tried out.
+bool restsOnGuess(const Fault &F) {
+  if (F.World->Approximate)
+    return F.Is != Kind::Race || !isShared(F.access()) ||
+           !unknownsOf({F.access().Offset, llvm::cast<Access>(F.Other)->Offset})
+                .empty();
+  return F.World->TriedGrid && F.Block != Triple{} &&
+         (F.Is == Kind::Overflow || F.Is == Kind::OutOfBounds);
+}
+
+class Explorer {
+public:
+  explicit Explorer(const KernelRun &Run) : Run(Run), Plans(Run) {
+    Result.Reaches.resize(Run.Code.Events.size());
+  }
+
+  Exploration run() {
+    const std::vector<Draft> Cases = Plans.cases();
+    SeveralCases = Cases.size() > 1;
+    for (const Draft &D : Cases)
+      consider(D);
+    if (!Cases.empty() && Cases.front().World.Approximate)
+      return std::move(Result);
+    for (const Draft &D : Cases)
+      for (const Draft &Uneven :
+           gainsFromRemainders() ? Plans.uneven(D) : std::vector<Draft>())
+        consider(Uneven);
+    if (!Cases.empty())
+      takeDetours(Cases.front());
+    if (!Cases.empty() && Run.Host.WantsUnlucky)
+      tryLargeSizes(Cases.front());
+    return std::move(Result);
+  }
+
+private:
+  [[nodiscard]] bool gainsFromRemainders() const {
+    return Run.Site.Visible || !Run.Code.SharedObjects.empty() ||
+           !Run.Code.Events.of<WarpOperation>().empty();
+  }
+
+  /// The first block, its neighbours if blocks could meet, and the last.
+  [[nodiscard]] std::vector<Triple> blocksOf(const Scenario &World) const {
+    std::vector<Triple> Blocks = {{}};
+    const bool Meet =
+        World.Uneven == Remainder::None && !Run.Shape.BlocksMayAgree;
+    Triple Last = {};
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Last[Axis] = World.Grid[Axis] - 1;
+      if (Meet && Last[Axis] > 0)
+        Blocks.emplace_back()[Axis] = 1;
+    }
+    if (!llvm::is_contained(Blocks, Last))
+      Blocks.push_back(Last);
+    return Blocks;
+  }
+
+  Outcome replay(Scenario Settled, bool WithValues = false) {
+    Outcome Seen = {std::make_shared<const Scenario>(std::move(Settled))};
+    Replay R(Run.Shape, *Seen.World, WithValues, Budget - Spent);
+    FaultLog Log(R);
+    const std::array Monitors = {watchArrivals(R, Log), watchAddresses(R, Log),
+                                 watchSharedContents(R, Log),
+                                 watchRaces(R, Log)};
+    const auto Watching = llvm::map_to_vector(
+        Monitors, [](const std::unique_ptr<Monitor> &M) { return M.get(); });
+    for (const Triple &Block : blocksOf(*Seen.World))
+      Seen.Complete = Seen.Complete && R.run(Block, Watching);
+    if (Seen.Complete && Run.Code.Complete)
+      checkCoverage(Run.Host, Run.Site, R, Log);
+    Spent += R.Values.Work;
+    if (R.NeedsValues && !WithValues && Seen.Complete)
+      return replay(*Seen.World, /*WithValues=*/true);
+    Seen.Faults = std::move(Log.Faults);
+    for (Fault &F : Seen.Faults)
+      F.World = Seen.World;
+    llvm::erase_if(Seen.Faults, std::not_fn(isProvidedFor));
+    Seen.Reached = std::move(R.Reached);
+    Seen.Asserts = Log.Asserts;
+    Seen.Endless = !R.Endless.empty();
+    return Seen;
+  }
+
+  [[nodiscard]] bool isNew(const Fault &F) const {
+    return llvm::none_of(Result.Faults, [&](const Fault &Old) {
+      return Old.repeats(F) && Old.Sure != Certainty::Unlucky;
+    });
+  }
+
+  /// The faults of \p D, which with an open block are those that every block
+  /// that fits the kernel has.
+  std::vector<Fault> tryBlocks(const Draft &D) {
+    std::vector<Outcome> Tried;
+    for (const Triple &Block : Plans.blocks(D, /*Small=*/false)) {
+      std::optional<Scenario> World = Plans.settle(D, Block);
+      if (!World)
+        continue;
+      const Outcome &Seen = Tried.emplace_back(replay(std::move(*World)));
+      Result.WithinBudget &= Seen.Complete;
+      const bool HasNews = llvm::any_of(Seen.Faults, [&](const Fault &F) {
+        return isNew(F) &&
+               (F.Sure != Certainty::Unlucky || Run.Host.WantsUnlucky);
+      });
+      if (!Seen.Asserts && !HasNews) {
+        noteReached(Seen);
+        return {};
+      }
+      Budget = SearchBudget + ConfirmationBudget;
+      if (!Seen.Complete && Seen.World->TriedBlock)
+        return {};
+    }
+    if (Tried.empty())
+      return {};
+    const Outcome &Best =
+        *llvm::min_element(Tried, [](const Outcome &A, const Outcome &B) {
+          return misfits(A) < misfits(B);
+        });
+    noteReached(Best);
+    std::vector<Fault> Common = Best.Faults;
+    auto KeepShown = [&](const Outcome &Seen, bool OnlyMisfits) {
+      llvm::erase_if(Common, [&](const Fault &F) {
+        return !Seen.shows(F) && (!OnlyMisfits || isMisfit(F));
+      });
+    };
+    for (const Outcome &Seen : Tried)
+      if (misfits(Seen) == misfits(Best))
+        KeepShown(Seen, /*OnlyMisfits=*/false);
+    // A kernel that no large block fits may be meant for a warp or less.
+    if (misfits(Best) > 0)
+      for (const Triple &Block : Plans.blocks(D, /*Small=*/true))
+        if (std::optional<Scenario> World = Plans.settle(D, Block)) {
+          const Outcome Seen = replay(std::move(*World));
+          if (!Seen.Asserts && llvm::any_of(Best.Faults, [&](const Fault &F) {
+                return isMisfit(F) && Seen.Reached[F.At->Index];
+              }))
+            KeepShown(Seen, misfits(Seen) >= misfits(Best));
+        }
+    if (llvm::any_of(Tried, [&](const Outcome &Seen) {
+          return misfits(Seen) > misfits(Best);
+        }))
+      llvm::erase_if(Common, [&](const Fault &F) {
+        return F.Is == Kind::Race && isNew(F) &&
+               spareThreadsCause(D, F, misfits(Best));
+      });
+    return Common;
+  }
+
+  /// Whether a block that is no power of two, and stops short of one of the
+  /// threads of the race \p F, fits the kernel as well and is free of it.
+  bool spareThreadsCause(const Draft &D, const Fault &F, size_t Misfits) {
+    const Triple &Full = F.World->Block;
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Triple Block = Full;
+      Block[Axis] = std::max(coordinatesOf(F.Thread, Full)[Axis],
+                             coordinatesOf(F.OtherThread, Full)[Axis]);
+      if (!D.OpenBlock[Axis] || 2 * Block[Axis] <= Full[Axis])
+        continue;
+      if (std::optional<Scenario> World = Plans.settle(D, Block))
+        if (const Outcome Seen = replay(std::move(*World));
+            Seen.Complete && misfits(Seen) <= Misfits && !Seen.shows(F))
+          return true;
+    }
+    return false;
+  }
+
+  void noteReached(const Outcome &Seen) {
+    if (!Result.Typical)
+      Result.Typical = Seen.World;
+    if (llvm::none_of(Result.Shapes, [&](const auto &Known) {
+          return Known->Block == Seen.World->Block;
+        }))
+      Result.Shapes.push_back(Seen.World);
+    for (const auto [I, World] : llvm::enumerate(Result.Reaches))
+      if (Seen.Reached[I] && !World && !Seen.World->Approximate)
+        World = Seen.World;
+  }
+
+  /// Whether \p F is avoided with other values of the unknowns.
+  bool isDoubtful(const Draft &D, const Fault &F) {
+    const std::optional<std::vector<Doubt>> Doubts = doubtsAbout(Run, F);
+    return !Doubts || llvm::any_of(*Doubts, [&](const Doubt &Changes) {
+      const std::optional<Outcome> &Seen = replayWith(D, *F.World, Changes);
+      if (!Seen || Seen->shows(F) || Seen->Asserts ||
+          (Seen->Endless && F.Is != Kind::Overflow))
+        return false;
+      return !Seen->Complete ||
+             (Seen->Reached[F.At->Index] &&
+              (F.Is != Kind::Race || Seen->Reached[F.Other->Index]));
+    });
+  }
+
+  const std::optional<Outcome> &replayWith(Draft D, const Scenario &World,
+                                           const Doubt &Changes) {
+    for (const auto &[Known, Seen] : Alternatives)
+      if (Known == Changes)
+        return Seen;
+    D.World = World;
+    for (const auto &[Unknown, Value] : Changes)
+      D.World.Values.set(Unknown, Unknown.range().clamp(Value));
+    std::optional<Scenario> Changed = Plans.settle(D, World.Block);
+    // Making the launch valid again may have rounded the remainder away.
+    if (Changed && World.Uneven != Remainder::None &&
+        llvm::any_of(Changes, [&](const auto &Change) {
+          return Changed->Values.valueOf(Change.first) !=
+                 D.World.Values.valueOf(Change.first);
+        }))
+      Changed.reset();
+    return Alternatives
+        .emplace_back(Changes, Changed
+                                   ? std::optional(replay(std::move(*Changed)))
+                                   : std::nullopt)
+        .second;
+  }
+
+  void consider(const Draft &D) {
+    if (Spent > SearchBudget) {
+      Result.WithinBudget = false;
+      return;
+    }
+    Alternatives.clear();
+    for (Fault &F : tryBlocks(D)) {
+      if (!isNew(F))
+        continue;
+      if (SeveralCases || !D.World.Case.isTrue() || F.World->TriedBlock ||
+          F.World->Uneven != Remainder::None)
+        F.Sure = std::max(F.Sure, Certainty::Sometimes);
+      if (F.Sure != Certainty::Unlucky && (restsOnGuess(F) || isDoubtful(D, F)))
+        F.Sure = Certainty::Unlucky;
+      llvm::erase_if(Result.Faults,
+                     [&](const Fault &Old) { return Old.repeats(F); });
+      Result.Faults.push_back(F);
+    }
+  }
+
+  [[nodiscard]] bool isWorthReaching(const Event &E) const {
+    const auto *A = llvm::dyn_cast<Access>(&E);
+    return !Result.Reaches[E.Index] &&
+           (A ? !A->Target || A->Target->Where != Space::Unknown ||
+                    (A->overwrites() && !A->Offset.has(Varying))
+              : llvm::isa<Barrier, WarpOperation, IndirectCall>(E));
+  }
+
+  /// Other arguments and other data, for the code that has not yet run.
+  void takeDetours(const Draft &Usual) {
+    llvm::DenseSet<Term> Tried;
+    unsigned Detours = 0;
+    bool TriedData = false;
+    for (const Event &E : Run.Code.Events.all()) {
+      if (!isWorthReaching(E) || Detours == MostDetours ||
+          Spent > SearchBudget || !Tried.insert(E.Guard).second)
+        continue;
+      if (const std::optional<Draft> Changed = Plans.reaching(Usual, E)) {
+        ++Detours;
+        consider(*Changed);
+      } else if (mentions(E.Guard, [](Term T) { return T.has(OnData); }) &&
+                 !std::exchange(TriedData, true)) {
+        consider(Plans.withSmallData(Usual));
+      }
+    }
+  }
+
+  /// Finds the first power of two at which an index overflows.
+  void tryLargeSizes(const Draft &Usual) {
+    constexpr int64_t Largest = int64_t{1} << 17;
+    if (Run.Code.Events.of<Widening>().empty())
+      return;
+    Budget = SearchBudget + ConfirmationBudget;
+    for (int64_t Size = 256; Size <= Largest; Size *= 2) {
+      Draft D = Plans.scaled(Usual, Size);
+      D.World.Unlucky = true;
+      std::optional<Scenario> World =
+          Plans.settle(D, Plans.blocks(D, false).front());
+      if (!World)
+        continue;
+      for (Fault &F : replay(std::move(*World)).Faults)
+        if (F.Is == Kind::Overflow &&
+            llvm::none_of(Result.Faults,
+                          [&](const Fault &Old) { return Old.repeats(F); })) {
+          F.Sure = Certainty::Unlucky;
+          Result.Faults.push_back(F);
+        }
+    }
+  }
+
+  const KernelRun &Run;
+  Planner Plans;
+  Exploration Result;
+  std::deque<std::pair<Doubt, std::optional<Outcome>>> Alternatives;
+  bool SeveralCases = false;
+  int64_t Budget = SearchBudget;
+  int64_t Spent = 0;
+};
+
+} // namespace
+
+Exploration explore(const KernelRun &Run) { return Explorer(Run).run(); }
+
+} // namespace cudatidy

@@ -1,0 +1,387 @@
+#include "verdict/Planner.h"
+
+#include "logic/Rewrite.h"
+
+namespace cudatidy {
+namespace {
+
+constexpr unsigned MostCases = 8;
+constexpr int64_t LargestSize = int64_t{1} << 28;
+/// Leaves a warp incomplete, but not a vector of up to eight elements.
+constexpr int64_t UsualRemainder = 8;
+constexpr int64_t UsualBlock = 256;
+constexpr int64_t SmallSize = 64;
+constexpr int64_t FewBlocks = 4;
+
+/// \p T with the kernel's symbols for extents replaced by the launch's terms.
+Term inHostTerms(Term T, const Launch &Site) {
+  llvm::DenseMap<Term, Term> Extents;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Extents[Site.Run->BlockDim[Axis]] = Site.Block[Axis];
+    Extents[Site.Run->GridDim[Axis]] = Site.Grid[Axis];
+  }
+  return substitute(T, Extents);
+}
+
+/// \p T with the variable of each sweep replaced by the choice of its values.
+Term withSweeps(Term T) {
+  return rewrite(T, [](Term Part) {
+    const Recurrence *Flow = Part.symbol() ? Part.symbol()->Flow : nullptr;
+    return Flow && Part == Flow->Current && Flow->Closed &&
+                   Flow->Closed.is(Op::Select) && !Flow->Closed.has(Varying)
+               ? Flow->Closed
+               : Term();
+  });
+}
+
+Term launchWide(Term Condition) {
+  llvm::SmallVector<Term, 8> Parts = conjuncts(Condition);
+  llvm::erase_if(Parts, [](Term Part) { return Part.has(Varying); });
+  return allOf(Condition.pool(), Parts);
+}
+
+/// How far a block is from those that people usually choose.
+std::pair<int64_t, int64_t> oddness(const Triple &Block, bool ByWarps) {
+  auto Bits = [](int64_t Value) -> int64_t {
+    return std::bit_width(static_cast<uint64_t>(Value));
+  };
+  return {std::abs(Bits(volume(Block)) - Bits(UsualBlock)),
+          std::abs(Bits(Block[0]) - Bits(ByWarps ? WarpSize : Block[1])) +
+              Bits(Block[2])};
+}
+
+} // namespace
+
+bool isSize(Term T) {
+  return T.symbol() && T.symbol()->Kind == Role::Input &&
+         T.range().High > std::numeric_limits<uint8_t>::max();
+}
+
+Planner::Planner(const KernelRun &Run)
+    : Run(Run), Site(Run.Site), K(Run.Code), Pool(Site.Guard.pool()),
+      Reached(launchWide(both(Site.condition(), inHostTerms(K.Facts, Site)))),
+      KernelInputs(llvm::from_range, unknownsOf(Run.Shape.Places)) {
+  std::vector<Term> Roots = Run.Shape.Places;
+  llvm::append_values(Roots, Site.Grid[0], Site.Grid[1], Site.Grid[2]);
+  Sizes = unknownsOf(Roots);
+  llvm::append_range(Roots, Site.Block);
+  Reached = bearingOn(Reached, Roots);
+  llvm::erase_if(Sizes, std::not_fn(isSize));
+  Ordinary = ordinarySize();
+}
+
+/// The largest round size at which products of sizes stay far from overflow.
+int64_t Planner::ordinarySize() const {
+  std::vector<Term> Roots = Run.Shape.Places;
+  llvm::append_range(Roots, Site.Grid);
+  llvm::DenseMap<Term, int64_t> Degrees;
+  auto DegreeOf = [&](auto &Self, Term T) -> int64_t {
+    if (!T.has(OnInput) || T.symbol() || T.range() == Range::boolean())
+      return isSize(T) ? 1 : 0;
+    if (const auto Known = Degrees.find(T); Known != Degrees.end())
+      return Known->second;
+    int64_t Degree = 0;
+    for (const Term Operand : T.operands().drop_back(T.is(Op::Div) ? 1 : 0))
+      Degree = T.is(Op::Product) ? Degree + Self(Self, Operand)
+                                 : std::max(Degree, Self(Self, Operand));
+    return Degrees[T] = Degree;
+  };
+  int64_t Degree = 0;
+  for (const Term Root : Roots)
+    Degree = std::max(Degree, DegreeOf(DegreeOf, Root));
+  constexpr std::array<int64_t, 5> ByDegree = {4096, 4096, 1024, 256, 64};
+  return ByDegree[std::min<int64_t>(Degree, ByDegree.size() - 1)];
+}
+
+/// Whether \p Extent is a bare unknown that the kernel's own code has no link
+/// to.
+bool Planner::isUnrelated(Term Extent) const {
+  const Term Plain = idealised(Extent);
+  return isFree(Plain) && !KernelInputs.contains(Plain);
+}
+
+Term Planner::isValid() const {
+  llvm::SmallVector<Term, 16> Parts;
+  const Term One = Pool.constant(1);
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Parts.append(
+        {lessOrEqual(One, Site.Block[Axis]), lessOrEqual(One, Site.Grid[Axis]),
+         lessOrEqual(Site.Grid[Axis], Pool.constant(MaxGridExtent[Axis]))});
+  return launchWide(allOf(Pool, Parts));
+}
+
+Draft Planner::scaled(Draft D, int64_t Size) const {
+  for (const Term Unknown : Sizes)
+    D.World.Values.set(Unknown, Unknown.range().clamp(Size));
+  D.OpenBlocks = Size > Assignment::OrdinarySize ? Size : FewBlocks;
+  return D;
+}
+
+Draft Planner::withSmallData(Draft D) const {
+  D.World.SmallData = true;
+  walk(Run.Shape.Places, [&](Term T) {
+    if ((T.is(Op::Equals) || T.is(Op::AtMost)) && T[0].is(Op::Sum) &&
+        T[0].operands().size() == 2 && T.has(OnData))
+      for (const Term Part : T[0].operands())
+        if (isSize(Part) && !llvm::is_contained(unknownsOf(D.Goal), Part))
+          D.World.Values.set(Part, 1);
+    return T.has(OnData);
+  });
+  return D;
+}
+
+bool Planner::isModerate(const Assignment &Values) const {
+  return llvm::all_of(Sizes, [&](Term Size) {
+    return Range{0, LargestSize}.contains(Values.valueOf(Size));
+  });
+}
+
+/// Finds values for \p D, trying smaller sizes if the host limits their
+/// products.
+bool Planner::solve(Draft &D, Term SharedBytes) const {
+  const Term Bytes = idealised(SharedBytes);
+  const bool Unlimited =
+      isFree(Bytes) &&
+      llvm::none_of(
+          llvm::concat<const Term>(Site.Block, Site.Arguments),
+          [&](Term T) { return llvm::is_contained(unknownsOf(T), Bytes); });
+  for (const int64_t Size : {Ordinary, SmallSize}) {
+    D = scaled(std::move(D), Size);
+    // Dynamic shared memory that is out of sight is as large as it has to be.
+    if (Unlimited)
+      D.World.Values.set(Bytes, Bytes.range().clamp(LargestSize));
+    if (adjust(D.World.Values, D.Goal) && isModerate(D.World.Values))
+      return true;
+  }
+  return false;
+}
+
+std::vector<Draft> Planner::cases() const {
+  std::vector<Draft> Drafts = casesUnder(Reached);
+  if (!Drafts.empty())
+    return Drafts;
+  const std::vector<Term> OfBlock = unknownsOf(Site.Block);
+  llvm::SmallVector<Term, 8> Parts = conjuncts(Reached);
+  llvm::erase_if(Parts, [&](Term Part) {
+    return !llvm::all_of(unknownsOf(Part), [&](Term T) {
+      return llvm::is_contained(OfBlock, T);
+    });
+  });
+  Drafts = casesUnder(allOf(Pool, Parts));
+  for (Draft &D : Drafts)
+    D.World.Approximate = true;
+  return Drafts;
+}
+
+std::vector<Draft> Planner::casesUnder(Term Given) const {
+  llvm::SmallVector<Term, 16> Subjects(Site.Block.begin(), Site.Block.end());
+  // An extent that is chosen beside one from out of sight may be tied to it.
+  const bool HalfOpen =
+      llvm::any_of(Site.Block, [](Term T) { return isFree(idealised(T)); }) &&
+      llvm::any_of(Site.Block, [](Term T) {
+        return !T.constant() && !isFree(idealised(T));
+      });
+  llvm::append_range(Subjects, Site.Grid);
+  const size_t Clamped = Subjects.size();
+  Subjects.push_back(Site.SharedBytes);
+  llvm::append_range(Subjects, Site.Arguments);
+  llvm::transform(Subjects, Subjects.begin(), withSweeps);
+
+  std::vector<Draft> Drafts;
+  for (const Case &C : casesOf(Subjects, HalfOpen ? 1 : MostCases, Clamped)) {
+    Draft D = scaled({}, Ordinary);
+    D.World.Case = assuming(C.Condition, Given);
+    D.Goal = allOf(Pool, {Given, D.World.Case, isValid()});
+    if (llvm::any_of(conjuncts(D.World.Case), [&](Term Part) {
+          return hasUnfollowedResult(Part) && !D.World.Values.satisfies(Part) &&
+                 !Drafts.empty();
+        }))
+      continue;
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      D.OpenBlock[Axis] = !C.Values[Axis].constant();
+      D.OpenGrid[Axis] =
+          isUnrelated(C.Values[3 + Axis]) || C.Values[3 + Axis].has(Varying);
+    }
+    if (!solve(D, C.Values[Clamped]))
+      continue;
+    // A `switch` on the block size settles it.
+    for (auto [Open, Extent] : llvm::zip(D.OpenBlock, Site.Block))
+      Open = Open &&
+             !assuming(equal(idealised(Extent), D.World.Values.valueOf(Extent)),
+                       idealised(D.Goal))
+                  .isTrue();
+    Drafts.push_back(std::move(D));
+  }
+  return Drafts;
+}
+
+/// An increase of \p Size that adds a block to the grid but does not fill it.
+std::optional<int64_t> Planner::roundingStep(const Draft &D, Term Size) const {
+  Assignment Values = D.World.Values;
+  const int64_t Start = Values.valueOf(Size);
+  auto Blocks = [&](int64_t Step) {
+    Values.set(Size, Start + Step);
+    return Triple{Values.valueOf(Site.Grid[0]), Values.valueOf(Site.Grid[1]),
+                  Values.valueOf(Site.Grid[2])};
+  };
+  const Triple Exact = Blocks(0);
+  for (const int64_t Step : {8, 4, 2, 1, 16, 32, 64, 128})
+    if (Blocks(Step) > Exact && Blocks(Step) == Blocks(2 * Step))
+      return Step;
+  return std::nullopt;
+}
+
+/// Whether the kernel tests a thread's place in the grid against \p Size.
+bool Planner::isGuardedAgainst(Term Size) const {
+  return llvm::any_of(Run.Shape.Accesses, [&](const Access *A) {
+    return llvm::any_of(conjuncts(A->Guard), [&](Term Part) {
+      return Part.has(OnThread) && Part.has(OnBlock) &&
+             !Part.has(OnDeviceLoop | OnData) && mentions(Part, [&](Term T) {
+               return (T.is(Op::AtMost) || T.is(Op::Below)) &&
+                      llvm::any_of(T.operands(), [&](Term Side) {
+                        return Linear(idealised(Side)).coefficientOf(Size) != 0;
+                      });
+             });
+    });
+  });
+}
+
+std::vector<Draft> Planner::uneven(const Draft &D) const {
+  using enum Scenario::Remainder;
+  const std::optional<Scenario> Even = settle(D, blocks(D, false).front());
+  if (!Even)
+    return {};
+  const std::vector<Term> InGrid = unknownsOf(Site.Grid);
+  Draft Up = D;
+  Draft Down = D;
+  for (const Term Size : Sizes) {
+    const int64_t Start = D.World.Values.valueOf(Size);
+    const bool SetsGrid = llvm::is_contained(InGrid, Size);
+    if (Size.symbol()->IsResult)
+      continue;
+    if (const auto Step =
+            SetsGrid ? roundingStep({*Even}, Size) : std::nullopt) {
+      Up.World.Values.set(Size, Start + *Step);
+      Up.World.Uneven = RoundedUp;
+    } else if ((SetsGrid || Even->TriedGrid) && isGuardedAgainst(Size)) {
+      Draft &Changed = SetsGrid ? Down : Up;
+      Changed.World.Values.set(Size, Start + UsualRemainder);
+      Changed.World.Uneven = SetsGrid ? RoundedDown : Guarded;
+    }
+  }
+  std::vector<Draft> Drafts;
+  for (const Draft *Changed : {&Up, &Down})
+    if (Changed->World.Uneven != None &&
+        Changed->World.Values.satisfies(D.Goal))
+      Drafts.push_back(*Changed);
+  return Drafts;
+}
+
+std::optional<Draft> Planner::reaching(const Draft &D, const Event &E) const {
+  const Term Needed = launchWide(inHostTerms(launchWide(E.Guard), Site));
+  if (D.World.Values.satisfies(Needed))
+    return std::nullopt;
+  Draft Changed = D;
+  Changed.Goal = both(D.Goal, Needed);
+  Changed.World.Case = both(D.World.Case, Needed);
+  if (!adjust(Changed.World.Values, Changed.Goal) ||
+      !isModerate(Changed.World.Values))
+    return std::nullopt;
+  return Changed;
+}
+
+std::vector<Triple> Planner::blocks(const Draft &D, bool Small) const {
+  std::vector<Triple> All = {{1, 1, 1}};
+  bool Tried = false;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    std::vector<int64_t> Extents = {1};
+    if (!D.OpenBlock[Axis])
+      Extents = {D.World.Values.valueOf(Site.Block[Axis])};
+    else if (Run.Options.AssumedBlock)
+      Extents = {(*Run.Options.AssumedBlock)[Axis]};
+    else if (K.UsesThreadAxis[Axis])
+      for (Tried = true; Extents.back() < MaxBlockExtent[Axis];)
+        Extents.push_back(Extents.back() * 2);
+    for (Triple Block : std::exchange(All, {}))
+      for (const int64_t Extent : Extents) {
+        Block[Axis] = Extent;
+        All.push_back(Block);
+      }
+  }
+  if (!Tried)
+    return Small ? std::vector<Triple>() : All;
+  const Triple Least = All.front();
+  const int64_t Most = K.launchBound().value_or(MaxThreadsPerBlock);
+  llvm::erase_if(All, [&](const Triple &Block) {
+    const int64_t Threads = volume(Block);
+    if (Small)
+      return Block != Least && Threads != WarpSize;
+    // Narrow blocks of several dimensions are many, and add nothing.
+    return Threads > Most || Threads < std::min(2 * WarpSize, Most) ||
+           (D.OpenBlock[0] && K.UsesThreadAxis[0] && Block[0] < 4) ||
+           (D.OpenBlock[2] && Block[2] > std::max(Block[0], Block[1]));
+  });
+  const bool ByWarps = !K.Events.of<WarpOperation>().empty();
+  llvm::sort(All, [&](const Triple &A, const Triple &B) {
+    return std::pair(oddness(A, ByWarps), B) <
+           std::pair(oddness(B, ByWarps), A);
+  });
+  if (All.empty() && !Small)
+    All.push_back(Least);
+  return All;
+}
+
+std::optional<Scenario> Planner::settle(const Draft &D,
+                                        const Triple &Block) const {
+  if (llvm::any_of(Block,
+                   [](int64_t Extent) {
+                     return !Range{1, MaxThreadsPerBlock}.contains(Extent);
+                   }) ||
+      volume(Block) > MaxThreadsPerBlock)
+    return std::nullopt;
+  Scenario World = D.World;
+  llvm::SmallVector<Term, 8> Goal = {D.Goal};
+  // An extent from a loop or an opaque call has no term to hold to its value.
+  auto Fix = [&](Term Extent, int64_t Value) {
+    if (isFree(idealised(Extent)))
+      World.Values.set(idealised(Extent), Value);
+    if (!Extent.has(Varying))
+      Goal.push_back(equal(Extent, Value));
+  };
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Fix(Site.Block[Axis], Block[Axis]);
+    (Run.Options.AssumedBlock ? World.AssumedBlock : World.TriedBlock) |=
+        D.OpenBlock[Axis];
+    if (!D.OpenGrid[Axis])
+      continue;
+    (Run.Options.AssumedGrid ? World.AssumedGrid : World.TriedGrid) = true;
+    const int64_t Span =
+        Ordinary +
+        (World.Uneven == Scenario::Remainder::Guarded ? UsualRemainder : 0);
+    World.Grid[Axis] =
+        Block[Axis] == 1 || (Axis == 0 && !K.UsesThreadAxis[0])
+            ? std::min(D.OpenBlocks, MaxGridExtent[Axis])
+            : std::max<int64_t>(llvm::divideCeilSigned(Span, Block[Axis]), 2);
+    if (!K.UsesBlockAxis[Axis])
+      World.Grid[Axis] = 1;
+    if (Run.Options.AssumedGrid)
+      World.Grid[Axis] = (*Run.Options.AssumedGrid)[Axis];
+    Fix(Site.Grid[Axis], World.Grid[Axis]);
+  }
+  if (!adjust(World.Values, allOf(Pool, Goal)))
+    return std::nullopt;
+  World.Block = Block;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    if (!D.OpenGrid[Axis])
+      World.Grid[Axis] = World.Values.valueOf(Site.Grid[Axis]);
+    if (!Range{1, MaxGridExtent[Axis]}.contains(World.Grid[Axis]))
+      return std::nullopt;
+  }
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    World.Values.set(K.BlockDim[Axis], World.Block[Axis]);
+    World.Values.set(K.GridDim[Axis], World.Grid[Axis]);
+  }
+  return World;
+}
+
+} // namespace cudatidy

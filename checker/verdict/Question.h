@@ -1,0 +1,37 @@
+// Asks whether something goes wrong on the host, giving unknowns the benefit of
+// the doubt.
+#pragma once
+
+#include "detectors/Certainty.h"
+#include "logic/Assignment.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace cudatidy {
+
+class HostRun;
+struct Event;
+
+struct Witness {
+  Assignment Values;
+  Certainty Sure = Certainty::Always;
+  Term Case; ///< The choices that lead to it.
+};
+
+/// Builds the condition for a fault from the subjects of a question.
+using FaultCondition = llvm::function_ref<Term(llvm::ArrayRef<Term>)>;
+
+/// Values with which \p Reached holds and \p IsFault holds of \p Subjects. Each
+/// way that the code chooses the subjects is judged apart, and is `Unlucky` if
+/// some positive, moderate sizes avoid the fault.
+std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
+                                   llvm::ArrayRef<Term> Subjects,
+                                   FaultCondition IsFault);
+
+/// Values with which \p E happens where \p Also holds, which is a matter of the
+/// branches taken. It is `Unlucky` if the two hang on different unknowns, since
+/// code out of sight may keep those in step.
+std::optional<Witness> findPath(const HostRun &Run, const Event &E,
+                                Term Also = {});
+
+} // namespace cudatidy
