@@ -3,6 +3,7 @@
 
 #include "findings/Finding.h"
 #include "findings/KernelRow.h"
+#include "findings/ReportedGap.h"
 #include "frontend/Unit.h"
 #include "summaries/ForeignCall.h"
 
@@ -20,6 +21,7 @@ struct AnalysisOptions {
   llvm::StringMap<std::string> CheckOptions;
   bool Possible = false;
   bool KernelRows = false;
+  unsigned Budget = 1; ///< Multiplies every limit on the analysis.
   /// For extents that the code does not show.
   std::optional<std::array<int64_t, 3>> AssumedBlock, AssumedGrid;
   llvm::ArrayRef<DeclaredLaunch> Declared;
@@ -37,6 +39,7 @@ struct Coverage {
 
 struct Analysis {
   std::vector<Finding> Findings;
+  std::vector<ReportedGap> Gaps;
   /// Clang's errors that no finding accounts for.
   std::vector<ParseError> Unexplained;
   Coverage Seen;

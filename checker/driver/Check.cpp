@@ -151,12 +151,11 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   Analysis Done =
       analyse(*Parsed, enabledRules(Configured, Settings.Rules), Options);
 
-  UnitResult Result = {std::move(Done.Findings),
-                       parseProblems(Work, *Parsed, Done.Unexplained),
-                       Done.Seen,
-                       std::move(Done.Rows),
-                       std::move(Done.Calls),
-                       std::move(Done.Matched)};
+  UnitResult Result = {
+      std::move(Done.Findings), parseProblems(Work, *Parsed, Done.Unexplained),
+      std::move(Done.Gaps),     Done.Seen,
+      std::move(Done.Rows),     std::move(Done.Calls),
+      std::move(Done.Matched)};
   Result.Parsed = true;
   if (Settings.Profile)
     Result.Time = {ParsedAt - Started, Clock::now() - ParsedAt};

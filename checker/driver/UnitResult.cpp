@@ -23,8 +23,14 @@ auto fields(Edit &Value) {
   return std::tie(File, Offset, Length, Text);
 }
 auto fields(Finding &Value) {
-  auto &[At, Rule, Severity, Message, Notes, Fix, Promoted] = Value;
-  return std::tie(At, Rule, Severity, Message, Notes, Fix, Promoted);
+  auto &[At, Rule, Severity, Message, Notes, Fix, Promoted, InHelpers, Kernel] =
+      Value;
+  return std::tie(At, Rule, Severity, Message, Notes, Fix, Promoted, InHelpers,
+                  Kernel);
+}
+auto fields(ReportedGap &Value) {
+  auto &[At, Function, Kind, Reason, Advice] = Value;
+  return std::tie(At, Function, Kind, Reason, Advice);
 }
 auto fields(AccessTally &Value) {
   auto &[Safe, Reported, Undecided] = Value;
@@ -73,9 +79,9 @@ auto fields(ForeignCall &Value) {
                   FromUnusedCode, HasOneDefiner);
 }
 auto fields(UnitResult &Value) {
-  auto &[Findings, Problems, Seen, Rows, Calls, Matched, Headers, Reads, Parsed,
-         Time] = Value;
-  return std::tie(Findings, Problems, Seen, Rows, Calls, Matched, Headers,
+  auto &[Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers, Reads,
+         Parsed, Time] = Value;
+  return std::tie(Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers,
                   Reads, Parsed, Time);
 }
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {

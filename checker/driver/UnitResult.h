@@ -17,6 +17,7 @@ struct UnitResult {
   std::vector<Finding> Findings;
   /// Empty only if all of the unit was checked.
   std::vector<Problem> Problems;
+  std::vector<ReportedGap> Gaps;
   Coverage Seen;
   std::vector<KernelRow> Rows;
   std::vector<ForeignCall> Calls;   ///< See `Analysis`.

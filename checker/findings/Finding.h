@@ -51,6 +51,12 @@ struct Finding {
   std::vector<Edit> Fix;
   /// A warning that `WarningsAsErrors` makes an error.
   bool Promoted = false;
+  /// Where the fault lies in the helpers that are called at `At`. A `NOLINT`
+  /// comment or a baseline's entry for one of these covers the finding too.
+  std::vector<Location> InHelpers;
+  /// The kernel that has the fault, without template arguments; empty for a
+  /// fault of the host or of a declaration. Two kernels give two findings.
+  std::string Kernel;
 
   [[nodiscard]] bool isError() const {
     return Promoted || Severity == Level::Error;
