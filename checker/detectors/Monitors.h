@@ -6,6 +6,8 @@
 
 namespace cudatidy {
 
+class HostRun;
+
 /// The faults of one replay, each once.
 class FaultLog {
 public:
