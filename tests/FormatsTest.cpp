@@ -49,6 +49,16 @@ TEST_F(Formats, SarifHasWhatCodeScanningNeeds) {
                   .starts_with("# cuda-"));
 }
 
+TEST_F(Formats, SarifStaysAcceptableWithAnUncheckedFile) {
+  const Outcome Ran = tidy({"--format=sarif", "no.cu"});
+  const llvm::json::Value Run =
+      parsed(at(parsed(Ran.Out), "runs/0/invocations/0"));
+  EXPECT_EQ(at(Run, "executionSuccessful"), "true");
+  EXPECT_EQ(at(Run, "toolExecutionNotifications/0/level"), "error");
+  EXPECT_TRUE(Ran.says("cuda-tidy: 1 file, 1 not fully checked; 0 errors"))
+      << Ran;
+}
+
 TEST(LineHashes, AreThoseThatGitHubComputes) {
   EXPECT_EQ(lineHashes(""), Strings{"c129715d7a2bc9a3:1"});
   for (const char *Text : {" a\nb\n  \t\tc\n d", " a\r\nb\r  \t\tc\r\n d"})

@@ -28,7 +28,7 @@ protected:
   }
 
   Editor Client{{path(""),
-                 {buildPath("bin/cuda-tidy"), "--lsp",
+                 {buildPath("bin/cuda-tidy"), "--lsp", "--stdio",
                   "--cache-dir=" + buildPath("test-cache/cuda-tidy")}}};
   const Value None = llvm::json::Array();
 };
@@ -101,6 +101,18 @@ TEST_F(Server, SurvivesHalfTypedCodeCrashesAndBadMessages) {
   Client.tell("textDocument/didChange", 7);
   EXPECT_EQ(check("a.cu", Correct), None);
   EXPECT_EQ(at(Client.ask("shutdown", nullptr), "result"), "null");
+}
+
+TEST_F(Server, TakesAUriWithoutAnAuthority) {
+  const std::string Uri = "file:" + path("a.cu");
+  Client.tell(
+      "textDocument/didOpen",
+      Object{{"textDocument",
+              Object{{"uri", Uri}, {"version", 1}, {"text", faulty()}}}});
+  const Value Published = Client.receive();
+  EXPECT_EQ(at(Published, "params/uri"), Uri);
+  EXPECT_EQ(at(Published, "params/diagnostics/0/code"),
+            "cuda-kernel-param-size");
 }
 
 TEST_F(Server, LeavesPlainCppAlone) {

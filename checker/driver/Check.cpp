@@ -143,6 +143,7 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
 
   const auto ParsedAt = Clock::now();
   AnalysisOptions Options = Settings.Analysing;
+  Options.Budget = Configured.Own.Budget.value_or(1);
   Options.Declared = Configured.Own.Launches;
   Options.Callers = Work.Callers;
   Options.DefinedElsewhere = Work.DefinedElsewhere;

@@ -25,6 +25,7 @@ Config defaults(RuleList Rules) {
   Result.WarningsAsErrors = "";
   Result.HeaderFilterRegex = ".*";
   Result.ExcludeHeaderFilterRegex = "";
+  Result.Own.Budget = 1;
   for (const Rule *R : Rules) {
     const RuleInfo &Info = R->info();
     if (!Info.OnByDefault)
@@ -142,8 +143,7 @@ bool nestsTooDeeply(StringRef Text) {
 
 void Config::merge(const Config &Stronger) {
   mergeWith(Stronger, /*Order=*/0);
-  append_range(Own.IncludeFolders, Stronger.Own.IncludeFolders);
-  append_range(Own.Launches, Stronger.Own.Launches);
+  Own.merge(Stronger.Own);
 }
 
 std::string Config::asText() const {

@@ -47,6 +47,14 @@ template <> struct yaml::MappingTraits<cudatidy::OwnKeys> {
   static void mapping(IO &Io, cudatidy::OwnKeys &Keys) {
     Io.mapOptional("IncludeFolders", Keys.IncludeFolders);
     Io.mapOptional("Launches", Keys.Launches);
+    Io.mapOptional("Budget", Keys.Budget);
+  }
+
+  static std::string validate(IO & /*Io*/, cudatidy::OwnKeys &Keys) {
+    if (Keys.Budget == 0U || Keys.Budget > cudatidy::LargestBudget)
+      return formatv("Budget is a whole number from 1 to {0}",
+                     cudatidy::LargestBudget);
+    return "";
   }
 };
 
@@ -75,7 +83,7 @@ std::vector<std::pair<size_t, size_t>> ownEntries(StringRef Text) {
       End = Text.rfind('}');
     if (InOwn)
       Entries.back().second = At;
-    InOwn = is_contained<StringRef>({"IncludeFolders", "Launches"},
+    InOwn = is_contained<StringRef>({"IncludeFolders", "Launches", "Budget"},
                                     Key->getRawValue().trim("\"'"));
     if (InOwn)
       Entries.emplace_back(At, End);
@@ -86,6 +94,13 @@ std::vector<std::pair<size_t, size_t>> ownEntries(StringRef Text) {
 }
 
 } // namespace
+
+void OwnKeys::merge(const OwnKeys &Stronger) {
+  append_range(IncludeFolders, Stronger.IncludeFolders);
+  append_range(Launches, Stronger.Launches);
+  if (Stronger.Budget)
+    Budget = Stronger.Budget;
+}
 
 Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
                                 StringRef File) {
@@ -109,16 +124,16 @@ Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
                            D.getColumnNo() + 1, D.getMessage());
         },
         &Mistake);
-    const size_t Before = Keys.Launches.size();
-    Reader >> Keys;
+    OwnKeys Read;
+    Reader >> Read;
     if (!Mistake.empty())
       return createStringError(Mistake);
     size_t At = Begin;
-    for (DeclaredLaunch &Launch :
-         drop_begin(Keys.Launches, std::min(Before, Keys.Launches.size()))) {
+    for (DeclaredLaunch &Launch : Read.Launches) {
       At = std::min(Alone.find("Kernel:", At + 1), End - 1);
       Launch.At = {File.str(), unsigned(Mark + At), unsigned(Mark + At)};
     }
+    Keys.merge(Read);
   }
   for (std::string &Folder : Keys.IncludeFolders)
     Folder = realPath(Folder, sys::path::parent_path(File));
@@ -126,7 +141,7 @@ Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
 }
 
 std::string OwnKeys::asText() const {
-  if (IncludeFolders.empty() && Launches.empty())
+  if (IncludeFolders.empty() && Launches.empty() && !Budget)
     return "";
   OwnKeys Copy = *this;
   std::string Text;

@@ -5,9 +5,15 @@
 
 namespace cudatidy {
 
+constexpr unsigned LargestBudget = 100;
+
 struct OwnKeys {
   std::vector<std::string> IncludeFolders; ///< Absolute.
   std::vector<DeclaredLaunch> Launches;
+  std::optional<unsigned> Budget; ///< See `AnalysisOptions`.
+
+  /// Lets \p Stronger override or add to this.
+  void merge(const OwnKeys &Stronger);
 
   /// Reads them from \p Text and blanks them out there, so that clang-tidy's
   /// parser can read the rest. \p Origin names the text in messages; \p File is

@@ -1,11 +1,10 @@
 #include "driver/Run.h"
 
+#include "driver/Merge.h"
 #include "driver/ResultCache.h"
 #include "driver/Workers.h"
-#include "findings/NoLint.h"
 #include "frontend/SourceFiles.h"
 
-#include "clang-tidy/GlobList.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -15,15 +14,6 @@ namespace {
 
 /// A function is checked under at most this many calls from other units.
 constexpr size_t MostCallers = 12;
-
-struct Task {
-  Job Work;
-  Config Configured;
-  std::vector<std::pair<const Task *, const Link *>> Callers;
-  bool Wanted = true; ///< Its findings are.
-  bool Done = false;
-  UnitResult Result;
-};
 
 Expected<std::vector<Task>> configure(ArrayRef<Job> Jobs, ConfigFinder &Configs,
                                       ArrayRef<const Rule *> Rules) {
@@ -143,123 +133,6 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
       });
 }
 
-bool matches(const std::optional<std::string> &Pattern, StringRef Text) {
-  return Pattern && !Pattern->empty() && Regex(*Pattern).match(Text);
-}
-
-bool passesHeaderFilter(const Location &At, const Task &From) {
-  if (At.File == From.Work.File || is_contained(From.Work.Headers, At.File))
-    return true;
-  return matches(From.Configured.HeaderFilterRegex, At.File) &&
-         !matches(From.Configured.ExcludeHeaderFilterRegex, At.File);
-}
-
-bool passesLineFilter(const Location &At,
-                      ArrayRef<clang::tidy::FileFilter> Filters) {
-  return Filters.empty() || any_of(Filters, [&](const auto &Filter) {
-           return StringRef(At.File).ends_with(Filter.Name) &&
-                  (Filter.LineRanges.empty() ||
-                   any_of(Filter.LineRanges, [&](const auto &Range) {
-                     return Range.first <= At.Line && At.Line <= Range.second;
-                   }));
-         });
-}
-
-/// What the units say of one rule at one location.
-class Merged {
-public:
-  void add(const Finding &F, const Task &From) {
-    const std::string Globs = From.Configured.WarningsAsErrors.value_or("");
-    Promoted |= clang::tidy::GlobList(Globs).contains(F.Rule);
-    if (!F.Fix.empty())
-      Fixes.insert(F.Fix);
-    if (!Worst || F.Severity < Worst->Severity)
-      Worst = &F;
-  }
-
-  void appendTo(RunResult &Result) const {
-    Finding &Added = Result.Findings.emplace_back(*Worst);
-    Added.Promoted = Promoted && Worst->Severity != Level::Error;
-    if (Fixes.size() > 1) {
-      Added.Fix.clear();
-      Added.Notes.push_back({Added.At,
-                             "there is no fix, because the files "
-                             "that use this line need different ones"});
-    }
-  }
-
-  [[nodiscard]] const Finding *worst() const { return Worst; }
-
-private:
-  const Finding *Worst = nullptr;
-  std::set<std::vector<Edit>> Fixes;
-  bool Promoted = false;
-};
-
-void mergeFindings(ArrayRef<Task> Tasks, const RunSettings &Settings,
-                   RunResult &Result) {
-  std::map<std::tuple<StringRef, unsigned, unsigned, StringRef>, Merged> All;
-  for (const Task &T : Tasks)
-    for (const Finding &F : T.Result.Findings) {
-      Merged &Slot = All[{F.At.File, F.At.Line, F.At.Column, F.Rule}];
-      if (passesHeaderFilter(F.At, T) &&
-          passesLineFilter(F.At, Settings.LineFilter))
-        Slot.add(F, T);
-    }
-  NoLintComments Comments;
-  for (const Merged &Slot : make_second_range(All)) {
-    if (!Slot.worst())
-      ++Result.Filtered;
-    else if (Comments.silences(*Slot.worst(), Result.Problems))
-      ++Result.Silenced;
-    else
-      Slot.appendTo(Result);
-  }
-  if (Settings.Accepted)
-    Result.InBaseline = Settings.Accepted->removeKnown(Result.Findings);
-}
-
-void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
-  std::set<StringRef> Files, FilesWithProblems;
-  std::set<Problem> Problems;
-  std::set<KernelRow> Rows;
-  for (const Task &T : Tasks) {
-    Result.Times.emplace_back(T.Work.File, T.Result.Time);
-    // A file that is compiled in several ways counts once.
-    if (Files.insert(T.Work.File).second) {
-      Result.Seen.Kernels += T.Result.Seen.Kernels;
-      Result.Seen.KnownBlock += T.Result.Seen.KnownBlock;
-      Result.Seen.Incomplete += T.Result.Seen.Incomplete;
-    }
-    for (const Problem &P : T.Result.Problems) {
-      FilesWithProblems.insert(T.Work.File);
-      if (Problems.insert(P).second)
-        Result.Problems.push_back(P);
-    }
-    for (const KernelRow &Row : T.Result.Rows)
-      if (passesHeaderFilter(Row.Definition, T))
-        Rows.insert(Row);
-  }
-  Result.Files = Files.size();
-  Result.FilesWithProblems = FilesWithProblems.size();
-  Result.Rows.assign(Rows.begin(), Rows.end());
-}
-
-/// The declared launches, and arguments of them, that no kernel has.
-std::set<std::string> unmatchedLaunches(ArrayRef<Task> Tasks) {
-  std::set<std::string> Names;
-  for (const Task &T : Tasks)
-    for (const DeclaredLaunch &Launch : T.Configured.Own.Launches) {
-      Names.insert(Launch.Kernel);
-      for (const std::string &Argument : make_first_range(Launch.Arguments))
-        Names.insert(Launch.Kernel + "(" + Argument + ")");
-    }
-  for (const Task &T : Tasks)
-    for (const std::string &Name : T.Result.Matched)
-      Names.erase(Name);
-  return Names;
-}
-
 } // namespace
 
 size_t RunResult::errors() const {
@@ -296,9 +169,7 @@ Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
     Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
   append_range(Tasks, Alone);
 
-  Result.Unmatched = unmatchedLaunches(Tasks);
-  mergeCoverage(Tasks, Result);
-  mergeFindings(Tasks, Settings, Result);
+  mergeResults(Tasks, Settings, Result);
   return Result;
 }
 

@@ -20,6 +20,7 @@ struct RunSettings {
 /// The same for any number of workers and any order in which they end.
 struct RunResult {
   std::vector<Finding> Findings; ///< Sorted, and once each.
+  std::vector<ReportedGap> Gaps; ///< Likewise.
   std::vector<Problem> Problems;
   std::vector<KernelRow> Rows;
   std::vector<std::pair<std::string, Timing>> Times; ///< By unit.

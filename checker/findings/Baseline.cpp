@@ -39,17 +39,14 @@ StringRef lineAbove(StringRef Content, unsigned Line) {
 
 } // namespace
 
-std::vector<Baseline::Entry> Baseline::entriesFor(ArrayRef<Finding> Findings,
-                                                  StringRef Folder) {
-  std::vector<Entry> Result;
-  for (const Finding &F : Findings)
-    Result.push_back(
-        {validUtf8(std::filesystem::path(F.At.File)
-                       .lexically_proximate(Folder.str())
-                       .native()),
-         F.Rule, withoutSpace(F.At.SourceLine),
-         withoutSpace(lineAbove(sourceText(F.At.File), F.At.Line))});
-  return Result;
+Baseline::Entry Baseline::entryFor(const Location &At, const Finding &F,
+                                   StringRef Folder) {
+  return {validUtf8(std::filesystem::path(At.File)
+                        .lexically_proximate(Folder.str())
+                        .native()),
+          F.Rule, withoutSpace(At.SourceLine),
+          withoutSpace(lineAbove(sourceText(At.File), At.Line)),
+          validUtf8(F.Kernel)};
 }
 
 Expected<Baseline> Baseline::parse(StringRef Text, StringRef Folder) {
@@ -75,7 +72,8 @@ Expected<Baseline> Baseline::parse(StringRef Text, StringRef Folder) {
     json::ObjectMapper Fields(Item, Where);
     if (!Fields || !Fields.map("file", Read.File) ||
         !Fields.map("rule", Read.Rule) || !Fields.map("code", Read.Code) ||
-        !Fields.mapOptional("after", Read.After))
+        !Fields.mapOptional("after", Read.After) ||
+        !Fields.mapOptional("kernel", Read.Kernel))
       return createStringError(
           formatv("entry {0} needs the strings \"file\", \"rule\" and \"code\"",
                   Result.Entries.size()));
@@ -96,36 +94,85 @@ Expected<Baseline> Baseline::read(StringRef Path) {
 
 Error Baseline::write(ArrayRef<Finding> Findings, StringRef Path) {
   json::Array Accepted;
-  for (const Entry &Next : entriesFor(Findings, sys::path::parent_path(Path)))
-    Accepted.push_back(json::Object{{"file", Next.File},
-                                    {"rule", Next.Rule},
-                                    {"code", Next.Code},
-                                    {"after", Next.After}});
+  for (const Finding &F : Findings) {
+    const Entry Next = entryFor(F.At, F, sys::path::parent_path(Path));
+    json::Object Fields{{"file", Next.File},
+                        {"rule", Next.Rule},
+                        {"code", Next.Code},
+                        {"after", Next.After}};
+    if (!Next.Kernel.empty())
+      Fields["kernel"] = Next.Kernel;
+    Accepted.push_back(std::move(Fields));
+  }
   const json::Value Whole = json::Object{{"version", FormatVersion},
                                          {"accepted", std::move(Accepted)}};
   return writeWhole(Path, formatv("{0:2}\n", Whole).str());
 }
 
+/// Spends each entry of a baseline on at most one place.
+class Baseline::Matcher {
+public:
+  Matcher(const Baseline &Accepted, ArrayRef<Finding> Findings)
+      : Folder(Accepted.Folder) {
+    for (const Entry &Old : Accepted.Entries)
+      Unused[{Old.File, Old.Rule, Old.Code, Old.Kernel}].push_back(Old.After);
+    // The closest matches go first, so that a copy of a line is the new one.
+    for (const bool SameNeighbour : {true, false})
+      for (const Finding &F : Findings)
+        if (!F.Kernel.empty() && !hides(F) &&
+            spend(F.At, F, /*SameKernel=*/true, SameNeighbour))
+          Hidden.insert(&F);
+    for (const bool SameNeighbour : {true, false})
+      for (const Finding &F : Findings)
+        for (const Location *At : placesOf(F))
+          if (!hides(F) && spend(*At, F, /*SameKernel=*/false, SameNeighbour))
+            Covered.insert(siteOf(*At, F));
+  }
+
+  [[nodiscard]] bool hides(const Finding &F) const {
+    return Hidden.contains(&F) || any_of(placesOf(F), [&](const Location *At) {
+             return Covered.contains(siteOf(*At, F));
+           });
+  }
+
+private:
+  using Site = std::tuple<StringRef, unsigned, unsigned, StringRef>;
+
+  static Site siteOf(const Location &At, const Finding &F) {
+    return {At.File, At.Line, At.Column, F.Rule};
+  }
+
+  static SmallVector<const Location *> placesOf(const Finding &F) {
+    SmallVector<const Location *> Places(make_pointer_range(F.InHelpers));
+    Places.push_back(&F.At);
+    return Places;
+  }
+
+  bool spend(const Location &At, const Finding &F, bool SameKernel,
+             bool SameNeighbour) {
+    const Entry New = entryFor(At, F, Folder);
+    std::vector<StringRef> &Left =
+        Unused[{New.File, New.Rule, New.Code, SameKernel ? New.Kernel : ""}];
+    const auto Match = SameNeighbour ? find(Left, New.After) : Left.begin();
+    if (Match == Left.end())
+      return false;
+    Left.erase(Match);
+    return true;
+  }
+
+  StringRef Folder;
+  /// The lines above, by the entries' other fields.
+  std::map<std::array<std::string, 4>, std::vector<StringRef>> Unused;
+  std::set<const Finding *> Hidden;
+  std::set<Site> Covered;
+};
+
 size_t Baseline::removeKnown(std::vector<Finding> &Findings) const {
-  std::map<std::tuple<StringRef, StringRef, StringRef>, std::vector<StringRef>>
-      Unused;
-  for (const Entry &Old : Entries)
-    Unused[{Old.File, Old.Rule, Old.Code}].push_back(Old.After);
-  const std::vector<Entry> Now = entriesFor(Findings, Folder);
-  std::vector<bool> Known(Now.size());
-  for (const bool SameNeighbour : {true, false})
-    for (const auto [I, New] : enumerate(Now)) {
-      std::vector<StringRef> &Left = Unused[{New.File, New.Rule, New.Code}];
-      const auto Match = SameNeighbour ? find(Left, New.After) : Left.begin();
-      if (Known[I] || Match == Left.end())
-        continue;
-      Known[I] = true;
-      Left.erase(Match);
-    }
-  for (auto [I, F] : enumerate(std::exchange(Findings, {})))
-    if (!Known[I])
-      Findings.push_back(std::move(F));
-  return Now.size() - Findings.size();
+  const std::vector<Finding> All = std::exchange(Findings, {});
+  const Matcher Known(*this, All);
+  copy_if(All, std::back_inserter(Findings),
+          [&](const Finding &F) { return !Known.hides(F); });
+  return All.size() - Findings.size();
 }
 
 } // namespace cudatidy

@@ -8,8 +8,8 @@
 
 namespace cudatidy {
 
-/// Knows a finding by its file, its rule and the text of its line, and so
-/// still knows it when the line moves or is indented anew.
+/// Knows a finding by its file, its rule, its kernel and the text of its line,
+/// and so still knows it when the line moves or is indented anew.
 class Baseline {
 public:
   /// \p Path is absolute; the entries' paths start from its folder.
@@ -21,7 +21,9 @@ public:
   static llvm::Error write(llvm::ArrayRef<Finding> Findings,
                            llvm::StringRef Path);
 
-  /// Removes from \p Findings one for each entry, and says how many.
+  /// Removes what the entries hide from \p Findings, and says how many. An
+  /// entry with a kernel hides one finding. One without hides those of one
+  /// place, in whichever kernel, and also if that place is in a helper.
   size_t removeKnown(std::vector<Finding> &Findings) const;
 
 private:
@@ -29,10 +31,13 @@ private:
     std::string File, Rule, Code;
     /// The line above, which tells equal lines apart.
     std::string After;
+    std::string Kernel;
   };
 
-  static std::vector<Entry> entriesFor(llvm::ArrayRef<Finding> Findings,
-                                       llvm::StringRef Folder);
+  class Matcher;
+
+  static Entry entryFor(const Location &At, const Finding &F,
+                        llvm::StringRef Folder);
 
   std::string Folder;
   std::vector<Entry> Entries;

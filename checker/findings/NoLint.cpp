@@ -27,27 +27,33 @@ NoLintComments::~NoLintComments() = default;
 
 bool NoLintComments::silences(const Finding &F,
                               std::vector<Problem> &Problems) {
-  const auto [Slot, IsNew] = Files.try_emplace(F.At.File);
+  auto Covers = [&](const Location &At) { return covers(At, F, Problems); };
+  return Covers(F.At) || llvm::any_of(F.InHelpers, Covers);
+}
+
+bool NoLintComments::covers(const Location &At, const Finding &F,
+                            std::vector<Problem> &Problems) {
+  const auto [Slot, IsNew] = Files.try_emplace(At.File);
   if (IsNew)
-    if (auto Text = readSource(F.At.File))
-      Slot->second = std::make_unique<File>(F.At.File, std::move(*Text));
-  if (!Slot->second)
+    if (auto Text = readSource(At.File))
+      Slot->second = std::make_unique<File>(At.File, std::move(*Text));
+  if (!Slot->second || At.Line == 0)
     return false;
 
   SourceManager &Sources = Slot->second->Sources.get();
   const FileID Main = Sources.getMainFileID();
   const DiagnosticStorage NoArguments = {};
   const Diagnostic Asked(&Sources.getDiagnostics(),
-                         Sources.translateLineCol(Main, F.At.Line, F.At.Column),
+                         Sources.translateLineCol(Main, At.Line, At.Column),
                          /*DiagID=*/0, NoArguments, F.Message);
   SmallVector<tooling::Diagnostic, 0> Unmatched;
   const bool Silenced = Slot->second->Handler.shouldSuppress(
       DiagnosticsEngine::Warning, Asked, F.Rule, Unmatched, /*AllowIO=*/true,
       /*EnableNoLintBlocks=*/true);
   for (const tooling::Diagnostic &Error : Unmatched) {
-    Location At = locate(
+    Location Comment = locate(
         {&Sources, Sources.getComposedLoc(Main, Error.Message.FileOffset)});
-    Problems.push_back({std::move(At), Error.Message.Message});
+    Problems.push_back({std::move(Comment), Error.Message.Message});
   }
   return Silenced;
 }

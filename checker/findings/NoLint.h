@@ -14,11 +14,14 @@ public:
   NoLintComments();
   ~NoLintComments();
 
-  /// Whether a comment silences \p F. Adds a block comment without its partner
-  /// to \p Problems.
+  /// Whether a comment silences \p F, at its own place or in a helper. Adds a
+  /// block comment without its partner to \p Problems.
   bool silences(const Finding &F, std::vector<Problem> &Problems);
 
 private:
+  bool covers(const Location &At, const Finding &F,
+              std::vector<Problem> &Problems);
+
   struct File;
   std::map<std::string, std::unique_ptr<File>> Files;
 };

@@ -18,6 +18,7 @@ struct Label {
 };
 constexpr Label ErrorLabel = {"error", raw_ostream::RED};
 constexpr Label WarningLabel = {"warning", raw_ostream::MAGENTA};
+constexpr Label GapLabel = {"gap", raw_ostream::BLUE};
 constexpr Label NoteLabel = {"note", raw_ostream::CYAN};
 
 constexpr size_t TabWidth = 8;
@@ -87,10 +88,20 @@ void printSourceLine(raw_ostream &Out, const Location &At) {
   Out.resetColor() << '\n';
 }
 
+std::string shownMessage(const ReportedGap &Gap) {
+  return (Gap.Function.empty() ? "" : "in '" + Gap.Function + "', ") +
+         Gap.Reason;
+}
+
 } // namespace
 
 std::string shownMessage(const Finding &F) {
   return (F.Severity == Level::Possible ? "possible: " : "") + F.Message;
+}
+
+std::string withAdvice(const ReportedGap &Gap) {
+  return "not fully analysed: " + shownMessage(Gap) +
+         (Gap.Advice.empty() ? "" : "; " + Gap.Advice);
 }
 
 void printFinding(raw_ostream &Out, const Finding &F) {
@@ -100,6 +111,14 @@ void printFinding(raw_ostream &Out, const Finding &F) {
   printSourceLine(Out, F.At);
   for (const Note &N : F.Notes)
     printHeading(Out, N.At, NoteLabel, N.Message);
+}
+
+void printGap(raw_ostream &Out, const ReportedGap &Gap) {
+  printHeading(Out, Gap.At, GapLabel,
+               shownMessage(Gap) + " [" + Gap.Kind + "]");
+  printSourceLine(Out, Gap.At);
+  if (!Gap.Advice.empty())
+    printHeading(Out, Gap.At, NoteLabel, Gap.Advice);
 }
 
 void printProblem(raw_ostream &Out, const Problem &P) {

@@ -3,12 +3,15 @@
 
 #include "findings/Finding.h"
 #include "findings/Problem.h"
+#include "findings/ReportedGap.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace cudatidy {
 
 void printFinding(llvm::raw_ostream &Out, const Finding &F);
+
+void printGap(llvm::raw_ostream &Out, const ReportedGap &Gap);
 
 void printProblem(llvm::raw_ostream &Out, const Problem &P);
 
@@ -18,5 +21,8 @@ void printError(llvm::raw_ostream &Out, const llvm::Twine &Message);
 
 /// The message as it is shown, which says when a finding is only possible.
 std::string shownMessage(const Finding &F);
+
+/// All that there is to say of \p Gap, for formats that have one text for it.
+std::string withAdvice(const ReportedGap &Gap);
 
 } // namespace cudatidy

@@ -59,6 +59,8 @@ cl::opt<bool>
 cl::opt<bool>
     Serve("lsp", cl::cat(Inputs),
           cl::desc("Run as a language server on standard input and output"));
+cl::opt<bool> OnStdio("stdio", cl::cat(Inputs), cl::Hidden,
+                      cl::desc("No effect; editors add it to --lsp"));
 
 cl::opt<std::string>
     Checks("checks", cl::cat(Choice), cl::value_desc("globs"),
@@ -82,6 +84,9 @@ cl::opt<std::string>
 cl::opt<std::string>
     AssumeGrid("assume-grid", cl::cat(Choice), cl::value_desc("X[,Y[,Z]]"),
                cl::desc("The grid, where the code does not show it"));
+cl::opt<unsigned>
+    Budget("budget", cl::cat(Choice), cl::value_desc("n"),
+           cl::desc("Multiply the limits on the analysis, by 1 to 100"));
 cl::opt<bool> ListChecks("list-checks", cl::cat(Choice),
                          cl::desc("List the rules that are on, and exit"));
 cl::opt<std::string> Explain("explain", cl::cat(Choice), cl::value_desc("rule"),
@@ -122,6 +127,11 @@ cl::opt<std::string>
 cl::opt<bool> AllowUnchecked(
     "allow-unchecked", cl::cat(Output),
     cl::desc("Name what cannot be checked, but do not exit with 2"));
+cl::opt<bool> ShowGaps("show-gaps", cl::cat(Output),
+                       cl::desc("List the places where the analysis gave up"));
+cl::opt<bool>
+    FailOnGaps("fail-on-gaps", cl::cat(Output),
+               cl::desc("List them, and exit with 1 if there is one"));
 cl::opt<std::string>
     Depfile("depfile", cl::cat(Output), cl::value_desc("file"),
             cl::desc("Write a Make rule that lists the files read; its\n"
@@ -227,6 +237,7 @@ ConfigSources configSources() {
   Overrides.HeaderFilterRegex = given(HeaderFilter);
   Overrides.ExcludeHeaderFilterRegex = given(ExcludeHeaderFilter);
   Overrides.UseColor = given(UseColor);
+  Overrides.Own.Budget = given(Budget);
   if (!ExtraArgs.empty())
     Overrides.ExtraArgs.emplace(ExtraArgs.begin(), ExtraArgs.end());
   if (!ExtraArgsBefore.empty())
@@ -273,10 +284,16 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
                        .Depfile = Depfile,
                        .Shape = Shape,
                        .AllowUnchecked = AllowUnchecked,
+                       .ShowGaps = ShowGaps || FailOnGaps,
+                       .FailOnGaps = FailOnGaps,
                        .Fix = Fix,
                        .Quiet = Quiet};
   if (Kernels && (Shape == Format::Sarif || Shape == Format::GitHub))
     return createStringError("--kernels needs --format=text or --format=json");
+  if (given(Budget) == 0U || Budget > LargestBudget)
+    return createStringError(
+        formatv("--budget={0}: expected a whole number from 1 to {1}",
+                Budget.getValue(), LargestBudget));
   if (Changed && !NewBaseline.empty())
     return createStringError("--write-baseline would drop the findings of the "
                              "files that --changed leaves out");

@@ -27,6 +27,8 @@ struct Invocation {
   std::string Baseline, NewBaseline, Depfile;
   Format Shape = Format::Text;
   bool AllowUnchecked = false;
+  bool ShowGaps = false;
+  bool FailOnGaps = false;
   bool Fix = false;
   bool Quiet = false;
 };

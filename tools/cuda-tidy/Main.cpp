@@ -75,6 +75,7 @@ UnitResult checkForEditor(Invocation Asked, const std::string &File,
     return notChecked(File, toString(Result.takeError()));
   return {.Findings = Result->Findings,
           .Problems = Result->Problems,
+          .Gaps = Result->Gaps,
           .Rows = Result->Rows};
 }
 
@@ -123,11 +124,12 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
   if (Asked.Running.Checking.Profile)
     printTimes(*Result);
   if (!Asked.Quiet)
-    printSummary(*Result);
+    printSummary(*Result, Asked);
   if ((!Result->Problems.empty() && !Asked.AllowUnchecked) ||
       !Fixed.Problems.empty())
     return Exit::NotChecked;
-  return Result->errors() > 0 ? Exit::Errors : Exit::Clean;
+  const bool FailsOnGaps = Asked.FailOnGaps && !Result->Gaps.empty();
+  return Result->errors() > 0 || FailsOnGaps ? Exit::Errors : Exit::Clean;
 }
 
 Expected<Exit> writeConfig(const Invocation &Asked, const Config &Configured) {

@@ -16,12 +16,15 @@ using namespace llvm;
 namespace cudatidy {
 namespace {
 
-void printText(const RunResult &Result, bool WithKernels) {
+void printText(const RunResult &Result, const Invocation &Asked) {
   for (const Finding &F : Result.Findings)
     printFinding(outs(), F);
-  if (!WithKernels)
+  if (Asked.ShowGaps)
+    for (const ReportedGap &Gap : Result.Gaps)
+      printGap(outs(), Gap);
+  if (!Asked.Running.Checking.Analysing.KernelRows)
     return;
-  if (!Result.Findings.empty())
+  if (!Result.Findings.empty() || (Asked.ShowGaps && !Result.Gaps.empty()))
     outs() << '\n';
   printKernelTable(outs(), Result.Rows);
 }
@@ -32,11 +35,25 @@ std::vector<std::pair<StringRef, size_t>> countsOf(const RunResult &Result) {
           {"silenced", Result.Silenced},
           {"filtered", Result.Filtered},
           {"inBaseline", Result.InBaseline},
+          {"gaps", Result.Gaps.size()},
           {"files", Result.Files},
           {"filesNotFullyChecked", Result.FilesWithProblems},
           {"kernels", Result.Seen.Kernels},
           {"kernelsWithKnownBlock", Result.Seen.KnownBlock},
           {"kernelsNotFullyAnalysed", Result.Seen.Incomplete}};
+}
+
+std::string findingsClause(const RunResult &Result) {
+  const size_t Errors = Result.errors();
+  std::string Text = counted(Errors, "error") + ", " +
+                     counted(Result.Findings.size() - Errors, "warning");
+  for (const auto &[Count, How] :
+       {std::pair(Result.Silenced, "silenced by NOLINT"),
+        {Result.InBaseline, "in the baseline"},
+        {Result.Filtered, "filtered out"}})
+    if (Count > 0)
+      Text += formatv(", {0} {1}", Count, How);
+  return Text;
 }
 
 std::string forMake(StringRef Path) {
@@ -62,12 +79,16 @@ void showProgress(size_t Done, size_t All, StringRef File) {
 
 void printResult(const RunResult &Result, const Invocation &Asked) {
   const std::string Here = realPath(".");
-  const Listing All = {Result.Findings,  Result.Problems,
-                       Result.Rows,      Asked.Running.Checking.Rules,
-                       countsOf(Result), repositoryRoot(Here).value_or(Here)};
+  Listing All = {Result.Findings,
+                 Result.Gaps,
+                 Result.Problems,
+                 Result.Rows,
+                 Asked.Running.Checking.Rules,
+                 countsOf(Result),
+                 repositoryRoot(Here).value_or(Here)};
   switch (Asked.Shape) {
   case Format::Text:
-    printText(Result, Asked.Running.Checking.Analysing.KernelRows);
+    printText(Result, Asked);
     break;
   case Format::Json:
     printJson(outs(), All);
@@ -76,6 +97,9 @@ void printResult(const RunResult &Result, const Invocation &Asked) {
     printSarif(outs(), All);
     break;
   case Format::GitHub:
+    // A pull request shows only a few annotations, which are for findings.
+    if (!Asked.ShowGaps)
+      All.Gaps = {};
     printAnnotations(outs(), All);
     break;
   }
@@ -115,22 +139,21 @@ void printTimes(const RunResult &Result) {
                       displayPath(File));
 }
 
-void printSummary(const RunResult &Result) {
-  const size_t Errors = Result.errors();
-  errs() << "cuda-tidy: " << counted(Errors, "error") << ", "
-         << counted(Result.Findings.size() - Errors, "warning");
-  if (Result.Silenced > 0)
-    errs() << ", " << Result.Silenced << " silenced by NOLINT";
-  if (Result.InBaseline > 0)
-    errs() << ", " << Result.InBaseline << " in the baseline";
-  if (Result.Filtered > 0)
-    errs() << ", " << Result.Filtered << " filtered out";
-  errs() << "; " << counted(Result.Files, "file");
+void printSummary(const RunResult &Result, const Invocation &Asked) {
+  errs() << "cuda-tidy: ";
+  // What could not be checked comes first, since it qualifies the counts.
   if (Result.FilesWithProblems > 0)
-    errs() << ", " << Result.FilesWithProblems << " not fully checked";
+    errs() << counted(Result.Files, "file") << ", " << Result.FilesWithProblems
+           << " not fully checked; " << findingsClause(Result);
+  else
+    errs() << findingsClause(Result) << "; " << counted(Result.Files, "file");
   errs() << "; " << counted(Result.Seen.Kernels, "kernel") << ", "
          << Result.Seen.KnownBlock << " with a known block size, "
-         << Result.Seen.Incomplete << " not fully analysed\n";
+         << Result.Seen.Incomplete << " not fully analysed; "
+         << counted(Result.Gaps.size(), "gap");
+  if (!Result.Gaps.empty() && !Asked.ShowGaps)
+    errs() << " (see --show-gaps)";
+  errs() << '\n';
 }
 
 } // namespace cudatidy

@@ -21,7 +21,7 @@ void printConflicts(llvm::ArrayRef<const Finding *> Conflicts);
 void printFixOutcome(const FixOutcome &Outcome, bool Quiet);
 
 /// The closing line, which says how much was seen.
-void printSummary(const RunResult &Result);
+void printSummary(const RunResult &Result, const Invocation &Asked);
 
 /// For `--enable-check-profile`.
 void printTimes(const RunResult &Result);

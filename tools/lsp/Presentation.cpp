@@ -16,7 +16,7 @@ using json::Object;
 namespace cudatidy::lsp {
 namespace {
 
-enum Severity : uint8_t { AsError = 1, AsWarning, AsInformation };
+enum Severity : uint8_t { AsError = 1, AsWarning, AsInformation, AsHint };
 
 Object range(const TextRange &Span) {
   auto Position = [](const TextPosition &At) {
@@ -84,6 +84,14 @@ Object diagnostic(const Finding &F, const EditorFiles &Files) {
     Result["codeDescription"] =
         Object{{"href", "file://" + percentEncoded(Page)}};
   return Result;
+}
+
+Object hint(const ReportedGap &Gap) {
+  return Object{{"range", range(rangeOf(Gap.At))},
+                {"severity", int{AsHint}},
+                {"source", "cuda-tidy"},
+                {"code", Gap.Kind},
+                {"message", validUtf8(withAdvice(Gap))}};
 }
 
 Object notFullyChecked(ArrayRef<Problem> Problems) {

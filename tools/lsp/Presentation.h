@@ -4,6 +4,7 @@
 #include "findings/Finding.h"
 #include "findings/KernelRow.h"
 #include "findings/Problem.h"
+#include "findings/ReportedGap.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -18,6 +19,8 @@ public:
 };
 
 llvm::json::Object diagnostic(const Finding &F, const EditorFiles &Files);
+
+llvm::json::Object hint(const ReportedGap &Gap);
 
 /// One quiet line for all that was not checked, since the errors themselves are
 /// clangd's to show.

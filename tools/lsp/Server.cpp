@@ -43,9 +43,12 @@ struct Document {
 std::string fileIn(const Value &Parameters) {
   StringRef Uri =
       member(Parameters, {"textDocument", "uri"}).getAsString().value_or("");
-  if (!Uri.consume_front("file://") || !Uri.contains('/'))
+  if (!Uri.consume_front_insensitive("file:"))
     return "";
-  return realPath(percentDecoded(Uri.substr(Uri.find('/'))));
+  // The authority is optional: `file:/a.cu` is `file://localhost/a.cu`.
+  if (Uri.consume_front("//"))
+    Uri = Uri.substr(Uri.find('/'));
+  return Uri.starts_with('/') ? realPath(percentDecoded(Uri)) : "";
 }
 
 unsigned lineOf(const Value &Position) {
@@ -244,12 +247,14 @@ private:
   /// lines may have moved since a stale check.
   [[nodiscard]] std::vector<const Finding *>
   findingsIn(const std::string &File) const {
-    std::map<std::tuple<unsigned, unsigned, StringRef>, const Finding *> Found;
+    std::map<std::tuple<unsigned, unsigned, StringRef, StringRef>,
+             const Finding *>
+        Found;
     for (const auto &[Checked, Open] : Documents)
       if (!Open.Stale || !Documents.contains(File) || Checked == File)
         for (const Finding &F : Open.Result.Findings)
           if (F.At.File == File)
-            Found.try_emplace({F.At.Line, F.At.Column, F.Rule}, &F);
+            Found.try_emplace({F.At.Line, F.At.Column, F.Rule, F.Kernel}, &F);
     const auto Values = make_second_range(Found);
     return {Values.begin(), Values.end()};
   }
@@ -263,6 +268,9 @@ private:
       Parameters["version"] = Open->second.Version;
       if (!Open->second.Result.Problems.empty())
         Diagnostics.push_back(notFullyChecked(Open->second.Result.Problems));
+      for (const ReportedGap &Gap : Open->second.Result.Gaps)
+        if (Gap.At.File == File)
+          Diagnostics.push_back(hint(Gap));
     }
     Parameters["diagnostics"] = std::move(Diagnostics);
     notify("textDocument/publishDiagnostics", std::move(Parameters));

@@ -41,6 +41,8 @@ void printAnnotations(raw_ostream &Out, const Listing &All) {
     annotate(Out, F.isError() ? "error" : "warning", F.At, F.Rule, Message,
              All.Root);
   }
+  for (const ReportedGap &Gap : All.Gaps)
+    annotate(Out, "notice", Gap.At, "cuda-tidy gap", withAdvice(Gap), All.Root);
   for (const Problem &P : All.Problems)
     annotate(Out, "error", P.At, "cuda-tidy", P.Message, All.Root);
 }

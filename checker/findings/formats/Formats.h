@@ -4,6 +4,7 @@
 #include "findings/Finding.h"
 #include "findings/KernelRow.h"
 #include "findings/Problem.h"
+#include "findings/ReportedGap.h"
 #include "findings/Rule.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -12,6 +13,7 @@ namespace cudatidy {
 
 struct Listing {
   llvm::ArrayRef<Finding> Findings;
+  llvm::ArrayRef<ReportedGap> Gaps;
   llvm::ArrayRef<Problem> Problems;
   llvm::ArrayRef<KernelRow> Rows;
   llvm::ArrayRef<const Rule *> Rules;

@@ -39,9 +39,17 @@ Object finding(const Finding &F) {
                               {"level", F.isError() ? "error" : "warning"},
                               {"possible", F.Severity == Level::Possible},
                               {"message", validUtf8(F.Message)},
+                              {"kernel", validUtf8(F.Kernel)},
                               {"sourceLine", validUtf8(F.At.SourceLine)},
                               {"notes", jsonArray(F.Notes, remark<Note>)},
                               {"fix", jsonArray(editsOf(F), edit)}});
+}
+
+Object gap(const ReportedGap &Gap) {
+  return located(Gap.At, Object{{"function", validUtf8(Gap.Function)},
+                                {"kind", Gap.Kind},
+                                {"reason", validUtf8(Gap.Reason)},
+                                {"advice", validUtf8(Gap.Advice)}});
 }
 
 Object tally(const AccessTally &Tally) {
@@ -79,6 +87,7 @@ void printJson(raw_ostream &Out, const Listing &All) {
   const json::Value Whole =
       Object{{"version", FormatVersion},
              {"findings", jsonArray(All.Findings, finding)},
+             {"gaps", jsonArray(All.Gaps, gap)},
              {"problems", jsonArray(All.Problems, remark<Problem>)},
              {"kernels", jsonArray(All.Rows, row)},
              {"summary", std::move(Summary)}};

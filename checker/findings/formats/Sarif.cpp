@@ -58,16 +58,18 @@ public:
     Array Results, Notifications;
     for (const Finding &F : All.Findings)
       Results.push_back(result(F));
-    for (const Problem &P : All.Problems) {
-      Object Said{{"level", "error"}, {"message", message(P.Message)}};
-      if (!P.At.File.empty())
-        Said["locations"] = Array{location(P.At)};
+    for (const Problem &P : All.Problems)
+      Notifications.push_back(notification("error", P.At, P.Message));
+    for (const ReportedGap &Gap : All.Gaps) {
+      Object Said = notification("note", Gap.At, withAdvice(Gap));
+      Said["descriptor"] = Object{{"id", Gap.Kind}};
       Notifications.push_back(std::move(Said));
     }
     Object Driver{{"name", "cuda-tidy"},
                   {"semanticVersion", CUDA_TIDY_VERSION},
                   {"rules", jsonArray(All.Rules, descriptor)}};
-    Object Invocation{{"executionSuccessful", All.Problems.empty()},
+    // Code scanning rejects the whole log of a run that did not succeed.
+    Object Invocation{{"executionSuccessful", true},
                       {"toolExecutionNotifications", std::move(Notifications)}};
     const std::string Root =
         "file://" + percentEncoded(StringRef(All.Root).rtrim('/')) + "/";
@@ -92,6 +94,14 @@ private:
     if (At.Line != 0)
       Physical["region"] = region(rangeOf(At));
     return Object{{"physicalLocation", std::move(Physical)}};
+  }
+
+  [[nodiscard]] Object notification(StringRef Level, const Location &At,
+                                    StringRef Text) const {
+    Object Said{{"level", Level}, {"message", message(Text)}};
+    if (!At.File.empty())
+      Said["locations"] = Array{location(At)};
+    return Said;
   }
 
   [[nodiscard]] Object fix(const Finding &F) const {
