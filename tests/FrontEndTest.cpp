@@ -50,8 +50,8 @@ TEST_F(FrontEnd, ReadsWhatCMakeWritesForNvcc) {
     EXPECT_TRUE(llvm::is_contained(Line.Flags, Flag)) << Flag;
   EXPECT_FALSE(llvm::is_contained(Line.Flags, "-DNOT.o"));
 
-  const std::vector<TargetArch> Targets =
-      llvm::cantFail(targetsOf(Line.ArchNames, {13, 0}));
+  const std::vector<DeviceTarget> Targets =
+      llvm::cantFail(targetsOf(Line.Archs, {13, 0}));
   ASSERT_EQ(Targets.size(), 2U);
   EXPECT_EQ(Targets[0].Gpu.Number, 75U);
   EXPECT_EQ(Targets[1].Suffix, 'a');

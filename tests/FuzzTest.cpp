@@ -39,7 +39,7 @@ protected:
 
   [[nodiscard]] Error readCommand(const Strings &Words) const {
     Expected<CommandLine> Line = readCommandLine({path(""), "a.cu", Words, ""});
-    return Line ? targetsOf(Line->ArchNames, {13, 0}).takeError()
+    return Line ? targetsOf(Line->Archs, {13, 0}).takeError()
                 : Line.takeError();
   }
 

@@ -118,6 +118,19 @@ TEST_F(NoDatabase, UnitsThatCallEachOtherAreBothChecked) {
   expectErrors(tidy({"-j1"}), {"a.cu:3", "b.cu:3"});
 }
 
+TEST_F(NoDatabase, FollowsALongChainOfWrappers) {
+  write("k.cu",
+        "__global__ void k() {}\nvoid step0(int n) { k<<<1, n>>>(); }\n");
+  std::string Steps = "void step0(int);\n";
+  for (int I = 1; I <= 200; ++I)
+    Steps += "inline void step" + std::to_string(I) + "(int n) { step" +
+             std::to_string(I - 1) + "(n); }\n";
+  write("steps.h", Steps);
+  write("use.cpp", "#include \"steps.h\"\nvoid use() { step200(1); }\n");
+  const Outcome Ran = tidy({"--changed", "use.cpp"});
+  EXPECT_TRUE(Ran.Status == 0 && Ran.says("1 kernel")) << Ran;
+}
+
 TEST_F(NoDatabase, MistakesInADeclaredLaunchAreNamed) {
   write("a.cu", Correct);
   for (const auto &[Text, Cause] : std::map<std::string, std::string>{

@@ -110,7 +110,7 @@ KernelRow rowOf(const KernelRun &Run) {
       });
   if (const std::optional<int64_t> Shared =
           Shapes.empty() ? std::nullopt : Run.sharedBytesIn(**Largest)) {
-    const Residency Held = residencyOn(Run.Code.Device->Archs.front(),
+    const Residency Held = residencyOn(Run.Code.Device->Gpus.front().Gpu,
                                        volume((*Largest)->Block), *Shared);
     Row.SharedBytes = std::to_string(*Shared);
     Row.ResidentBlocks = Held.Blocks;

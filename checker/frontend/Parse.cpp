@@ -36,7 +36,7 @@ Expected<Compilation> prepare(const CompileCommand &Command,
     return E;
   if (Error E = findResourceDir().moveInto(C.ResourceDir))
     return E;
-  if (Error E = targetsOf(C.Line.ArchNames, C.Cuda.Version).moveInto(C.Targets))
+  if (Error E = targetsOf(C.Line.Archs, C.Cuda.Version).moveInto(C.Targets))
     return E;
   return C;
 }
@@ -45,7 +45,9 @@ CompileSettings settingsOf(const Compilation &C) {
   CompileSettings Settings{.Toolkit = C.Cuda.Version,
                            .Relocatable = C.Line.Relocatable,
                            .RelaxedConstexpr = C.Line.RelaxedConstexpr,
-                           .PerThreadStream = C.Line.PerThreadStream};
+                           .PerThreadStream = C.Line.PerThreadStream,
+                           .ImplicitDevice =
+                               C.Line.Driver == CompilerKind::Nvhpc};
   for (const TargetArch &T : C.Targets)
     Settings.Archs.push_back(T.Gpu);
   return Settings;
@@ -71,7 +73,9 @@ std::string surroundingsOf(const CompileCommand &Command,
     return toString(C.takeError());
   Expected<PassSetup> Setup =
       PassSetup::create(*C, C->Line.IsCuda ? &C->Targets.front() : nullptr);
-  return Setup ? join(Setup->Words, "\n") : toString(Setup.takeError());
+  if (!Setup)
+    return toString(Setup.takeError());
+  return join(Setup->Words, "\n") + join(C->Line.FromEnvironment, "\n");
 }
 
 Expected<Unit> parseUnit(const CompileCommand &Command,
@@ -85,17 +89,21 @@ Expected<Unit> parseUnit(const CompileCommand &Command,
       Options.Reads->add(Path);
 
   bool NeedsHostPass = !C->Line.IsCuda;
-  ArrayRef<TargetArch> Left =
-      C->Line.IsCuda ? ArrayRef(C->Targets) : ArrayRef<TargetArch>();
+  ArrayRef<DeviceTarget> Left =
+      C->Line.IsCuda ? ArrayRef(C->Targets) : ArrayRef<DeviceTarget>();
   while (!Left.empty()) {
-    const TargetArch &Lowest = Left.consume_front();
+    const DeviceTarget &Lowest = Left.consume_front();
     Expected<Pass> Device = runPass(*C, &Lowest, Options);
     if (!Device)
       return Device.takeError();
+    std::set<TargetArch> Gpus(Lowest.Gpus.begin(), Lowest.Gpus.end());
     while (!Left.empty() &&
-           !Device->Dependence.separates(Lowest.Gpu, Left.front().Gpu))
+           !Device->Dependence.separates(Lowest.Gpu, Left.front().Gpu)) {
+      Gpus.insert(Left.front().Gpus.begin(), Left.front().Gpus.end());
       Device->Result.Archs.push_back(Left.consume_front().Gpu);
-    NeedsHostPass |= Device->HostDiffers;
+    }
+    Device->Result.Gpus.assign(Gpus.begin(), Gpus.end());
+    NeedsHostPass |= Device->HostDiffers && !C->Line.DeviceOnly;
     Result.Devices.push_back(std::move(Device->Result));
   }
 

@@ -40,6 +40,9 @@ struct View {
   /// The targets that see the project's code this way, lowest first. Empty in a
   /// host pass.
   std::vector<Arch> Archs;
+  /// The GPUs that those targets are built for, lowest first. Resource limits
+  /// are theirs.
+  std::vector<TargetArch> Gpus;
   /// Every definition in the project's code that is not a template pattern:
   /// instantiations, members and lambdas' call operators too.
   std::vector<const clang::FunctionDecl *> Functions;
@@ -70,6 +73,8 @@ struct CompileSettings {
   bool Relocatable = false;      ///< `-rdc=true`, `-dc`
   bool RelaxedConstexpr = false; ///< `--expt-relaxed-constexpr`, or Clang
   bool PerThreadStream = false;  ///< `--default-stream per-thread`
+  /// nvc++ compiles for the device any definition that device code calls.
+  bool ImplicitDevice = false;
 };
 
 struct Unit {

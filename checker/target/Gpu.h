@@ -16,6 +16,18 @@ struct Arch {
   auto operator<=>(const Arch &) const = default;
 };
 
+/// An architecture as a command names it.
+struct TargetArch {
+  Arch Gpu;
+  char Suffix = 0; ///< The 'a' of sm_90a or the 'f' of sm_100f.
+
+  [[nodiscard]] std::string name() const;
+  auto operator<=>(const TargetArch &) const = default;
+};
+
+/// Stands for a GPU that is not known: none has looser limits.
+constexpr Arch RoomiestArch = {90};
+
 struct ToolkitVersion {
   unsigned Major = 0;
   unsigned Minor = 0;
@@ -52,6 +64,9 @@ struct Residency {
 };
 
 Residency residencyOn(Arch Target, int64_t Threads, int64_t SharedBytes);
+
+/// The limit on a kernel's `__shared__` variables of fixed size.
+int64_t maxStaticSharedBytes(TargetArch Target);
 
 int64_t maxParameterBytes(Arch Target, ToolkitVersion Toolkit);
 

@@ -86,6 +86,7 @@ private:
   }
   void addOne(Range Values) { add(Values.Low, Values.High); }
   void addOne(Arch Target) { add(Target.Number); }
+  void addOne(TargetArch Target) { add(Target.Gpu, Target.Suffix); }
   void addOne(const Object *O) { add(O ? O->Address : Term()); }
   void addOne(Object *O) { add(static_cast<const Object *>(O)); }
   void addOne(const Recurrence *Flow) {
@@ -117,7 +118,8 @@ private:
 
 std::string fingerprintOf(const HostRun &Run) {
   Digest All;
-  All.add(Run.Terms.size(), Run.WantsUnlucky, Run.Device->Archs);
+  All.add(Run.Terms.size(), Run.WantsUnlucky, Run.Device->Archs,
+          Run.Device->Gpus);
   All.addTrace(Run.Events);
   return All.result();
 }

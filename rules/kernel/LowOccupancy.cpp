@@ -75,9 +75,9 @@ public:
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     for (const auto &World : Run.explored().Shapes)
-      for (const Arch Target : Run.Code.Device->Archs)
+      for (const TargetArch Target : Run.Code.Device->Gpus)
         if (!World->TriedBlock)
-          check(Run, *World, Target, Report);
+          check(Run, *World, Target.Gpu, Report);
   }
 };
 

@@ -15,7 +15,7 @@ A launch that the runtime refuses, so that the kernel never runs:
 - an extent of zero;
 - more than 48 KiB of shared memory, static plus dynamic, unless
   `cudaFuncSetAttribute` has raised that kernel instance's limit;
-- more shared memory than a target GPU has.
+- more shared memory than a target GPU has. The GPUs are those of `code=`.
 
 With `--possible` it also reports an extent that follows an unknown size, such as
 a row count on `grid.y`, with a size at which it breaks.
@@ -36,6 +36,8 @@ memory with `cudaFuncAttributeMaxDynamicSharedMemorySize`.
 ## What it leaves alone
 
 - A launch exactly at a limit, or clamped to it.
+- Static arrays over 48 KiB on `sm_90a` and the other targets that end in `a`,
+  which allow as much as the GPU has.
 - Large shared memory, where code out of sight may have opted the kernel in.
 )";
 
@@ -201,9 +203,7 @@ private:
       return;
     const SharedOptIn *Raised = optIn();
     if (Static > DefaultSharedBytes) {
-      needsMoreThan(
-          DefaultSharedBytes, "static arrays are limited to",
-          "use dynamic shared memory, and opt in with cudaFuncSetAttribute");
+      checkLargeStatic(Static);
     } else if (!Raised && Site.Kernel && !mayOptInElsewhere()) {
       needsMoreThan(
           DefaultSharedBytes, "without opting in the limit is",
@@ -218,12 +218,25 @@ private:
     }
   }
 
+  void checkLargeStatic(int64_t Static) {
+    const int64_t Limit = maxStaticSharedBytes(
+        std::ranges::min(Run.Device->Gpus, {}, maxStaticSharedBytes));
+    if (Static > Limit)
+      needsMoreThan(Limit, "static arrays are limited to",
+                    Limit == DefaultSharedBytes
+                        ? "use dynamic shared memory, and opt in with "
+                          "cudaFuncSetAttribute"
+                        : "use less");
+    else if (Site.condition().isTrue())
+      checkTargets();
+  }
+
   /// Code that asks the GPU first has a condition on the launch, and is not
   /// here.
   void checkTargets() {
-    for (const Arch Target : Run.Device->Archs)
+    for (const TargetArch Target : Run.Device->Gpus)
       if (needsMoreThan(
-              multiprocessorOf(Target).SharedBytesPerBlock,
+              multiprocessorOf(Target.Gpu).SharedBytesPerBlock,
               "a block on " + Target.name() + " can have at most",
               "use less, or choose the size by sharedMemPerBlockOptin",
               Certainty::Sometimes))

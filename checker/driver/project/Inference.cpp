@@ -126,9 +126,7 @@ std::set<std::string> SourceTree::switchesIn(const StringSet<> &Paths) {
 }
 
 std::vector<std::string> SourceTree::flagsFor(const std::string &File) {
-  // The target that takes the most code, with the loosest limits. Named in this
-  // way, it gives way to any -arch or -gencode.
-  std::vector<std::string> Folders, Flags = {"-code=sm_90"};
+  std::vector<std::string> Folders, Flags = {"--fallback-arch=native"};
   bool UsesTorch = false;
   const StringSet<> Reached =
       Scanner.reach(File, Folders, [&](StringRef Written, StringRef From) {

@@ -91,8 +91,9 @@ private:
       for (const StringRef Name : D.Uses) {
         if (Offers.contains(Name))
           Found[D.Name].insert(Name);
-        if (const auto Inner = Found.find(Name); Inner != Found.end())
-          set_union(Found[D.Name], Names(Inner->second));
+        // A copy, since adding to the map moves its buckets.
+        if (const Names Inner = Found.lookup(Name); !Inner.empty())
+          set_union(Found[D.Name], Inner);
       }
     return Found;
   }

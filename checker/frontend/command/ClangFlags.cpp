@@ -80,6 +80,10 @@ Flags clangFlags(const Compilation &C, const TargetArch *Device) {
   if (Device)
     addDeviceMacros(Result, *Device);
   append_range(Result, Line.Flags);
+  if (Line.Optimizes)
+    define(Result, "__OPTIMIZE__");
+  // It would turn calls of the C library into those of its checked variants.
+  Result.emplace_back("-U_FORTIFY_SOURCE");
   // Moving /usr/include up the path would break the C++ library's headers.
   if (C.Cuda.IncludeDir != "/usr/include")
     Result.push_back("-isystem" + C.Cuda.IncludeDir);

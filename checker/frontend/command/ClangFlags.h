@@ -10,7 +10,7 @@ struct Compilation {
   CommandLine Line;
   Toolkit Cuda;
   std::string ResourceDir;
-  std::vector<TargetArch> Targets;
+  std::vector<DeviceTarget> Targets;
 };
 
 /// The flags of the pass for \p Device, or of the host pass if that is null.

@@ -6,29 +6,22 @@
 
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/StringSaver.h"
-
-#include <map>
 
 using namespace llvm;
 
 namespace cudatidy {
 namespace {
 
-constexpr auto Launchers = std::to_array<StringRef>(
-    {"ccache", "sccache", "distcc", "icecc", "buildcache", "env", "time"});
-constexpr auto HostExtensions = std::to_array<StringRef>(
-    {".c", ".cc", ".cpp", ".cxx", ".c++", ".cp", ".C"});
+constexpr auto CxxExtensions =
+    std::to_array<StringRef>({".cc", ".cpp", ".cxx", ".c++", ".cp", ".C"});
+/// Any other value of `-x` is Intel's name for an instruction set.
+constexpr auto Languages = std::to_array<StringRef>(
+    {"none", "cu", "cuda", "c", "c++", "c-header", "c++-header", "hip"});
 
 /// Files that each name the next one twice would never end.
 constexpr size_t MostOptionsFiles = 256;
-
-/// What `-arch=all` stands for.
-constexpr auto Cuda12Archs = std::to_array<unsigned>(
-    {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90});
-constexpr auto Cuda13Archs = std::to_array<unsigned>(
-    {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121});
-constexpr auto Cuda128Additions = std::to_array<unsigned>({100, 101, 120});
 
 /// nvcc hands its values to a shell, which removes one more level of quotes.
 StringRef unquoted(StringRef Text) {
@@ -59,9 +52,25 @@ std::vector<std::string> valuesOf(const Option &O, bool SplitLists) {
   return Values;
 }
 
+/// What may stand around a name in a list of architectures.
+constexpr StringLiteral ListMarks = "\"'[]\\ ";
+
+std::vector<std::string> namesIn(StringRef List) {
+  std::vector<std::string> Names;
+  for (const StringRef Name : split(List, ','))
+    if (!Name.trim(ListMarks).empty())
+      Names.emplace_back(Name.trim(ListMarks));
+  return Names;
+}
+
+bool runsNvcc(CompilerKind Driver) {
+  return Driver == CompilerKind::Nvcc || Driver == CompilerKind::NvccWrapper;
+}
+
 class Reader {
 public:
-  explicit Reader(CommandLine &Line) : Line(Line) {}
+  explicit Reader(CommandLine &Line)
+      : Line(Line), CxxIsCuda(Line.Driver == CompilerKind::NvccWrapper) {}
 
   Error read(ArrayRef<std::string> Words, bool IsNvcc) {
     while (!Words.empty()) {
@@ -75,7 +84,9 @@ public:
       if (O.LacksValue)
         return createStringError("the compiler option '" + O.Name +
                                  "' needs a value");
-      for (const std::string &Value : valuesOf(O, IsNvcc))
+      // A wrapper's `-Xcompiler` is nvcc's, though its `-D` is GCC's.
+      for (const std::string &Value :
+           valuesOf(O, IsNvcc || O.Does == Effect::HostOptions))
         if (Error E = apply(O, Value))
           return E;
     }
@@ -83,17 +94,22 @@ public:
   }
 
   /// Settles what depends on more than one option.
-  void finish(bool IsNvcc) {
-    const StringRef Extension = sys::path::extension(Line.File);
+  void finish() {
     const bool ByExtension = Language.empty() || Language == "none";
-    Line.IsCuda = ByExtension ? !is_contained(HostExtensions, Extension)
+    Line.IsCuda = ByExtension ? isCudaByExtension()
                               : StringRef(Language).starts_with("cu");
-    Line.IsC = ByExtension ? Extension == ".c" &&
+    Line.IsC = ByExtension ? sys::path::extension(Line.File) == ".c" &&
                                  !StringRef(Line.Compiler).contains("++")
                            : Language == "c";
-    if (Line.ArchNames.empty())
-      Line.ArchNames = Codes;
-    if (!IsNvcc)
+    if (!Main.Virtual.empty())
+      Line.Archs.push_back(Main);
+    else
+      addArchs(join(Main.Codes, ","));
+    const bool IsNvhpc = Line.Driver == CompilerKind::Nvhpc;
+    if (Line.Archs.empty())
+      addArchs(IsNvhpc ? "native" : FallbackArch);
+    Line.Relocatable = Relocatable.value_or(IsNvhpc);
+    if (!runsNvcc(Line.Driver))
       Line.RelaxedConstexpr = Line.ExtendedLambda = true;
   }
 
@@ -135,27 +151,70 @@ private:
            sys::fs::exists(Folder + "/ATen/ATen.h");
   }
 
-  /// Reads `arch=compute_80,code=[sm_80,sm_86]`. The virtual architecture is
-  /// the one that sets `__CUDA_ARCH__`.
+  [[nodiscard]] bool isCudaByExtension() const {
+    const StringRef Extension = sys::path::extension(Line.File);
+    return Extension == ".cu" || Extension == ".cuh" ||
+           (CxxIsCuda && is_contained(CxxExtensions, Extension));
+  }
+
+  /// Reads `arch=compute_80,code=[sm_80,sm_86]`, in either order.
   Error addGeneratedCode(StringRef Value) {
-    const size_t At = Value.find("arch=");
-    if (At == StringRef::npos)
+    ArchRequest Request;
+    for (const std::string &Item : namesIn(Value)) {
+      StringRef Name = Item;
+      if (Name.consume_front("arch="))
+        Request.Virtual = Name.trim(ListMarks);
+      else if (Name.consume_front("code="); !Name.trim(ListMarks).empty())
+        Request.Codes.emplace_back(Name.trim(ListMarks));
+    }
+    if (Request.Virtual.empty())
       return createStringError("'-gencode " + Value + "' names no 'arch='");
-    addArchs(Value.substr(At).split('=').second.split(',').first,
-             Line.ArchNames);
+    Line.Archs.push_back(std::move(Request));
     return Error::success();
   }
 
-  static void addArchs(StringRef List, std::vector<std::string> &To) {
-    for (const StringRef Name : split(List, ','))
-      To.push_back(Name.trim("\"'[]\\ ").str());
+  void addArchs(StringRef List) {
+    for (std::string &Name : namesIn(List))
+      Line.Archs.push_back({std::move(Name)});
+  }
+
+  void setArchitecture(StringRef Name, StringRef Value) {
+    // nvcc keeps only its last `-arch`; Clang's options add up. Apple's `-arch`
+    // names a processor.
+    if (Name != "-arch" && Name != "--gpu-architecture")
+      addArchs(Value);
+    else if (!is_contained<StringRef>({"arm64", "x86_64"}, Value))
+      Main.Virtual = Value.trim(ListMarks);
+  }
+
+  /// Reads nvc++'s `-gpu=cc80,nordc`.
+  void addGpuOptions(StringRef List) {
+    for (StringRef Item : split(List, ',')) {
+      if (Item == "rdc" || Item == "nordc")
+        Relocatable = Item == "rdc";
+      else if (Item.consume_front("cc") || Item.consume_front("sm_"))
+        addArchs(Item.starts_with("all") || Item == "native"
+                     ? Item.str()
+                     : "sm_" + Item.str());
+    }
   }
 
   Error apply(const Option &O, const std::string &Value) {
     const auto AsPath = [&] { return resolvePath(Line.Directory, Value); };
     switch (O.Does) {
     case Effect::HostOptions:
-      append_range(HostWords, splitWords(Value));
+      append_range(HostWords, map_range(splitWords(Value), withoutSlash));
+      break;
+    case Effect::PreprocessorOptions:
+      return read(splitList(Value), /*IsNvcc=*/false);
+    case Effect::Rewrite:
+      return read(splitWords(Value), /*IsNvcc=*/false);
+    case Effect::Optimize:
+      Line.Optimizes = !O.Name.ends_with("0") && Value != "0";
+      break;
+    case Effect::Machine:
+      if (suitsThisMachine(O.Name))
+        Line.Flags.push_back(O.Name.str());
       break;
     case Effect::OptionsFile:
       return readFile(Value, /*IsNvcc=*/true);
@@ -190,10 +249,11 @@ private:
                                                               : Value);
       break;
     case Effect::Standard:
-      Line.Standard = Value;
+      Line.Standard = Value.empty() ? O.Name.ltrim('-').str() : Value;
       break;
     case Effect::Language:
-      Language = Value;
+      if (is_contained(Languages, Value))
+        Language = Value;
       break;
     case Effect::HostCompiler:
       Line.HostCompiler = unquoted(Value);
@@ -202,16 +262,33 @@ private:
       Line.CudaPath = AsPath();
       break;
     case Effect::Architecture:
-      // nvcc keeps only the last `-arch`; Clang's options add up.
-      if (O.Name == "-arch" || O.Name == "--gpu-architecture")
-        erase(Line.ArchNames, std::exchange(LastArch, Value));
-      addArchs(Value, Line.ArchNames);
+      setArchitecture(O.Name, Value);
+      break;
+    case Effect::FallbackArchitecture:
+      FallbackArch = Value;
       break;
     case Effect::Code:
-      addArchs(Value, Codes);
+      append_range(Main.Codes, namesIn(Value));
+      break;
+    case Effect::GpuOptions:
+      addGpuOptions(Value);
+      break;
+    case Effect::CudaMode:
+      // nvcc's own `-cuda` names a phase. Others that take it are nvc++ under
+      // another name, such as mpicxx.
+      if (!runsNvcc(Line.Driver)) {
+        CxxIsCuda = true;
+        Line.Driver = CompilerKind::Nvhpc;
+      }
+      break;
+    case Effect::HostOnly:
+      CxxIsCuda = false;
+      break;
+    case Effect::DeviceOnly:
+      Line.DeviceOnly = true;
       break;
     case Effect::Relocatable:
-      Line.Relocatable = Value != "false";
+      Relocatable = Value != "false";
       break;
     case Effect::RelaxedConstexpr:
       Line.RelaxedConstexpr = true;
@@ -222,46 +299,59 @@ private:
     case Effect::DefaultStream:
       Line.PerThreadStream = Value == "per-thread";
       break;
-    case Effect::OpenMp:
-      // The macro alone: with the pragmas ignored, loops stay plain loops.
-      Line.Flags.emplace_back("-D_OPENMP=201511");
-      break;
     }
     return Error::success();
   }
 
   CommandLine &Line;
-  std::string Language, LastArch;
-  std::vector<std::string> Codes, OpenFiles;
+  bool CxxIsCuda;
+  std::optional<bool> Relocatable;
+  std::string Language;
+  /// `--fallback-arch` is this program's own, for flags that it infers.
+  std::string FallbackArch;
+  ArchRequest Main; ///< `-arch` and `-code`.
+  std::vector<std::string> OpenFiles;
 
 public:
   /// What `-Xcompiler` forwards. An option and its value may come separately.
   std::vector<std::string> HostWords;
 };
 
-bool precedesCompiler(StringRef Word) {
-  const bool IsAssignment = Word.contains('=') && !Word.starts_with("-");
-  return IsAssignment || is_contained(Launchers, sys::path::stem(Word));
+/// The value of the variable \p Name for a compiler that \p Prefix starts.
+std::string variable(StringRef Name, ArrayRef<std::string> Prefix) {
+  for (const StringRef Word : reverse(Prefix))
+    if (Word.split('=').first == Name)
+      return Word.split('=').second.str();
+  return sys::Process::GetEnv(Name).value_or("");
 }
 
-std::vector<unsigned> allArchs(ToolkitVersion Toolkit) {
-  if (Toolkit.Major >= 13)
-    return {Cuda13Archs.begin(), Cuda13Archs.end()};
-  std::vector<unsigned> All(Cuda12Archs.begin(), Cuda12Archs.end());
-  if (Toolkit >= ToolkitVersion{12, 8})
-    append_range(All, Cuda128Additions);
+/// \p Words with what nvcc takes from its environment.
+std::vector<std::string> withEnvironment(ArrayRef<std::string> Words,
+                                         ArrayRef<std::string> Prefix,
+                                         CommandLine &Line) {
+  std::vector<std::string> All;
+  if (const std::string Host = variable("NVCC_CCBIN", Prefix); !Host.empty())
+    All.push_back("-ccbin=" + Host);
+  append_range(All, splitWords(variable("NVCC_PREPEND_FLAGS", Prefix)));
+  const std::vector<std::string> After =
+      splitWords(variable("NVCC_APPEND_FLAGS", Prefix));
+  Line.FromEnvironment = All;
+  Line.FromEnvironment.emplace_back("--");
+  append_range(Line.FromEnvironment, After);
+  append_range(All, concat<const std::string>(Words, After));
   return All;
 }
 
-std::optional<TargetArch> parseTarget(StringRef Name) {
-  TargetArch Result;
-  if (!(Name.consume_front("sm_") || Name.consume_front("compute_") ||
-        Name.consume_front("lto_")) ||
-      Name.consumeInteger(10, Result.Gpu.Number) ||
-      !(Name.empty() || Name == "a" || Name == "f"))
-    return std::nullopt;
-  Result.Suffix = Name.empty() ? '\0' : Name.front();
-  return Result;
+CompilerKind driverOf(StringRef Compiler, ArrayRef<std::string> Words) {
+  const CompilerKind Named = kindOfCompiler(Compiler);
+  // Kokkos hands what bears this mark to its wrapper, through a launcher that
+  // CMake leaves out of the database.
+  const bool Redirected = is_contained(Words, "-DKOKKOS_DEPENDENCE") &&
+                          any_of(Words, [](StringRef Word) {
+                            return Word.starts_with("-arch=sm_");
+                          });
+  return Named == CompilerKind::Other && Redirected ? CompilerKind::NvccWrapper
+                                                    : Named;
 }
 
 } // namespace
@@ -284,46 +374,24 @@ readCommandLine(const clang::tooling::CompileCommand &Command) {
   Line.Directory = resolvePath(Here, Command.Directory);
   Line.File = resolvePath(Line.Directory, Command.Filename);
 
+  const ArrayRef<std::string> Prefix =
+      ArrayRef(Command.CommandLine).take_while(precedesCompiler);
   ArrayRef<std::string> Words =
-      ArrayRef(Command.CommandLine).drop_while(precedesCompiler);
+      ArrayRef(Command.CommandLine).drop_front(Prefix.size());
   if (!Words.empty() && !Words.front().starts_with("-"))
     Line.Compiler = Words.consume_front();
-  const bool IsNvcc = sys::path::filename(Line.Compiler).contains("nvcc");
+  Line.Driver = driverOf(Line.Compiler, Words);
 
   Reader Options(Line);
-  if (Error E = Options.read(Words, IsNvcc))
+  if (Error E = Options.read(runsNvcc(Line.Driver)
+                                 ? withEnvironment(Words, Prefix, Line)
+                                 : Words.vec(),
+                             /*IsNvcc=*/Line.Driver == CompilerKind::Nvcc))
     return E;
   if (Error E = Options.read(std::exchange(Options.HostWords, {}), false))
     return E;
-  Options.finish(IsNvcc);
+  Options.finish();
   return Line;
-}
-
-Expected<std::vector<TargetArch>> targetsOf(ArrayRef<std::string> ArchNames,
-                                            ToolkitVersion Toolkit) {
-  std::map<Arch, char> Suffixes;
-  for (const std::string &Name : ArchNames) {
-    if (Name == "all" || Name == "all-major") {
-      const std::vector<unsigned> All = allArchs(Toolkit);
-      for (const unsigned Number : All)
-        if (Name == "all" || Number % 10 == 0 || Number == All.front())
-          Suffixes.try_emplace({Number});
-    } else if (const std::optional<TargetArch> Named = parseTarget(Name)) {
-      char &Suffix = Suffixes[Named->Gpu];
-      Suffix = Named->Suffix && Suffix != 'a' ? Named->Suffix : Suffix;
-    } else if (Name != "native") {
-      return createStringError("unknown GPU architecture '" + Name +
-                               "'; expected a name such as sm_80");
-    }
-  }
-  // `native` counts as the default: results must not depend on this machine.
-  if (Suffixes.empty())
-    Suffixes.try_emplace(defaultArch(Toolkit));
-  std::vector<TargetArch> Targets;
-  Targets.reserve(Suffixes.size());
-  for (const auto &[Gpu, Suffix] : Suffixes)
-    Targets.push_back({Gpu, Suffix});
-  return Targets;
 }
 
 } // namespace cudatidy

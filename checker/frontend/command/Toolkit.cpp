@@ -67,9 +67,9 @@ std::vector<std::string> candidateRoots(const CommandLine &Line) {
     Roots.push_back(prefixOf(Path));
   };
   // A bare `nvcc` names no toolkit, so the environment comes before it.
-  if (const StringRef Compiler = Line.Compiler;
-      Compiler.contains('/') && sys::path::filename(Compiler).contains("nvcc"))
-    AddNvcc(Compiler);
+  if (Line.Driver == CompilerKind::Nvcc &&
+      Line.Compiler.find('/') != StringRef::npos)
+    AddNvcc(Line.Compiler);
   append_range(Roots, Line.IncludeDirs);
   if (environment("CUDA_TIDY_IGNORE_INSTALLED_CUDA").empty()) {
     Roots.push_back(environment("CUDA_HOME"));

@@ -56,6 +56,8 @@ Obstacle obstacleTo(const FunctionDecl &Callee,
                     const CompileSettings &Settings) {
   if (isMarkedForDevice(Callee) || Callee.isImplicit() || Callee.isDefaulted())
     return Obstacle::None;
+  if (Settings.ImplicitDevice && Callee.isDefined())
+    return Obstacle::None;
   if (isLambdaCallOperator(&Callee))
     return Callee.getParentFunctionOrMethod() && !Settings.RelaxedConstexpr &&
                    Place::of(Callee).isUserCode()
