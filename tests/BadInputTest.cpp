@@ -143,34 +143,19 @@ TEST_F(BadInput, AFullDiskLeavesTheOldFileWhole) {
   write("a.cu", levels("struct S{0} {{ char b[40000]; }; "
                        "__global__ void k{0}(S{0}) {{}\n",
                        100));
-  write("out/kept", "old");
-  for (const std::string Flag : {"--write-baseline", "--export-fixes"}) {
+  for (const auto &[Flag, Old] : std::map<std::string, std::string>{
+           {"--write-baseline", "{}"},
+           {"--export-fixes", "---\nMainSourceFile:"}}) {
+    write("out/kept", Old);
     // Ignoring the signal makes a write past the limit fail, as on a full disk.
     const Outcome Ran =
         run({"sh", "-c",
              R"(trap '' XFSZ; ulimit -f 4; "$0" --no-cache $1 a.cu >/dev/null)",
              buildPath("bin/cuda-tidy"), Flag + "=out/kept"});
-    expectRefused(Ran, "out/kept");
-    EXPECT_EQ(read("out/kept"), "old");
+    expectRefused(Ran, "out/kept': File too large");
+    EXPECT_EQ(read("out/kept"), Old);
     EXPECT_EQ(run({"ls", "-A", "out"}).Out, "kept\n");
   }
-}
-
-TEST_F(BadInput, AnInterruptStopsTheWorkersAndWritesNothing) {
-  // The worker is busy for long, and `cat` ends only once every process has let
-  // go of its input.
-  write("a.cu", "constexpr int f() { for (;;) {} }\n" +
-                    levels("constexpr int x{0} = f();\n", 100000));
-  write("stop.sh",
-        R"({ env --default-signal=INT "$1" --write-baseline=new a.cu 2>&1 &
-  until grep -qsx "PPid:.$!" /proc/[0-9]*/status; do sleep 0.05; done
-  kill -INT $!
-  wait $!
-  echo "status $?"
-} | cat
-ls)");
-  EXPECT_EQ(run({"bash", "stop.sh", buildPath("bin/cuda-tidy")}).Out,
-            "status 130\na.cu\nstop.sh\n");
 }
 
 } // namespace

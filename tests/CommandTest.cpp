@@ -72,6 +72,7 @@ TEST_F(Command, ACrashLosesNoOtherFindings) {
   write("b.cu", faulty());
   const Outcome Ran = tidy({"a.cu", "b.cu"});
   expectRefused(Ran, "a.cu: error: not checked: the check crashed");
+  EXPECT_TRUE(Ran.says(") while parsing it")) << Ran;
   EXPECT_EQ(Ran.places(), Strings{"b.cu:1"});
 }
 

@@ -4,6 +4,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/xxhash.h"
 
 namespace cudatidy::test {
 namespace {
@@ -19,8 +20,17 @@ protected:
     return {{Edits.front().File, 1, 1}, "cuda-x", Level::Error, "x", {}, Edits};
   }
 
+  /// The files as they are now.
+  static Checksums checksums(llvm::ArrayRef<Finding> Findings) {
+    Checksums All;
+    for (const Finding &F : Findings)
+      for (const Edit &E : F.Fix)
+        All.emplace(E.File, llvm::xxh3_64bits(readFile(E.File)));
+    return All;
+  }
+
   static FixOutcome apply(llvm::ArrayRef<Finding> Findings) {
-    return applyFixes(Findings, std::chrono::system_clock::now());
+    return applyFixes(Findings, checksums(Findings));
   }
 };
 
@@ -65,7 +75,11 @@ TEST_F(Fixes, LeaveChangedAndReadOnlyFilesAlone) {
   write("a.cu", "a");
   write("b.h", "b");
   const Finding Both = fixing({{"a.cu", 0, 1, "x"}, {"b.h", 0, 1, "y"}});
-  const FixOutcome Stale = applyFixes(Both, llvm::sys::TimePoint<>());
+  const Checksums Before = checksums(Both);
+  // An edit may keep the size and bear an old time stamp.
+  write("a.cu", "A");
+  ASSERT_EQ(run({"touch", "-d", "2001-01-01", "a.cu"}).Status, 0);
+  const FixOutcome Stale = applyFixes(Both, Before);
   ASSERT_EQ(Stale.Problems.size(), 1U);
   EXPECT_TRUE(
       Stale.Problems[0].Message.ends_with("while it was being checked"));
@@ -74,7 +88,18 @@ TEST_F(Fixes, LeaveChangedAndReadOnlyFilesAlone) {
   const FixOutcome ReadOnly = apply(Both);
   ASSERT_EQ(ReadOnly.Problems.size(), 1U);
   EXPECT_EQ(ReadOnly.Problems[0].At.File, path("b.h"));
-  EXPECT_EQ(read("a.cu") + read("b.h"), "ab");
+  EXPECT_EQ(read("a.cu") + read("b.h"), "Ab");
+}
+
+TEST_F(Fixes, DoNotMindATouchedFileButTwoCheckedContents) {
+  write("a.h", "a");
+  const Finding Change = fixing({{"a.h", 0, 1, "x"}});
+  Checksums Checked = checksums(Change);
+  Checked.emplace(path("a.h"), 0);
+  EXPECT_EQ(applyFixes(Change, Checked).Applied, 0U);
+  Checked = checksums(Change);
+  write("a.h", "a");
+  EXPECT_EQ(applyFixes(Change, Checked).Applied, 1U);
 }
 
 TEST_F(Fixes, AreExportedForClangApplyReplacements) {

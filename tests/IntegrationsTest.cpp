@@ -107,6 +107,9 @@ TEST_F(Integrations, TheDiffScriptShowsWhatTwoBuildsDisagreeOn) {
   EXPECT_TRUE(Ran.Out.starts_with("same: the same 1\nother one:\n+ a.cu:2:"))
       << Ran;
   EXPECT_EQ(llvm::count(Ran.Out, '\n'), 3) << Ran;
+  write("broken/a.cu", "#include <absent.h>\n");
+  write("broken/b.cu", "#include <absent.h>\n");
+  EXPECT_EQ(run({Script, Old, Old, "broken"}).Out, "broken: the same 2\n");
   expectRefused(run({Script, Old, "false", "same"}), "did not finish in same");
 }
 

@@ -42,7 +42,7 @@ protected:
   }
 
   void accept(const std::vector<Finding> &Findings) {
-    ASSERT_EQ(toString(Baseline::write(Findings, path("b.json"))), "");
+    llvm::cantFail(Baseline::write(Findings, {}, path("b.json")));
     Settings.Accepted = llvm::cantFail(Baseline::read(path("b.json")));
   }
 

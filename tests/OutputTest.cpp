@@ -35,6 +35,34 @@ TEST(Output, TheCaretStaysUnderTabsAccentsAndControlCharacters) {
             "      |                   ^~\n");
 }
 
+TEST(Output, OneCauseIsSaidOnce) {
+  auto Unit = [](const std::string &File, unsigned Line, const char *Why) {
+    return std::vector<Problem>{{{Line ? File : "", Line, 1}, Why},
+                                {{File}, "unchecked"}};
+  };
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  for (const Cause &Shared :
+       byCause({Unit("/a", 0, "no x.h"), Unit("/b", 0, "no y.h"),
+                Unit("/c", 0, "no x.h"), Unit("/d", 2, "unknown 'T'"),
+                Unit("/e", 3, "unknown 'T'"), Unit("/f", 4, "expected ';'"),
+                Unit("/g", 5, "expected ';'")}))
+    printCause(Out, Shared);
+  EXPECT_EQ(Text, "cuda-tidy: error: no x.h\n"
+                  "/a: error: unchecked\n"
+                  "/a: note: the same for 1 more file: /c\n"
+                  "cuda-tidy: error: no y.h\n"
+                  "/b: error: unchecked\n"
+                  "/d:2:1: error: unknown 'T'\n"
+                  "/d:2:1: note: the same for 1 more place: /e:3:1\n"
+                  "/d: error: unchecked\n"
+                  "/d: note: the same for 1 more file: /e\n"
+                  "/f:4:1: error: expected ';'\n"
+                  "/f: error: unchecked\n"
+                  "/g:5:1: error: expected ';'\n"
+                  "/g: error: unchecked\n");
+}
+
 TEST(Output, TheKernelTableSaysWhatIsUndecidedAndWhy) {
   const KernelRow Launched = {.Launch = {"/p/a.cu", 30},
                               .Name = "reduce",

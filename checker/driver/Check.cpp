@@ -1,6 +1,7 @@
 #include "driver/Check.h"
 
 #include "driver/MissingHeaders.h"
+#include "driver/Signals.h"
 #include "driver/project/Inference.h"
 #include "findings/Reporter.h"
 #include "findings/Wording.h"
@@ -136,12 +137,14 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   if (!sourceFileSystem()->exists(Work.File))
     return notChecked(Work.File, "the file does not exist");
   const auto Started = Clock::now();
+  const Activity Parsing("parsing it");
   Expected<Unit> Parsed =
       parseUnit(adjusted(Work.Command, Configured), Settings.Parsing);
   if (!Parsed)
     return notChecked(Work.File, toString(Parsed.takeError()));
 
   const auto ParsedAt = Clock::now();
+  const Activity Analysing("analysing it");
   AnalysisOptions Options = Settings.Analysing;
   Options.Budget = Configured.Own.Budget.value_or(1);
   Options.Declared = Configured.Own.Launches;

@@ -81,8 +81,21 @@ Error check(const Config &Settings, RuleList Rules) {
   return checkOptionNames(Settings, Rules);
 }
 
-/// \p File is empty for text from the command line.
-Expected<Config> parse(std::string Text, StringRef File, RuleList Rules) {
+Expected<Config> parseFile(StringRef Path, RuleList Rules) {
+  const auto Buffer = readSource(Path);
+  if (!Buffer)
+    return createStringError("cannot read " + displayPath(Path) + ": " +
+                             Buffer.getError().message());
+  return parseConfig((*Buffer)->getBuffer().str(), realPath(Path), Rules);
+}
+
+bool inherits(const std::optional<Config> &Settings) {
+  return !Settings || Settings->InheritParentConfig.value_or(false);
+}
+
+} // namespace
+
+Expected<Config> parseConfig(std::string Text, StringRef File, RuleList Rules) {
   const std::string Origin = File.empty() ? "--config" : displayPath(File);
   if (nestsTooDeeply(Text))
     return createStringError(Origin + ": it nests too deeply");
@@ -106,24 +119,11 @@ Expected<Config> parse(std::string Text, StringRef File, RuleList Rules) {
   if (!Parsed)
     return createStringError(Origin + ": " + Parsed.getError().message());
   Config Result = {*Parsed, std::move(*Own)};
+  Result.noteChecksFrom(File.empty() ? "command-line option '-config'" : File);
   if (Error Failure = check(Result, Rules))
     return createStringError(Origin + ": " + toString(std::move(Failure)));
   return Result;
 }
-
-Expected<Config> parseFile(StringRef Path, RuleList Rules) {
-  const auto Buffer = readSource(Path);
-  if (!Buffer)
-    return createStringError("cannot read " + displayPath(Path) + ": " +
-                             Buffer.getError().message());
-  return parse((*Buffer)->getBuffer().str(), realPath(Path), Rules);
-}
-
-bool inherits(const std::optional<Config> &Settings) {
-  return !Settings || Settings->InheritParentConfig.value_or(false);
-}
-
-} // namespace
 
 bool nestsTooDeeply(StringRef Text) {
   constexpr int Deepest = 256;
@@ -144,6 +144,19 @@ bool nestsTooDeeply(StringRef Text) {
 void Config::merge(const Config &Stronger) {
   mergeWith(Stronger, /*Order=*/0);
   Own.merge(Stronger.Own);
+  append_range(ChecksByOrigin, Stronger.ChecksByOrigin);
+}
+
+void Config::noteChecksFrom(StringRef Origin) {
+  if (Checks)
+    ChecksByOrigin.emplace_back(Origin, *Checks);
+}
+
+std::string Config::whereEnabled(StringRef RuleName) const {
+  for (const auto &[Origin, Globs] : reverse(ChecksByOrigin))
+    if (GlobList(Globs).contains(RuleName))
+      return Origin;
+  return "cuda-tidy binary";
 }
 
 std::string Config::asText() const {
@@ -159,10 +172,11 @@ Expected<ConfigFinder> ConfigFinder::create(const ConfigSources &Sources,
     return Failure;
   ConfigFinder Finder(Rules);
   Finder.Overrides = Sources.Overrides;
+  Finder.Overrides.noteChecksFrom("command-line option '-checks'");
   if (Sources.File)
     Finder.Files.push_back(*Sources.File);
   if (Sources.Text || Sources.File)
-    if (Error Failure = (Sources.Text ? parse(*Sources.Text, "", Rules)
+    if (Error Failure = (Sources.Text ? parseConfig(*Sources.Text, "", Rules)
                                       : parseFile(*Sources.File, Rules))
                             .moveInto(Finder.Given))
       return Failure;

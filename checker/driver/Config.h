@@ -14,12 +14,22 @@ namespace cudatidy {
 
 struct Config : clang::tidy::ClangTidyOptions {
   OwnKeys Own;
+  /// The parts of `Checks`, weakest first, each after where it was written.
+  std::vector<std::pair<std::string, std::string>> ChecksByOrigin;
 
   /// Lets \p Stronger override or add to this.
   void merge(const Config &Stronger);
   /// As YAML that can be read back.
   [[nodiscard]] std::string asText() const;
+  void noteChecksFrom(llvm::StringRef Origin);
+  /// The file or option that turns on a rule which is on.
+  [[nodiscard]] std::string whereEnabled(llvm::StringRef RuleName) const;
 };
+
+/// Reads one configuration by itself. \p File is its real path, or empty for
+/// text from the command line.
+llvm::Expected<Config> parseConfig(std::string Text, llvm::StringRef File,
+                                   llvm::ArrayRef<const Rule *> Rules);
 
 /// The configuration that the command line gives.
 struct ConfigSources {

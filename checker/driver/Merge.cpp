@@ -105,8 +105,7 @@ void mergeGaps(ArrayRef<Task> Tasks, const RunSettings &Settings,
 }
 
 void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
-  std::set<StringRef> Files, FilesWithProblems;
-  std::set<Problem> Problems;
+  std::set<StringRef> Files;
   std::set<KernelRow> Rows;
   for (const Task &T : Tasks) {
     Result.Times.emplace_back(T.Work.File, T.Result.Time);
@@ -116,18 +115,43 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
       Result.Seen.KnownBlock += T.Result.Seen.KnownBlock;
       Result.Seen.Incomplete += T.Result.Seen.Incomplete;
     }
-    for (const Problem &P : T.Result.Problems) {
-      FilesWithProblems.insert(T.Work.File);
-      if (Problems.insert(P).second)
-        Result.Problems.push_back(P);
-    }
+    Result.ToEdit.insert(T.Result.ToEdit.begin(), T.Result.ToEdit.end());
     for (const KernelRow &Row : T.Result.Rows)
       if (passesHeaderFilter(Row.Definition, T))
         Rows.insert(Row);
   }
   Result.Files = Files.size();
-  Result.FilesWithProblems = FilesWithProblems.size();
   Result.Rows.assign(Rows.begin(), Rows.end());
+}
+
+/// Puts the units' problems before those that \p Result has of its own.
+void mergeProblems(ArrayRef<Task> Tasks, RunResult &Result) {
+  std::vector<std::vector<Problem>> ByUnit;
+  std::set<StringRef> Files;
+  for (const Task &T : Tasks) {
+    ByUnit.push_back(T.Result.Problems);
+    if (!T.Result.Problems.empty())
+      Files.insert(T.Work.File);
+  }
+  ByUnit.push_back(std::exchange(Result.Problems, {}));
+  std::set<Problem> Seen;
+  for (const std::vector<Problem> &Unit : ByUnit)
+    copy_if(Unit, std::back_inserter(Result.Problems),
+            [&](const Problem &P) { return Seen.insert(P).second; });
+  Result.Causes = byCause(ByUnit);
+  Result.FilesWithProblems = Files.size();
+}
+
+RunScope scopeOf(ArrayRef<Task> Tasks) {
+  RunScope Scope;
+  for (const Task &T : Tasks)
+    Scope.Files.insert(T.Work.File);
+  for (const Task &T : Tasks)
+    if (T.IsPartial) {
+      Scope.Files.erase(T.Work.File);
+      Scope.IsComplete = false;
+    }
+  return Scope;
 }
 
 /// The declared launches, and arguments of them, that no kernel has.
@@ -153,6 +177,8 @@ void mergeResults(ArrayRef<Task> Tasks, const RunSettings &Settings,
   mergeCoverage(Tasks, Result);
   mergeFindings(Tasks, Settings, Result);
   mergeGaps(Tasks, Settings, Result);
+  mergeProblems(Tasks, Result);
+  Result.Scope = scopeOf(Tasks);
 }
 
 } // namespace cudatidy

@@ -1,17 +1,12 @@
 #include "driver/OwnKeys.h"
 
 #include "driver/project/Database.h"
-#include "findings/Wording.h"
-#include "frontend/OutputFile.h"
-#include "frontend/SourceFiles.h"
 #include "target/Gpu.h"
 
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLTraits.h"
-
-#include <filesystem>
 
 using namespace llvm;
 using cudatidy::DeclaredLaunch;
@@ -150,33 +145,6 @@ std::string OwnKeys::asText() const {
   Writer << Copy;
   // Without the marks around a document.
   return StringRef(Text).split('\n').second.rsplit("...").first.str();
-}
-
-Error saveIncludeFolders(const std::set<std::string> &Folders,
-                         const std::string &Path) {
-  std::string Text = sourceText(Path);
-  if (StringRef(Text).ltrim().starts_with("{"))
-    return createStringError(displayPath(Path) +
-                             " is one {...} value, which cannot be added to");
-  OwnKeys Keys;
-  for (const std::string &Folder : Folders)
-    Keys.IncludeFolders.push_back(
-        std::filesystem::path(Folder).lexically_proximate(
-            sys::path::parent_path(Path).str()));
-  std::vector<std::pair<size_t, size_t>> Entries = ownEntries(Text);
-  erase_if(Entries, [&](const auto &Entry) {
-    return Text.compare(Entry.first, 7, "Include") != 0;
-  });
-  if (!Entries.empty())
-    return createStringError(
-        displayPath(Path) + " has IncludeFolders already; add these by hand: " +
-        join(Keys.IncludeFolders, ", "));
-  if (!Text.empty() && Text.back() != '\n')
-    Text += '\n';
-  Text.insert(StringRef(Text).ends_with("\n...\n") ? Text.size() - 4
-                                                   : Text.size(),
-              Keys.asText());
-  return writeWhole(Path, Text);
 }
 
 } // namespace cudatidy

@@ -25,8 +25,4 @@ struct OwnKeys {
   [[nodiscard]] std::string asText() const;
 };
 
-/// Adds \p Folders to the configuration file \p Path, which need not exist.
-llvm::Error saveIncludeFolders(const std::set<std::string> &Folders,
-                               const std::string &Path);
-
 } // namespace cudatidy

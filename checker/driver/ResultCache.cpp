@@ -1,6 +1,7 @@
 #include "driver/ResultCache.h"
 
 #include "driver/QuietRuns.h"
+#include "driver/project/Database.h"
 #include "frontend/SourceFiles.h"
 
 #include "clang/Basic/Version.h"
@@ -30,6 +31,18 @@ std::string textOf(const std::optional<std::array<int64_t, 3>> &Extents) {
              ? formatv("{0:$[,]}", make_range(Extents->begin(), Extents->end()))
                    .str()
              : "";
+}
+
+void noteFilesToEdit(const Dependencies &Reads, UnitResult &Result) {
+  std::set<std::string> Edited;
+  for (const Finding &F : Result.Findings)
+    for (const Edit &Change : F.Fix)
+      Edited.insert(Change.File);
+  if (Edited.empty())
+    return;
+  for (const std::string &Path : Reads.files())
+    if (const std::string Real = realPath(Path); Edited.contains(Real))
+      Result.ToEdit.emplace_back(Real, Reads.checksumOf(Path));
 }
 
 } // namespace
@@ -79,8 +92,7 @@ UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
   const std::string Key = Common.empty() ? "" : keyOf(Work, Configured);
   Dependencies Reads;
   CheckSettings Recording = Settings;
-  if (!Key.empty() || Settings.ListReads)
-    Recording.Parsing.Reads = &Reads;
+  Recording.Parsing.Reads = &Reads;
   std::vector<std::string> Setting = Common;
   Setting.push_back(Configured.asText());
   QuietRuns Quiet(Folder, Setting);
@@ -89,6 +101,7 @@ UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
   UnitResult Result = checkUnit(Work, Configured, Recording);
   if (Settings.ListReads)
     Result.Reads = Reads.files();
+  noteFilesToEdit(Reads, Result);
   Quiet.save();
   // A unit that could not be started has not said what it needs.
   if (Result.Parsed && !Key.empty())

@@ -2,6 +2,7 @@
 
 #include "driver/Merge.h"
 #include "driver/ResultCache.h"
+#include "driver/Signals.h"
 #include "driver/Workers.h"
 #include "frontend/SourceFiles.h"
 
@@ -108,6 +109,9 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
   auto Finish = [&](Task &T, UnitResult Result) {
     T.Result = std::move(Result);
     T.Done = true;
+    T.IsPartial =
+        !T.Result.Problems.empty() ||
+        any_of(make_first_range(T.Callers), std::mem_fn(&Task::IsPartial));
     ++Done;
     ShowProgress(T);
   };
@@ -131,6 +135,9 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
         ShowProgress(T);
         return Readiness::Run;
       });
+  for (Task *T : Tasks)
+    if (!T->Done)
+      Finish(*T, notChecked(T->Work.File, "the run was interrupted"));
 }
 
 } // namespace
@@ -148,9 +155,10 @@ Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
   if (Error Failure = configure(Work.Fallbacks, Configs, Rules).moveInto(Alone))
     return Failure;
   if (none_of(concat<Task>(Tasks, Alone), std::mem_fn(&Task::Wanted)) &&
-      !Work.MayBeEmpty)
+      !Work.MayBeEmpty && !Settings.AllowNoChecks)
     return createStringError("no rule is turned on for any of the files");
 
+  const Activity Checking("handing the units to workers");
   RunResult Result;
   connect(Tasks, Work.Links);
   checkAll(Tasks, Settings);
@@ -169,6 +177,7 @@ Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
     Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
   append_range(Tasks, Alone);
 
+  const Activity Merging("merging the results of the units");
   mergeResults(Tasks, Settings, Result);
   return Result;
 }

@@ -3,6 +3,8 @@
 
 #include "driver/project/Plan.h"
 #include "findings/Baseline.h"
+#include "findings/Causes.h"
+#include "findings/Fixes.h"
 
 #include <set>
 
@@ -11,6 +13,7 @@ namespace cudatidy {
 struct RunSettings {
   CheckSettings Checking;
   unsigned Parallel = 1;
+  bool AllowNoChecks = false;
   std::vector<clang::tidy::FileFilter> LineFilter;
   std::optional<Baseline> Accepted;
   /// Called as each unit ends.
@@ -22,11 +25,14 @@ struct RunResult {
   std::vector<Finding> Findings; ///< Sorted, and once each.
   std::vector<ReportedGap> Gaps; ///< Likewise.
   std::vector<Problem> Problems;
+  std::vector<Cause> Causes; ///< The same problems, grouped.
   std::vector<KernelRow> Rows;
   std::vector<std::pair<std::string, Timing>> Times; ///< By unit.
   std::set<std::string> Reads;                       ///< See `UnitResult`.
   /// Declared launches that match no kernel, as "glob" or "glob(argument)".
   std::set<std::string> Unmatched;
+  Checksums ToEdit;
+  RunScope Scope; ///< Without `Folders`.
   Coverage Seen;
   unsigned Files = 0;
   unsigned FilesWithProblems = 0;

@@ -12,6 +12,8 @@ struct Task {
   bool Wanted = true; ///< Its findings are.
   bool Done = false;
   UnitResult Result;
+  /// It or a caller was not checked in full, so it may lack findings.
+  bool IsPartial = false;
 };
 
 } // namespace cudatidy

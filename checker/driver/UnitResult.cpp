@@ -80,9 +80,9 @@ auto fields(ForeignCall &Value) {
 }
 auto fields(UnitResult &Value) {
   auto &[Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers, Reads,
-         Parsed, Time] = Value;
+         ToEdit, Parsed, Time] = Value;
   return std::tie(Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers,
-                  Reads, Parsed, Time);
+                  Reads, ToEdit, Parsed, Time);
 }
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
   return std::tie(Value.first, Value.second);

@@ -26,6 +26,8 @@ struct UnitResult {
   std::vector<std::string> Headers;
   /// The files that the result rests on. Only if asked for.
   std::vector<std::string> Reads;
+  /// See `Checksums`; for the files that the fixes edit.
+  std::vector<std::pair<std::string, uint64_t>> ToEdit;
   bool Parsed = false; ///< With errors or without.
   Timing Time;         ///< Only if asked for.
 };

@@ -1,5 +1,7 @@
 #include "driver/Workers.h"
 
+#include "driver/Signals.h"
+
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
@@ -27,43 +29,11 @@ constexpr std::optional<unsigned> StackBytes = 512U << 20U;
 /// none.
 constexpr int GaveUp = 99;
 
-// What the handlers below need to know of this worker.
 int ResultPipe = -1;
-uintptr_t StackEnd = 0;
 
 [[noreturn]] void giveUp(StringRef Why) {
   std::ignore = write(ResultPipe, Why.data(), Why.size());
   _exit(GaveUp);
-}
-
-/// On return the fault happens again, and is then a crash.
-void onBadAccess(int /*Signal*/, siginfo_t *Info, void * /*Context*/) {
-  constexpr uintptr_t Near = 1U << 22U;
-  if (reinterpret_cast<uintptr_t>(Info->si_addr) - (StackEnd - Near) < 2 * Near)
-    giveUp("the code nests too deeply");
-}
-
-/// Makes running out of stack, of memory or of a budget name its cause.
-void explainFailures() {
-  StackEnd =
-      reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - *StackBytes;
-  static std::array<char, 1U << 16U> Spare;
-  const stack_t SpareStack = {.ss_sp = Spare.data(), .ss_size = Spare.size()};
-  sigaltstack(&SpareStack, nullptr);
-  struct sigaction Action = {};
-  Action.sa_sigaction = onBadAccess;
-  Action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
-  sigaction(SIGSEGV, &Action, nullptr);
-
-  // A worker may be the child of another.
-  remove_fatal_error_handler();
-  remove_bad_alloc_error_handler();
-  install_fatal_error_handler(
-      [](void *, const char *Why, bool) { giveUp(Why); });
-  install_bad_alloc_error_handler([](void *, const char *, bool) {
-    giveUp("the check ran out of memory");
-  });
-  install_out_of_memory_new_handler();
 }
 
 [[noreturn]] void work(function_ref<std::string()> Task, int Pipe,
@@ -71,15 +41,31 @@ void explainFailures() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != Parent)
     _exit(1);
+  for (const int Signal : InterruptSignals)
+    std::signal(Signal, SIG_DFL);
   // Standard output is for the sorted findings alone.
   dup2(STDERR_FILENO, STDOUT_FILENO);
   ResultPipe = Pipe;
   llvm::thread(StackBytes, [&] {
-    explainFailures();
+    reportCrashes(giveUp, *StackBytes);
     raw_fd_ostream(Pipe, /*shouldClose=*/false) << Task();
     _exit(0);
   }).join();
   _exit(1);
+}
+
+/// Returns false if the wait was interrupted.
+bool waitFor(MutableArrayRef<pollfd> Pipes) {
+  // Held back until the wait begins, a signal cannot slip in after the test.
+  sigset_t Held, Before;
+  sigemptyset(&Held);
+  for (const int Signal : InterruptSignals)
+    sigaddset(&Held, Signal);
+  sigprocmask(SIG_BLOCK, &Held, &Before);
+  if (!wasInterrupted())
+    ppoll(Pipes.data(), Pipes.size(), /*timeout=*/nullptr, &Before);
+  sigprocmask(SIG_SETMASK, &Before, nullptr);
+  return !wasInterrupted();
 }
 
 Error cannotStart() {
@@ -149,7 +135,7 @@ void runInChildren(size_t Count, unsigned Parallel,
   const auto All = seq<size_t>(Count);
   std::list<size_t> Waiting(All.begin(), All.end());
   std::vector<std::pair<size_t, std::unique_ptr<Worker>>> Running;
-  while (!Waiting.empty() || !Running.empty()) {
+  while ((!Waiting.empty() || !Running.empty()) && !wasInterrupted()) {
     const size_t Before = Waiting.size();
     Waiting.remove_if([&](size_t I) {
       if (Running.size() >= Parallel)
@@ -168,7 +154,9 @@ void runInChildren(size_t Count, unsigned Parallel,
     std::vector<pollfd> Pipes;
     for (const auto &Child : make_second_range(Running))
       Pipes.push_back({Child->descriptor(), POLLIN, 0});
-    poll(Pipes.data(), Pipes.size(), /*timeout=*/-1);
+    // Ctrl-C reaches the workers too, and their deaths are no results.
+    if (!waitFor(Pipes))
+      return;
     for (size_t I = Pipes.size(); I-- > 0;) {
       const auto &[Index, Child] = Running[I];
       if (Pipes[I].revents == 0 || Child->readSome())

@@ -36,7 +36,8 @@ private:
 };
 
 /// Runs \p Task on each number below \p Count, at most \p Parallel at once. As
-/// each ends, calls \p Done in this process.
+/// each ends, calls \p Done in this process. An interrupt that was deferred
+/// kills the tasks under way, and starts no more.
 ///
 /// \p Start, if given, is asked here just before a task would start, and may
 /// put it off until another has ended or say that it needs no worker.

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 #include <filesystem>
 
@@ -92,21 +93,69 @@ Expected<Baseline> Baseline::read(StringRef Path) {
   return Result;
 }
 
-Error Baseline::write(ArrayRef<Finding> Findings, StringRef Path) {
-  json::Array Accepted;
-  for (const Finding &F : Findings) {
-    const Entry Next = entryFor(F.At, F, sys::path::parent_path(Path));
-    json::Object Fields{{"file", Next.File},
-                        {"rule", Next.Rule},
-                        {"code", Next.Code},
-                        {"after", Next.After}};
-    if (!Next.Kernel.empty())
-      Fields["kernel"] = Next.Kernel;
-    Accepted.push_back(std::move(Fields));
+bool Baseline::resembles(StringRef Text) {
+  const std::string Bare = withoutSpace(Text);
+  return Bare == "{}" ||
+         (Bare.starts_with('{') && Regex(R"("accepted":\[)").match(Bare) &&
+          !Regex(R"("version":([2-9]|1[0-9]))").match(Bare));
+}
+
+bool Baseline::settles(const RunScope &Scope, const Entry &Old) const {
+  const std::string File =
+      (std::filesystem::path(Folder) / Old.File).lexically_normal();
+  if (!Scope.IsComplete || Scope.Files.contains(File))
+    return Scope.Files.contains(File);
+  if (any_of(Scope.Folders, [&](StringRef Path) {
+        return File.starts_with(Path.rtrim('/').str() + '/');
+      }))
+    return true;
+  // An entry whose line is gone can hide nothing. A name that was not UTF-8 no
+  // longer finds its file.
+  return !StringRef(File).contains("\uFFFD") &&
+         !StringRef(withoutSpace(sourceText(File))).contains(Old.Code);
+}
+
+std::string Baseline::asText() const {
+  auto Fields = [](const Entry &E) {
+    json::Object Result{{"file", E.File},
+                        {"rule", E.Rule},
+                        {"code", E.Code},
+                        {"after", E.After}};
+    if (!E.Kernel.empty())
+      Result["kernel"] = E.Kernel;
+    return Result;
+  };
+  std::multimap<StringRef, Entry> ByFile;
+  for (const Entry &E : Entries)
+    ByFile.emplace(E.File, E);
+  const json::Value Whole =
+      json::Object{{"version", FormatVersion},
+                   {"accepted", jsonArray(make_second_range(ByFile), Fields)}};
+  return formatv("{0:2}\n", Whole);
+}
+
+Expected<size_t> Baseline::write(ArrayRef<Finding> Findings,
+                                 const RunScope &Scope, StringRef Path) {
+  Baseline Result;
+  Result.Folder = sys::path::parent_path(Path);
+  // Writing anew is the way to mend a damaged one, but not from part of a run.
+  if (!sourceText(Path).empty()) {
+    Error Failure = read(Path).moveInto(Result);
+    if (Failure && !Scope.IsComplete)
+      return Failure;
+    consumeError(std::move(Failure));
   }
-  const json::Value Whole = json::Object{{"version", FormatVersion},
-                                         {"accepted", std::move(Accepted)}};
-  return writeWhole(Path, formatv("{0:2}\n", Whole).str());
+  erase_if(Result.Entries,
+           [&](const Entry &Old) { return Result.settles(Scope, Old); });
+  std::multiset<Entry::Key> Kept;
+  for (const Entry &Old : Result.Entries)
+    Kept.insert(Old.key());
+  for (const Finding &F : Findings)
+    if (Entry New = entryFor(F.At, F, Result.Folder); !Kept.extract(New.key()))
+      Result.Entries.push_back(std::move(New));
+  if (Error Failure = writeWhole(Path, Result.asText()))
+    return Failure;
+  return Kept.size();
 }
 
 /// Spends each entry of a baseline on at most one place.
@@ -115,7 +164,7 @@ public:
   Matcher(const Baseline &Accepted, ArrayRef<Finding> Findings)
       : Folder(Accepted.Folder) {
     for (const Entry &Old : Accepted.Entries)
-      Unused[{Old.File, Old.Rule, Old.Code, Old.Kernel}].push_back(Old.After);
+      Unused[Old.key()].push_back(Old.After);
     // The closest matches go first, so that a copy of a line is the new one.
     for (const bool SameNeighbour : {true, false})
       for (const Finding &F : Findings)
@@ -150,9 +199,10 @@ private:
 
   bool spend(const Location &At, const Finding &F, bool SameKernel,
              bool SameNeighbour) {
-    const Entry New = entryFor(At, F, Folder);
-    std::vector<StringRef> &Left =
-        Unused[{New.File, New.Rule, New.Code, SameKernel ? New.Kernel : ""}];
+    Entry New = entryFor(At, F, Folder);
+    if (!SameKernel)
+      New.Kernel.clear();
+    std::vector<StringRef> &Left = Unused[New.key()];
     const auto Match = SameNeighbour ? find(Left, New.After) : Left.begin();
     if (Match == Left.end())
       return false;
@@ -162,7 +212,7 @@ private:
 
   StringRef Folder;
   /// The lines above, by the entries' other fields.
-  std::map<std::array<std::string, 4>, std::vector<StringRef>> Unused;
+  std::map<Entry::Key, std::vector<StringRef>> Unused;
   std::set<const Finding *> Hidden;
   std::set<Site> Covered;
 };

@@ -3,9 +3,10 @@
 #include "findings/TextOutput.h"
 #include "frontend/OutputFile.h"
 
+#include "clang/Format/Format.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
 
 #include <map>
 #include <set>
@@ -71,53 +72,35 @@ private:
 };
 
 Error checkEditable(const std::string &Path, StringRef Content,
-                    const Edit &Change, sys::TimePoint<> CheckedAt) {
-  sys::fs::file_status Status;
-  if (const std::error_code Failure = sys::fs::status(Path, Status))
-    return errorCodeToError(Failure);
-  if (!sys::fs::can_write(Path) || !(Status.permissions() & sys::fs::all_write))
+                    const Checksums &Checked) {
+  if (isReadOnly(Path))
     return createStringError("it is read-only");
-  // A time in the future comes from another machine's clock, not from an edit.
-  const sys::TimePoint<> Modified = Status.getLastModificationTime();
-  if ((Modified > CheckedAt && Modified <= std::chrono::system_clock::now()) ||
-      size_t(Change.Offset) + Change.Length > Content.size())
+  const Checksums Then(Checked.lower_bound({Path, 0}),
+                       Checked.upper_bound({Path, UINT64_MAX}));
+  if (Then != Checksums{{Path, xxh3_64bits(Content)}})
     return createStringError("it changed while it was being checked");
   return Error::success();
 }
 
-std::string edited(StringRef Content, const std::set<Edit> &Edits) {
-  std::string Result = Content.str();
-  for (const Edit &E : reverse(Edits))
-    Result.replace(E.Offset, E.Length, withLineEndsOf(Content, E.Text));
-  return Result;
-}
-
-Error fill(int Descriptor, StringRef Content, const std::string &Original) {
-  sys::fs::file_status Status;
-  if (const std::error_code Failure = sys::fs::status(Original, Status))
-    return errorCodeToError(Failure);
-  raw_fd_ostream Out(Descriptor, /*shouldClose=*/false);
-  Out << Content;
-  Out.flush();
-  if (const std::error_code Failure = Out.error()) {
-    Out.clear_error();
-    return errorCodeToError(Failure);
+Error rewrite(const std::string &Path, StringRef Content,
+              const std::set<Edit> &Edits, StringRef StyleName) {
+  std::string Text;
+  std::vector<tooling::Range> Changed;
+  size_t Copied = 0;
+  for (const Edit &E : Edits) {
+    const std::string New = withLineEndsOf(Content, E.Text);
+    Text += Content.slice(Copied, E.Offset);
+    Changed.emplace_back(Text.size(), New.size());
+    Text += New;
+    Copied = E.Offset + E.Length;
   }
-  // Only root may give a file away, so this is allowed to fail.
-  std::ignore = sys::fs::changeFileOwnership(Descriptor, Status.getUser(),
-                                             Status.getGroup());
-  return errorCodeToError(
-      sys::fs::setPermissions(Descriptor, Status.permissions()));
-}
-
-Error replaceFile(const std::string &Path, StringRef Content) {
-  Expected<sys::fs::TempFile> Temporary =
-      sys::fs::TempFile::create(Path + ".fix-%%%%%%");
-  if (!Temporary)
-    return Temporary.takeError();
-  if (Error Failure = fill(Temporary->FD, Content, Path))
-    return joinErrors(std::move(Failure), Temporary->discard());
-  return Temporary->keep(Path);
+  Text += Content.substr(Copied);
+  Expected<clang::format::FormatStyle> Style =
+      clang::format::getStyle(StyleName, Path, /*FallbackStyle=*/"none");
+  if (!Style)
+    return Style.takeError();
+  return writeWhole(Path, cantFail(tooling::applyAllReplacements(
+                              Text, reformat(*Style, Text, Changed, Path))));
 }
 
 tooling::DiagnosticMessage messageAt(const Location &At, StringRef Text,
@@ -164,7 +147,8 @@ std::vector<const Finding *> conflictingFixes(ArrayRef<Finding> Findings) {
   return Chosen.Conflicts;
 }
 
-FixOutcome applyFixes(ArrayRef<Finding> Findings, sys::TimePoint<> CheckedAt) {
+FixOutcome applyFixes(ArrayRef<Finding> Findings, const Checksums &Checked,
+                      StringRef Style) {
   FixOutcome Outcome;
   std::set<std::string> Refused;
   auto Succeeds = [&](const std::string &Path, Error Failure) {
@@ -180,14 +164,14 @@ FixOutcome applyFixes(ArrayRef<Finding> Findings, sys::TimePoint<> CheckedAt) {
   Selection Chosen;
   for (const Finding &F : Findings)
     if (all_of(F.Fix, [&](const Edit &E) {
-          return Succeeds(
-              E.File, checkEditable(E.File, Files.of(E.File), E, CheckedAt));
+          return Succeeds(E.File,
+                          checkEditable(E.File, Files.of(E.File), Checked));
         }))
       Chosen.offer(F);
 
   std::set<std::string> Written;
   for (const auto &[Path, Edits] : Chosen.ByFile)
-    if (Succeeds(Path, replaceFile(Path, edited(Files.of(Path), Edits))))
+    if (Succeeds(Path, rewrite(Path, Files.of(Path), Edits, Style)))
       Written.insert(Path);
   Outcome.Files = Written.size();
   Outcome.Applied = count_if(Chosen.Taken, [&](const Finding *F) {

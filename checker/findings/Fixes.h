@@ -5,10 +5,14 @@
 #include "findings/Problem.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
 
+#include <set>
+
 namespace cudatidy {
+
+/// Files, each with the `xxh3_64bits` of a content that it was checked with.
+using Checksums = std::set<std::pair<std::string, uint64_t>>;
 
 struct FixOutcome {
   unsigned Applied = 0; ///< Findings whose fix was made.
@@ -26,10 +30,11 @@ std::string describeFix(const Finding &F);
 std::vector<const Finding *> conflictingFixes(llvm::ArrayRef<Finding> Findings);
 
 /// Makes each fix whole or not at all, and an edit that several share once.
-/// A file is replaced atomically, and left alone if it has changed since
-/// \p CheckedAt.
+/// A file is replaced atomically, and left alone unless its content is the only
+/// one in \p Checked. The edited lines are formatted in \p Style, which is one
+/// that clang-format takes.
 FixOutcome applyFixes(llvm::ArrayRef<Finding> Findings,
-                      llvm::sys::TimePoint<> CheckedAt);
+                      const Checksums &Checked, llvm::StringRef Style = "none");
 
 /// Writes \p Findings as the YAML that clang-apply-replacements reads.
 llvm::Error exportFixes(llvm::ArrayRef<Finding> Findings, llvm::StringRef Path);

@@ -2,6 +2,7 @@
 
 #include "findings/Wording.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -124,6 +125,23 @@ void printGap(raw_ostream &Out, const ReportedGap &Gap) {
 void printProblem(raw_ostream &Out, const Problem &P) {
   printHeading(Out, P.At, ErrorLabel, P.Message);
   printSourceLine(Out, P.At);
+}
+
+void printCause(raw_ostream &Out, const Cause &Shared) {
+  constexpr size_t MostLines = 5;
+  printProblem(Out, Shared.First);
+  const ArrayRef<Location> Others = Shared.Others;
+  if (Others.empty())
+    return;
+  // Every file that was not checked is named.
+  const bool AreFiles = Shared.First.At.Line == 0;
+  const auto Named = AreFiles ? Others : Others.take_front(MostLines);
+  printHeading(
+      Out, Shared.First.At, NoteLabel,
+      "the same for " +
+          counted(Others.size(), AreFiles ? "more file" : "more place") + ": " +
+          join(map_range(Named, position), ", ") +
+          (Named.size() < Others.size() ? ", ..." : ""));
 }
 
 void printNotice(raw_ostream &Out, const Twine &Message) {

@@ -1,8 +1,7 @@
 // Findings as a compiler prints them. Colour follows the stream's setting.
 #pragma once
 
-#include "findings/Finding.h"
-#include "findings/Problem.h"
+#include "findings/Causes.h"
 #include "findings/ReportedGap.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -14,6 +13,7 @@ void printFinding(llvm::raw_ostream &Out, const Finding &F);
 void printGap(llvm::raw_ostream &Out, const ReportedGap &Gap);
 
 void printProblem(llvm::raw_ostream &Out, const Problem &P);
+void printCause(llvm::raw_ostream &Out, const Cause &Shared);
 
 /// A line from the program itself, such as "cuda-tidy: note: ...".
 void printNotice(llvm::raw_ostream &Out, const llvm::Twine &Message);

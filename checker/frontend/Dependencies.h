@@ -21,6 +21,11 @@ public:
     return States.contains(Path);
   }
 
+  /// The `xxh3_64bits` of what was at \p Path, one of `files`.
+  [[nodiscard]] uint64_t checksumOf(llvm::StringRef Path) const {
+    return States.lookup(Path);
+  }
+
   /// Whether every path is still as noted. Compares content, not times.
   [[nodiscard]] bool areCurrent() const;
 

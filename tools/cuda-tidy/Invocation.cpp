@@ -23,6 +23,7 @@ constexpr StringRef Overview =
 cl::OptionCategory Inputs("What to check");
 cl::OptionCategory Choice("Rules and configuration");
 cl::OptionCategory Output("Output");
+cl::OptionCategory Idle("Accepted for clang-tidy's sake, without effect");
 
 cl::list<std::string> Paths(cl::Positional, cl::cat(Inputs),
                             cl::desc("[file | folder ...] "
@@ -37,6 +38,12 @@ cl::list<std::string> ExtraArgs("extra-arg", cl::cat(Inputs),
 cl::list<std::string>
     ExtraArgsBefore("extra-arg-before", cl::cat(Inputs), cl::value_desc("flag"),
                     cl::desc("Prepend to each compile command"));
+cl::list<std::string> RemovedArgs("removed-arg", cl::cat(Inputs),
+                                  cl::value_desc("flag"),
+                                  cl::desc("Take out of each compile command"));
+cl::opt<std::string>
+    Overlay("vfsoverlay", cl::cat(Inputs), cl::value_desc("file"),
+            cl::desc("Read files as this overlay of Clang's maps them"));
 cl::opt<std::string>
     CudaPath("cuda-path", cl::cat(Inputs), cl::value_desc("folder"),
              cl::desc("The CUDA toolkit to take headers from"));
@@ -91,6 +98,10 @@ cl::opt<bool> ListChecks("list-checks", cl::cat(Choice),
                          cl::desc("List the rules that are on, and exit"));
 cl::opt<std::string> Explain("explain", cl::cat(Choice), cl::value_desc("rule"),
                              cl::desc("Print a rule's page, and exit"));
+cl::opt<bool> AllowNoChecks("allow-no-checks", cl::cat(Choice),
+                            cl::desc("It is no error if every rule is off"));
+cl::opt<bool> ExplainConfig("explain-config", cl::cat(Choice),
+                            cl::desc("Say what turns each rule on, and exit"));
 cl::opt<bool> DumpConfig("dump-config", cl::cat(Choice),
                          cl::desc("Print the configuration, and exit"));
 cl::opt<bool> WriteConfig(
@@ -140,24 +151,62 @@ cl::opt<bool> Kernels("kernels", cl::cat(Output),
                       cl::desc("Print a row for each kernel and launch"));
 cl::opt<bool> Fix("fix", cl::cat(Output),
                   cl::desc("Make the edits that are certain"));
+cl::opt<bool> FixErrors("fix-errors", cl::cat(Output),
+                        cl::desc("The same as --fix"));
+cl::opt<bool> FixNotes("fix-notes", cl::cat(Output),
+                       cl::desc("The same as --fix"));
+cl::opt<std::string> FormatStyle(
+    "format-style", cl::cat(Output), cl::value_desc("style"),
+    cl::desc("clang-format's style for fixed lines (default: none)"));
 cl::opt<std::string>
     ExportFixes("export-fixes", cl::cat(Output), cl::value_desc("file"),
                 cl::desc("Write the findings and their edits as YAML"));
 cl::opt<bool>
     Profile("enable-check-profile", cl::cat(Output),
             cl::desc("Print each file's time for parsing and for analysis"));
+cl::opt<std::string>
+    ProfileFolder("store-check-profile", cl::cat(Output),
+                  cl::value_desc("folder"),
+                  cl::desc("Write those times there instead, as JSON"));
 cl::opt<bool> Quiet("quiet", cl::cat(Output),
                     cl::desc("Print no progress, notices or summary"));
 cl::opt<bool> UseColor("use-color", cl::cat(Output),
                        cl::desc("Use colour (default: on a terminal)"));
+
+cl::opt<bool>
+    SystemHeaders("system-headers", cl::cat(Idle),
+                  cl::desc("Findings always stand in the project's code"));
+cl::list<std::string> Plugins("load", cl::cat(Idle), cl::value_desc("plugin"),
+                              cl::desc("No plugin is loaded"));
+cl::opt<bool> CustomChecks("experimental-custom-checks", cl::cat(Idle),
+                           cl::desc("No queries are run"));
+cl::opt<bool> ModuleHeaders("enable-module-headers-parsing", cl::cat(Idle),
+                            cl::desc("No rule needs it"));
+
+std::vector<std::string> idleFlags() {
+  std::vector<std::string> Notices;
+  auto Note = [&](const cl::Option &Flag, bool IsOn) {
+    if (IsOn)
+      Notices.push_back(
+          formatv("--{0} has no effect in cuda-tidy", Flag.ArgStr));
+  };
+  for (const cl::opt<bool> *Flag :
+       {&SystemHeaders, &CustomChecks, &ModuleHeaders})
+    Note(*Flag, *Flag);
+  Note(Plugins, !Plugins.empty());
+  return Notices;
+}
 
 /// Linking LLVM brings in a thousand options that would be accepted and
 /// ignored.
 void removeForeignOptions() {
   for (cl::Option *Option :
        to_vector(make_second_range(cl::getRegisteredOptions()))) {
-    if (!is_contained({&Inputs, &Choice, &Output}, Option->Categories.back()) &&
-        !is_contained({"h", "help", "help-hidden", "version"}, Option->ArgStr))
+    if (!is_contained({&Inputs, &Choice, &Output, &Idle},
+                      Option->Categories.back()) &&
+        !is_contained({"h", "help", "help-hidden", "help-list",
+                       "help-list-hidden", "version"},
+                      Option->ArgStr))
       Option->removeArgument();
   }
 }
@@ -213,7 +262,8 @@ std::string cacheFolder() {
 
 Error readRunSettings(RunSettings &Settings) {
   Settings.Checking.Parsing.CacheDir = cacheFolder();
-  Settings.Checking.Profile = Profile;
+  Settings.Checking.Profile = Profile || !ProfileFolder.empty();
+  Settings.AllowNoChecks = AllowNoChecks;
   Settings.Checking.ListReads = !Depfile.empty();
   Settings.Parallel = hardware_concurrency(Parallel).compute_thread_count();
   if (given(CudaPath) && !sys::fs::is_directory(CudaPath))
@@ -238,6 +288,9 @@ ConfigSources configSources() {
   Overrides.ExcludeHeaderFilterRegex = given(ExcludeHeaderFilter);
   Overrides.UseColor = given(UseColor);
   Overrides.Own.Budget = given(Budget);
+  Overrides.FormatStyle = given(FormatStyle);
+  if (!RemovedArgs.empty())
+    Overrides.RemovedArgs.emplace(RemovedArgs.begin(), RemovedArgs.end());
   if (!ExtraArgs.empty())
     Overrides.ExtraArgs.emplace(ExtraArgs.begin(), ExtraArgs.end());
   if (!ExtraArgsBefore.empty())
@@ -253,6 +306,8 @@ Action action() {
     return Action::Serve;
   if (ListChecks)
     return Action::ListChecks;
+  if (ExplainConfig)
+    return Action::ExplainConfig;
   if (WriteConfig)
     return Action::WriteConfig;
   if (DumpConfig)
@@ -282,11 +337,14 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
                            NewBaseline.empty() ? OldBaseline.getValue() : "",
                        .NewBaseline = NewBaseline,
                        .Depfile = Depfile,
+                       .ProfileFolder = ProfileFolder,
+                       .Overlay = Overlay,
+                       .Notices = idleFlags(),
                        .Shape = Shape,
                        .AllowUnchecked = AllowUnchecked,
                        .ShowGaps = ShowGaps || FailOnGaps,
                        .FailOnGaps = FailOnGaps,
-                       .Fix = Fix,
+                       .Fix = Fix || FixErrors || FixNotes,
                        .Quiet = Quiet};
   if (Kernels && (Shape == Format::Sarif || Shape == Format::GitHub))
     return createStringError("--kernels needs --format=text or --format=json");
@@ -294,9 +352,6 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
     return createStringError(
         formatv("--budget={0}: expected a whole number from 1 to {1}",
                 Budget.getValue(), LargestBudget));
-  if (Changed && !NewBaseline.empty())
-    return createStringError("--write-baseline would drop the findings of the "
-                             "files that --changed leaves out");
   if (Changed || Serve || OnlyCuda)
     Result.Files.Reason = Changed ? Naming::Changed : Naming::IfCuda;
   if (Own.size() < Words.size())

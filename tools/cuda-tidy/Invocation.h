@@ -8,6 +8,7 @@ enum class Action : uint8_t {
   Check,
   ListChecks,
   Explain,
+  ExplainConfig,
   DumpConfig,
   VerifyConfig,
   WriteConfig,
@@ -24,7 +25,9 @@ struct Invocation {
   RunSettings Running;
   std::string ExplainedRule;
   std::string ExportFixes;
-  std::string Baseline, NewBaseline, Depfile;
+  std::string Baseline, NewBaseline, Depfile, ProfileFolder, Overlay;
+  /// About flags that have no effect here.
+  std::vector<std::string> Notices;
   Format Shape = Format::Text;
   bool AllowUnchecked = false;
   bool ShowGaps = false;

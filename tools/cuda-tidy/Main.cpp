@@ -1,8 +1,12 @@
 // The cuda-tidy command.
 #include "Invocation.h"
+#include "OutputFiles.h"
+#include "Overlay.h"
 #include "Registry.h"
 #include "Report.h"
 
+#include "driver/ConfigWriter.h"
+#include "driver/Signals.h"
 #include "driver/project/Database.h"
 #include "findings/RulePage.h"
 #include "findings/TextOutput.h"
@@ -13,6 +17,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -44,20 +50,28 @@ void chooseColour(const Config &Configured) {
         Configured.UseColor.value_or(!Declined && Out->has_colors()));
 }
 
+Expected<Plan> plan(const Invocation &Asked) {
+  const Activity Planning("finding the units to check and their flags");
+  return makePlan(Asked.Files);
+}
+
 Expected<RunResult> planAndRun(Invocation &Asked, ConfigFinder &Configs) {
   if (!Asked.Baseline.empty())
     if (Error Failure = Baseline::read(realPath(Asked.Baseline))
                             .moveInto(Asked.Running.Accepted))
       return Failure;
-  Expected<Plan> Work = makePlan(Asked.Files);
+  Expected<Plan> Work = plan(Asked);
   if (!Work)
     return Work.takeError();
   if (!Asked.Quiet)
-    for (const std::string &Notice : Work->Notices)
+    for (const std::string &Notice :
+         concat<std::string>(Asked.Notices, Work->Notices))
       printNotice(errs(), Notice);
   if (!Asked.Quiet && errs().has_colors())
     Asked.Running.Progress = showProgress;
   Asked.Running.Checking.Rules = allRules();
+  if (Asked.Wanted == Action::Check)
+    deferInterrupts();
   return run(*Work, Configs, Asked.Running);
 }
 
@@ -79,34 +93,29 @@ UnitResult checkForEditor(Invocation Asked, const std::string &File,
           .Rows = Result->Rows};
 }
 
-Error writeFiles(const Invocation &Asked, const ConfigFinder &Configs,
-                 const RunResult &Result) {
-  if (!Asked.ExportFixes.empty())
-    if (Error Failure = exportFixes(Result.Findings, Asked.ExportFixes))
-      return Failure;
-  if (Asked.Depfile.empty())
-    return Error::success();
-  // Build tools take `..` out of a path with no regard for links.
-  std::set<std::string> Reads;
-  for (const std::string &File :
-       concat<const std::string>(Result.Reads, Configs.files()))
-    Reads.insert(realPath(File));
-  if (!Asked.Baseline.empty())
-    Reads.insert(realPath(Asked.Baseline));
-  return writeDepfile(Asked.Depfile, Reads);
+/// Half a run must not pass for a whole one, so it writes no file.
+Exit stopEarly(const Invocation &Asked, const RunResult &Result) {
+  printResult(Result, Asked);
+  if (Asked.Fix || !Asked.NewBaseline.empty() || !Asked.ExportFixes.empty())
+    printNotice(errs(), "no file was written, because of the interrupt");
+  if (!Asked.Quiet)
+    printSummary(Result, Asked);
+  return Exit::NotChecked;
 }
 
-Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
-  const sys::TimePoint<> Started = std::chrono::system_clock::now();
+Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs,
+                     const Config &First) {
+  if (Error Failure = checkOutputFiles(Asked))
+    return Failure;
   Expected<RunResult> Result = planAndRun(Asked, Configs);
   if (!Result)
     return Result.takeError();
-  if (!Asked.NewBaseline.empty()) {
-    if (Error Failure =
-            Baseline::write(Result->Findings, realPath(Asked.NewBaseline)))
+  const Activity Writing("writing the results");
+  if (wasInterrupted())
+    return stopEarly(Asked, *Result);
+  if (!Asked.NewBaseline.empty())
+    if (Error Failure = acceptFindings(Asked, *Result))
       return Failure;
-    Result->InBaseline = std::exchange(Result->Findings, {}).size();
-  }
   printResult(*Result, Asked);
   if (Error Failure = writeFiles(Asked, Configs, *Result))
     return Failure;
@@ -114,14 +123,15 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
     printConflicts(conflictingFixes(Result->Findings));
   FixOutcome Fixed;
   if (Asked.Fix) {
-    Fixed = applyFixes(Result->Findings, Started);
+    Fixed = applyFixes(Result->Findings, Result->ToEdit,
+                       First.FormatStyle.value_or("none"));
     printFixOutcome(Fixed, Asked.Quiet);
   }
   if (!Asked.Quiet && Asked.Files.Paths.empty())
     for (const std::string &Name : Result->Unmatched)
       printNotice(errs(),
                   "no kernel matches the declared launch '" + Name + "'");
-  if (Asked.Running.Checking.Profile)
+  if (Asked.Running.Checking.Profile && Asked.ProfileFolder.empty())
     printTimes(*Result);
   if (!Asked.Quiet)
     printSummary(*Result, Asked);
@@ -133,7 +143,7 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs) {
 }
 
 Expected<Exit> writeConfig(const Invocation &Asked, const Config &Configured) {
-  Expected<Plan> Work = makePlan(Asked.Files);
+  Expected<Plan> Work = plan(Asked);
   if (!Work)
     return Work.takeError();
   std::set<std::string> Folders =
@@ -141,7 +151,7 @@ Expected<Exit> writeConfig(const Invocation &Asked, const Config &Configured) {
   for (const std::string &Known : Configured.Own.IncludeFolders)
     Folders.erase(Known);
   if (!Folders.empty())
-    if (Error Failure = saveIncludeFolders(Folders, realPath(".cuda-tidy")))
+    if (Error Failure = saveIncludeFolders(Folders, allRules(), outs()))
       return Failure;
   printNotice(errs(), "added " + counted(Folders.size(), "include folder") +
                           " to .cuda-tidy");
@@ -157,15 +167,21 @@ Expected<Exit> verifyConfig(const Invocation &Asked, ConfigFinder &Configs) {
 }
 
 Expected<Exit> perform(ArrayRef<const char *> Words) {
+  const Activity Reading("reading the options and the configuration");
   chooseColour({});
   Expected<Invocation> Asked = parseCommandLine(Words);
   if (!Asked)
     return Asked.takeError();
   if (Asked->Wanted == Action::Explain)
     return explain(Asked->ExplainedRule);
-  if (Asked->Wanted == Action::Serve)
+  if (!Asked->Overlay.empty())
+    if (Error Failure = applyOverlay(Asked->Overlay))
+      return Failure;
+  if (Asked->Wanted == Action::Serve) {
+    const Activity Serving("answering the editor");
     return lsp::serve(std::bind_front(checkForEditor, *Asked)) ? Exit::Clean
                                                                : Exit::Errors;
+  }
 
   Expected<ConfigFinder> Configs =
       ConfigFinder::create(Asked->Configuration, allRules());
@@ -184,6 +200,11 @@ Expected<Exit> perform(ArrayRef<const char *> Words) {
     for (const Rule *R : enabledRules(*First, allRules()))
       outs() << "    " << R->info().Name << '\n';
     return Exit::Clean;
+  case Action::ExplainConfig:
+    for (const Rule *R : enabledRules(*First, allRules()))
+      outs() << formatv("'{0}' is enabled in the {1}.\n", R->info().Name,
+                        First->whereEnabled(R->info().Name));
+    return Exit::Clean;
   case Action::DumpConfig:
     outs() << First->asText();
     return Exit::Clean;
@@ -192,8 +213,14 @@ Expected<Exit> perform(ArrayRef<const char *> Words) {
   case Action::VerifyConfig:
     return verifyConfig(*Asked, *Configs);
   default:
-    return check(*Asked, *Configs);
+    return check(*Asked, *Configs, *First);
   }
+}
+
+void endAfterCrash(StringRef Why) {
+  for (const StringRef Part : {StringRef("cuda-tidy: error: "), Why, {"\n"}})
+    std::ignore = write(STDERR_FILENO, Part.data(), Part.size());
+  _exit(static_cast<int>(Exit::NotChecked));
 }
 
 } // namespace
@@ -201,14 +228,17 @@ Expected<Exit> perform(ArrayRef<const char *> Words) {
 
 int main(int Count, const char **Words) {
   using namespace cudatidy;
+  reportCrashes(endAfterCrash);
   Expected<Exit> Status = perform(ArrayRef(Words, Count));
   // Findings that could not be written must not look like a finished check.
   outs().flush();
   if (const std::error_code Failure = outs().error(); Status && Failure)
     Status = createStringError("cannot write the output: " + Failure.message());
   outs().clear_error();
-  if (Status)
-    return static_cast<int>(*Status);
-  printError(errs(), toString(Status.takeError()));
-  return static_cast<int>(Exit::NotChecked);
+  if (!Status) {
+    printError(errs(), toString(Status.takeError()));
+    Status = Exit::NotChecked;
+  }
+  obeyInterrupt();
+  return static_cast<int>(cantFail(std::move(Status)));
 }

@@ -5,10 +5,7 @@
 #include "findings/TextOutput.h"
 #include "findings/Wording.h"
 #include "findings/formats/Formats.h"
-#include "frontend/OutputFile.h"
 
-#include "clang/Basic/MakeSupport.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -56,12 +53,6 @@ std::string findingsClause(const RunResult &Result) {
   return Text;
 }
 
-std::string forMake(StringRef Path) {
-  SmallString<256> Quoted;
-  clang::quoteMakeTarget(Path, Quoted);
-  return Quoted.str().str();
-}
-
 } // namespace
 
 void showProgress(size_t Done, size_t All, StringRef File) {
@@ -104,16 +95,8 @@ void printResult(const RunResult &Result, const Invocation &Asked) {
     break;
   }
   outs().flush();
-  for (const Problem &P : Result.Problems)
-    printProblem(errs(), P);
-}
-
-Error writeDepfile(StringRef Path, const std::set<std::string> &Reads) {
-  std::string Text =
-      forMake(Path.drop_back(sys::path::extension(Path).size())) + ':';
-  for (const std::string &File : Reads)
-    Text += " \\\n  " + forMake(File);
-  return writeWhole(Path, Text + '\n');
+  for (const Cause &Shared : Result.Causes)
+    printCause(errs(), Shared);
 }
 
 void printConflicts(ArrayRef<const Finding *> Conflicts) {

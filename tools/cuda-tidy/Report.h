@@ -13,10 +13,6 @@ void showProgress(size_t Done, size_t All, llvm::StringRef File);
 /// The findings on standard output, then the problems on standard error.
 void printResult(const RunResult &Result, const Invocation &Asked);
 
-/// For `--depfile`.
-llvm::Error writeDepfile(llvm::StringRef Path,
-                         const std::set<std::string> &Reads);
-
 void printConflicts(llvm::ArrayRef<const Finding *> Conflicts);
 void printFixOutcome(const FixOutcome &Outcome, bool Quiet);
 
