@@ -58,6 +58,67 @@ TEST_F(NoDatabase, ReadsANinjaFile) {
   expectRefused(tidy({"-p", "out/build.ninja"}), "by itself");
 }
 
+TEST_F(NoDatabase, NinjasScopesAndResponseFilesAreFollowed) {
+  writeSources();
+  write("rules.ninja",
+        "rule cu\n  command = nvcc --options-file $out.rsp -c $in\n"
+        "  rspfile = $out.rsp\n  rspfile_content = $flags \"-DTEXT=a;b\"\n");
+  write("x.ninja", "include rules.ninja\nbuild x.o: cu lib/a$ b.cu\n");
+  write("y.ninja", "include rules.ninja\nflags = -DOFF\n");
+  write("build.ninja", "flags = -DOFF\nsubninja x.ninja\nflags = -DON -Iinc\n"
+                       "subninja y.ninja\n");
+  expectErrors(tidy({"-p", "build.ninja"}), {"lib/a b.cu:3"});
+}
+
+TEST_F(NoDatabase, ReadsCommandsAfterWhatBuildToolsPutBeforeThem) {
+  writeSources();
+  for (const std::string Preface :
+       {"libtool: compile:  nvcc", "[ 50%] nvcc_wrapper",
+        "2025-01-01T10:00:00Z nvcc",
+        "/bin/sh ../libtool --mode=compile --tag=CXX nvcc"}) {
+    write("make.log",
+          "echo nvcc -c gone.cu\n" + Preface + " -DON -Iinc -c 'lib/a b.cu'\n");
+    expectErrors(tidy({"-p", "make.log"}), {"lib/a b.cu:3"});
+  }
+  write("make.log", "NVCC_APPEND_FLAGS=-DON nvcc -Iinc -c 'lib/a b.cu'\n");
+  expectErrors(tidy({"-p", "make.log"}), {"lib/a b.cu:3"});
+}
+
+TEST_F(NoDatabase, ReadsCompileFlagsTxt) {
+  writeSources();
+  write("other/size.h", "#error not this one\n");
+  write("lib/compile_flags.txt",
+        "\xEF\xBB\xBF-xc++\r\n-DON\r\n-I\r\n../inc\r\n");
+  const Outcome Ran = tidy({});
+  expectErrors(Ran, {"lib/a b.cu:3"});
+  EXPECT_TRUE(Ran.says("using lib/compile_flags.txt")) << Ran;
+  write("flags/compile_flags.txt", "-I../inc\n");
+  expectClean(tidy({"-p", "flags"}));
+}
+
+TEST_F(NoDatabase, InfersTheOptionsThatCodeCannotDoWithout) {
+  write("table.cu", "extern __constant__ float table[4];\n"
+                    "__global__ void k(float *v) { *v = table[1]; }\n");
+  write("new.cu", "template <class T> concept Small = sizeof(T) < 8;\n"
+                  "constexpr int id(int n) { return n; }\n"
+                  "__global__ void k(int *v) { *v = id(*v); }\n");
+  write("hopper.cu", "#ifndef __CUDA_ARCH_FEAT_SM90_ALL\n" + faulty() +
+                         "\n#endif\n__global__ void k() { "
+                         "asm(\"wgmma.fence.sync.aligned;\"); }\n");
+  expectClean(tidy({"table.cu", "new.cu"}));
+  EXPECT_FALSE(llvm::StringRef(tidy({"hopper.cu"}).Out).contains("param-size"));
+  EXPECT_EQ(tidy({"table.cu", "--"}).places(), Strings{"table.cu:1"});
+}
+
+TEST_F(NoDatabase, ALinksNameSaysItsLanguage) {
+  write("entry.cpp", "#ifdef __CUDACC__\n#include \"body.inc\"\n#endif\n");
+  write("body.inc", faulty());
+  ASSERT_EQ(run({"ln", "-s", "entry.cpp", "entry.cu"}).Status, 0);
+  expectErrors(tidy({"entry.cu"}), {"body.inc:1"});
+  expectErrors(tidy({"entry.cu", "--"}), {"body.inc:1"});
+  expectErrors(tidy({}), {"body.inc:1"});
+}
+
 TEST_F(NoDatabase, WritesWhatItInferredAndKeepsTheRest) {
   writeSources();
   write(".cuda-tidy", "# ours\nExtraArgs: [-DON]");

@@ -155,6 +155,25 @@ TEST_F(Project, WithoutADatabaseAnIncludedSourceIsNoUnit) {
   expectErrors(tidy({}), {"kernels.cu:1"});
 }
 
+TEST_F(Project, ADatabaseFromElsewhereIsNamedAsTheCause) {
+  write("a.cu", Correct);
+  auto WrittenIn = [&](const std::string &Folder) {
+    const std::string Start = R"({"directory": ")" + Folder + R"(", "file": )";
+    write("compile_commands.json",
+          "[" + Start + R"("a.cu", "command": "nvcc -c a.cu"}, )" + Start +
+              R"("b.cu", "command": "nvcc -c b.cu"}])");
+  };
+  for (const std::string Folder : {"C:/work", R"(d:\\work)", R"(\\\\box\\w)"}) {
+    WrittenIn(Folder);
+    expectRefused(tidy({}), "written on Windows");
+    expectRefused(tidy({"a.cu"}), "written on Windows");
+  }
+  WrittenIn(path("moved"));
+  const Outcome Ran = tidy({});
+  expectRefused(Ran, "from another machine");
+  EXPECT_EQ(llvm::StringRef(Ran.Err).count("error: "), 1U) << Ran;
+}
+
 TEST_F(Project, ABrokenDatabaseIsNamed) {
   for (const std::string &Text :
        Strings{"", R"([{"directory": "/", "file": "a.cu", "comm)", "{}",

@@ -7,6 +7,14 @@
 
 namespace cudatidy {
 
+/// What a job's file is to its project, which says what it means if the file
+/// does not parse by itself.
+enum class FileRole : uint8_t {
+  Unit,           ///< A source, or a file that the user named. It must parse.
+  LooseHeader,    ///< No unit includes it. It may lack declarations.
+  IncludedHeader, ///< These flags leave it out. It may lack headers too.
+};
+
 /// A unit to check.
 struct Job {
   std::string File; ///< Its real path.
@@ -19,6 +27,7 @@ struct Job {
   std::vector<std::string> DefinedElsewhere;
   /// What other units pass to it.
   std::vector<ForeignCall> Callers;
+  FileRole Role = FileRole::Unit;
 
   bool operator<(const Job &Other) const {
     return std::tie(File, Command.Directory, Command.CommandLine) <

@@ -115,6 +115,8 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
       Result.Seen.KnownBlock += T.Result.Seen.KnownBlock;
       Result.Seen.Incomplete += T.Result.Seen.Incomplete;
     }
+    if (T.Result.NeedsIncluder)
+      Result.Fragments.push_back(T.Work.File);
     Result.ToEdit.insert(T.Result.ToEdit.begin(), T.Result.ToEdit.end());
     for (const KernelRow &Row : T.Result.Rows)
       if (passesHeaderFilter(Row.Definition, T))

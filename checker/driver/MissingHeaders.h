@@ -1,12 +1,20 @@
+// Says why a header is missing, and where to get it.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
-
-#include <string>
+#include "driver/Check.h"
+#include "driver/project/SourceTree.h"
 
 namespace cudatidy {
 
-/// Says that the header \p Name was not found, and where to get it.
-std::string describeMissing(llvm::StringRef Name);
+class MissingHeaders {
+public:
+  /// One problem for each step that would bring some of \p Missing, which
+  /// \p Work includes.
+  std::vector<Problem> describe(llvm::ArrayRef<MissingHeader> Missing,
+                                const Job &Work, const Config &Configured);
+
+private:
+  std::map<std::string, SourceTree> Trees; ///< By root.
+};
 
 } // namespace cudatidy

@@ -69,8 +69,8 @@ std::string ResultCache::keyOf(const Job &Work,
   append_values(
       Inputs, Work.File, Work.Command.Directory, Configured.asText(),
       surroundingsOf(adjusted(Work.Command, Configured), Settings.Parsing),
-      utostr(Work.Headers.size()), join(Work.DefinedElsewhere, " "),
-      encode(Work.Callers));
+      utostr(Work.Headers.size()), utostr(to_underlying(Work.Role)),
+      join(Work.DefinedElsewhere, " "), encode(Work.Callers));
   for (const DeclaredLaunch &Launch : Configured.Own.Launches)
     Inputs.push_back(sourceText(Launch.At.File));
   append_range(Inputs, concat<const std::string>(Work.Headers,

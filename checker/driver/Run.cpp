@@ -1,6 +1,7 @@
 #include "driver/Run.h"
 
 #include "driver/Merge.h"
+#include "driver/MissingHeaders.h"
 #include "driver/ResultCache.h"
 #include "driver/Signals.h"
 #include "driver/Workers.h"
@@ -101,6 +102,7 @@ std::vector<Task *> schedule(MutableArrayRef<Task> All) {
 void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
   ResultCache Cache(Settings.Checking);
   const std::vector<Task *> Tasks = schedule(All);
+  MissingHeaders Absent;
   size_t Done = 0;
   auto ShowProgress = [&](const Task &T) {
     if (Settings.Progress)
@@ -108,9 +110,11 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
   };
   auto Finish = [&](Task &T, UnitResult Result) {
     T.Result = std::move(Result);
+    append_range(T.Result.Problems,
+                 Absent.describe(T.Result.Missing, T.Work, T.Configured));
     T.Done = true;
     T.IsPartial =
-        !T.Result.Problems.empty() ||
+        !T.Result.Problems.empty() || T.Result.NeedsIncluder ||
         any_of(make_first_range(T.Callers), std::mem_fn(&Task::IsPartial));
     ++Done;
     ShowProgress(T);

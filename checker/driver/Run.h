@@ -31,6 +31,8 @@ struct RunResult {
   std::set<std::string> Reads;                       ///< See `UnitResult`.
   /// Declared launches that match no kernel, as "glob" or "glob(argument)".
   std::set<std::string> Unmatched;
+  /// Headers that no unit includes, and that do not parse by themselves.
+  std::vector<std::string> Fragments;
   Checksums ToEdit;
   RunScope Scope; ///< Without `Folders`.
   Coverage Seen;

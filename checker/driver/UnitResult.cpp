@@ -15,8 +15,12 @@ auto fields(Note &Value) {
   return std::tie(At, Message);
 }
 auto fields(Problem &Value) {
-  auto &[At, Message] = Value;
-  return std::tie(At, Message);
+  auto &[At, Message, Remedy] = Value;
+  return std::tie(At, Message, Remedy);
+}
+auto fields(MissingHeader &Value) {
+  auto &[At, Name, From] = Value;
+  return std::tie(At, Name, From);
 }
 auto fields(Edit &Value) {
   auto &[File, Offset, Length, Text] = Value;
@@ -80,9 +84,9 @@ auto fields(ForeignCall &Value) {
 }
 auto fields(UnitResult &Value) {
   auto &[Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers, Reads,
-         ToEdit, Parsed, Time] = Value;
+         ToEdit, Missing, Parsed, NeedsIncluder, Time] = Value;
   return std::tie(Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers,
-                  Reads, ToEdit, Parsed, Time);
+                  Reads, ToEdit, Missing, Parsed, NeedsIncluder, Time);
 }
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
   return std::tie(Value.first, Value.second);

@@ -12,6 +12,12 @@ struct Timing {
   std::chrono::duration<double> Parsing{}, Analysis{};
 };
 
+struct MissingHeader {
+  Location At; ///< The line of the unit's own file that leads to it.
+  std::string Name;
+  std::string From; ///< The file that includes it.
+};
+
 struct UnitResult {
   /// Before NOLINT and the filters, which depend on more than the unit.
   std::vector<Finding> Findings;
@@ -28,8 +34,13 @@ struct UnitResult {
   std::vector<std::string> Reads;
   /// See `Checksums`; for the files that the fixes edit.
   std::vector<std::pair<std::string, uint64_t>> ToEdit;
+  /// These join `Problems` once the cache is behind them, since what is said of
+  /// them rests on the whole tree.
+  std::vector<MissingHeader> Missing;
   bool Parsed = false; ///< With errors or without.
-  Timing Time;         ///< Only if asked for.
+  /// It is a header that does not parse by itself, which is no problem.
+  bool NeedsIncluder = false;
+  Timing Time; ///< Only if asked for.
 };
 
 /// Bytes that only the same build of the program can read back. They are not

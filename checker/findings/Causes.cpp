@@ -15,6 +15,8 @@ bool isAboutWholeFile(const Problem &P) {
 /// one cause wherever it is used, but two missing semicolons are two.
 Problem essenceOf(const Problem &P) {
   static const Regex QuotedName("'[A-Za-z_][^']*'");
+  if (!P.Remedy.empty())
+    return {{}, P.Remedy};
   return P.At.Line == 0 || QuotedName.match(P.Message) ? Problem{{}, P.Message}
                                                        : P;
 }

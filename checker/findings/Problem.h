@@ -8,6 +8,9 @@ namespace cudatidy {
 struct Problem {
   Location At; ///< Has no line when the problem is with the file as a whole.
   std::string Message;
+  /// If set, the one step that mends this and the like in other files, however
+  /// their messages differ.
+  std::string Remedy;
 
   auto operator<=>(const Problem &) const = default;
 };

@@ -134,7 +134,8 @@ void printCause(raw_ostream &Out, const Cause &Shared) {
   if (Others.empty())
     return;
   // Every file that was not checked is named.
-  const bool AreFiles = Shared.First.At.Line == 0;
+  const bool AreFiles =
+      Shared.First.At.Line == 0 || !Shared.First.Remedy.empty();
   const auto Named = AreFiles ? Others : Others.take_front(MostLines);
   printHeading(
       Out, Shared.First.At, NoteLabel,

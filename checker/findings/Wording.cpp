@@ -1,6 +1,7 @@
 #include "findings/Wording.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -20,6 +21,15 @@ std::string pathFrom(StringRef Folder, StringRef Path) {
 std::string displayPath(StringRef Path) {
   SmallString<256> Here;
   return sys::fs::real_path(".", Here) ? Path.str() : pathFrom(Here, Path);
+}
+
+std::string listedPaths(ArrayRef<std::string> Paths) {
+  constexpr size_t MostNamed = 8;
+  const std::string Text =
+      join(map_range(Paths.take_front(MostNamed), displayPath), ", ");
+  return Paths.size() <= MostNamed
+             ? Text
+             : Text + ", and " + utostr(Paths.size() - MostNamed) + " more";
 }
 
 std::string suggestion(StringRef Typed, ArrayRef<std::string> Known) {

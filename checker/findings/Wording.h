@@ -16,6 +16,9 @@ std::string pathFrom(llvm::StringRef Folder, llvm::StringRef Path);
 /// Likewise from the working folder.
 std::string displayPath(llvm::StringRef Path);
 
+/// The first few of \p Paths as they are displayed: "a, b, and 2 more".
+std::string listedPaths(llvm::ArrayRef<std::string> Paths);
+
 /// "; did you mean 'x'?" for the one of \p Known that is close to \p Typed, or
 /// nothing if none is.
 std::string suggestion(llvm::StringRef Typed,

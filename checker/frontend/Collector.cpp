@@ -72,6 +72,12 @@ public:
     return true;
   }
 
+  bool VisitRecordTypeLoc(RecordTypeLoc Written) override {
+    if (MadeUp.reachLayout(*Written.getDecl()))
+      markMistyped();
+    return true;
+  }
+
   bool VisitMemberExpr(MemberExpr *Use) override {
     if (!isa<FunctionDecl>(Use->getMemberDecl()) &&
         MadeUp.reach(*Use->getMemberDecl()))
@@ -125,6 +131,8 @@ private:
       Result.Functions.push_back(&Function);
     if (isDamaged(Function))
       markBroken();
+    if (Log.Uncertain.touches(Function))
+      markMistyped();
     Walk();
     Enclosing.pop_back();
     return true;

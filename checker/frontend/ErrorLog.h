@@ -1,6 +1,7 @@
 // Keeps Clang's errors, and notes which functions they damage.
 #pragma once
 
+#include "frontend/UncertainCode.h"
 #include "frontend/Unit.h"
 
 #include "clang/Basic/Diagnostic.h"
@@ -23,6 +24,7 @@ public:
   std::vector<ParseError> Errors;
   /// Functions and template patterns that were being parsed or instantiated.
   llvm::DenseSet<const clang::FunctionDecl *> Damaged;
+  UncertainCode Uncertain;
 
 private:
   void blameProject(ParseError &Error);

@@ -44,6 +44,8 @@ llvm::Expected<PassSetup> PassSetup::create(const Compilation &C,
     return failure(Log);
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getFrontendOpts().SkipFunctionBodies = Setup.IsCuda && !Device;
+  // GCC honours `#pragma once` in the main file too.
+  Invocation->getLangOpts().IsHeaderFile = true;
   Setup.Invocation = Invocation;
   return Setup;
 }
@@ -91,6 +93,7 @@ llvm::Error Session::begin(StringRef File,
     Rewriter.emplace(PP);
     PP.addPPCallbacks(trackArchUses(PP, Uses));
   }
+  PP.addPPCallbacks(Log.Uncertain.track(PP));
   PP.setPreprocessToken(true);
   PP.setTokenWatcher([this](const Token &Tok) {
     Budget.spend();

@@ -21,9 +21,7 @@ public:
     return !Values.reach(*Written.getDecl());
   }
   bool VisitRecordTypeLoc(RecordTypeLoc Written) override {
-    return llvm::none_of(
-        Written.getDecl()->getDefinitionOrSelf()->fields(),
-        [&](const FieldDecl *Field) { return Values.reach(*Field); });
+    return !Values.reachLayout(*Written.getDecl());
   }
 
 private:
@@ -33,6 +31,8 @@ private:
 } // namespace
 
 bool StandIns::isStandIn(const Decl &D) const {
+  if (Log.Uncertain.touches(D))
+    return true;
   if (const auto *Var = dyn_cast<VarDecl>(&D))
     return Var->isConstexpr() &&
            isa_and_present<ImplicitValueInitExpr>(Var->getInit());
@@ -51,6 +51,14 @@ bool StandIns::reach(const Decl &D) {
     return Found->second;
   const bool Reached = isStandIn(D) || !References(*this).TraverseDecl(&D);
   return Known[&D] = Reached;
+}
+
+bool StandIns::reachLayout(const RecordDecl &Record) {
+  const RecordDecl &Definition = *Record.getDefinitionOrSelf();
+  return !Log.Errors.empty() &&
+         (Log.Uncertain.touches(Definition) ||
+          llvm::any_of(Definition.fields(),
+                       [&](const FieldDecl *Field) { return reach(*Field); }));
 }
 
 bool StandIns::reach(const DeclRefExpr &Use) {

@@ -97,6 +97,10 @@ void printResult(const RunResult &Result, const Invocation &Asked) {
   outs().flush();
   for (const Cause &Shared : Result.Causes)
     printCause(errs(), Shared);
+  if (!Result.Fragments.empty() && !Asked.Quiet)
+    printNotice(errs(), "these headers do not parse by themselves, and no "
+                        "checked file includes them: " +
+                            listedPaths(Result.Fragments));
 }
 
 void printConflicts(ArrayRef<const Finding *> Conflicts) {

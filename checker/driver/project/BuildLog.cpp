@@ -31,28 +31,33 @@ SmallVector<StringRef> simpleCommands(StringRef Line) {
   return Parts;
 }
 
-bool isCompiler(StringRef Word) {
-  static const Regex Names(
-      R"(^(.*-)?(nvcc|nvc\+\+|g\+\+|c\+\+|gcc|cc|clang|clang\+\+|mpicxx|mpic\+\+)(-[0-9.]+)?$)");
-  return Names.match(sys::path::filename(Word));
+/// \p Words without what a build tool puts before a command.
+ArrayRef<std::string> withoutPreface(ArrayRef<std::string> Words) {
+  // Ninja's count, "libtool: compile:" and a CI server's time stamp.
+  Words = Words.drop_while([](StringRef Word) {
+    return Word.starts_with("[") || Word.ends_with("]") ||
+           Word.ends_with(":") ||
+           (!Word.empty() && isDigit(Word.front()) && !isCompiler(Word));
+  });
+  // `/bin/sh ../libtool --mode=compile --tag=CXX`
+  if (const auto *Mode = find(Words, "--mode=compile"); Mode != Words.end())
+    return ArrayRef(Mode, Words.end()).drop_while([](StringRef Word) {
+      return Word.starts_with("--");
+    });
+  return Words;
 }
 
 /// Adds an entry for each source of \p Words, if they run a compiler.
 void addCompilations(ArrayRef<std::string> Words, StringRef Folder,
                      Commands &To) {
-  // Before it may come Ninja's count, settings of the environment, a launcher.
-  Words = Words.drop_while([](StringRef Word) {
-    return Word.starts_with("[") || Word.contains('=') ||
-           is_contained<StringRef>(
-               {"env", "time", "ccache", "sccache", "distcc"},
-               sys::path::filename(Word));
-  });
-  if (Words.empty() || !isCompiler(Words.front()))
+  Words = withoutPreface(Words);
+  const auto *Compiler = find_if_not(Words, precedesCompiler);
+  if (Compiler == Words.end() || !isCompiler(*Compiler))
     return;
   std::vector<std::string> Flags, Sources;
   for (const auto [I, Word] : enumerate(Words)) {
     const bool IsSource =
-        I > 0 && !Word.starts_with('-') && isSource(kindOf(Word)) &&
+        &Word > Compiler && !Word.starts_with('-') && isSource(kindOf(Word)) &&
         !is_contained<StringRef>({"-o", "-include", "-MT", "-MF"},
                                  Words[I - 1]);
     (IsSource ? Sources : Flags).push_back(Word);

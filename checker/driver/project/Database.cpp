@@ -19,16 +19,14 @@ namespace {
 /// Reaches `out/build/<preset>`, where CMake presets often build.
 constexpr unsigned BuildFolderDepth = 2;
 
+constexpr StringLiteral FromWindows =
+    "it was written on Windows, so its paths mean nothing here; configure the "
+    "project on this machine, or remove it to have the flags inferred";
+
 std::string databaseIn(StringRef Folder) {
   SmallString<256> Path(Folder);
   sys::path::append(Path, "compile_commands.json");
   return Path.str().str();
-}
-
-bool isBuildFolder(StringRef Path) {
-  static const Regex Names("^(_?build(dir|[-_.].*)?|.*[-_]build(-.*)?|out)$",
-                           Regex::IgnoreCase);
-  return Names.match(sys::path::filename(Path));
 }
 
 /// The shallowest database under a build folder of \p Folder, and the first by
@@ -61,6 +59,8 @@ std::vector<std::string> withoutOutputs(ArrayRef<std::string> Words) {
 Expected<Commands> readLog(StringRef Text, StringRef Path) {
   // A log does not say where it starts: beside it, or else here.
   Commands Found = readBuildLog(Text, sys::path::parent_path(Path));
+  if (Found.empty() && Text.contains("nvcc.exe"))
+    return createStringError(FromWindows);
   if (Found.empty())
     return createStringError(
         "it holds no command that compiles a CUDA or C++ file; "
@@ -92,7 +92,14 @@ Expected<Commands> readCommands(StringRef Path) {
       Text, Why, tooling::JSONCommandLineSyntax::Gnu);
   if (!Parsed)
     return createStringError(Why);
-  return Parsed->getAllCompileCommands();
+  Commands All = Parsed->getAllCompileCommands();
+  if (any_of(All, [](const tooling::CompileCommand &Command) {
+        return !Command.Directory.starts_with('/') &&
+               sys::path::is_absolute(Command.Directory,
+                                      sys::path::Style::windows);
+      }))
+    return createStringError(FromWindows);
+  return All;
 }
 
 } // namespace
@@ -106,6 +113,14 @@ std::string realPath(StringRef Path, StringRef Folder) {
     return Real.str().str();
   sys::path::remove_dots(Absolute, /*remove_dot_dot=*/true);
   return Absolute.str().str();
+}
+
+std::string spelledPath(StringRef Path) {
+  const std::string Real = realPath(Path);
+  if (!isSource(kindOf(Path)) || kindOf(Path) == kindOf(Real))
+    return Real;
+  return realPath(sys::path::parent_path(Path)) + "/" +
+         sys::path::filename(Path).str();
 }
 
 std::vector<std::string> listFolder(StringRef Folder) {
@@ -128,16 +143,31 @@ FileKind kindOf(StringRef Path) {
       .Default(FileKind::Other);
 }
 
+bool isBuildFolder(StringRef Path) {
+  static const Regex Names("^(_?build(dir|[-_.].*)?|.*[-_]build(-.*)?|out)$",
+                           Regex::IgnoreCase);
+  return Names.match(sys::path::filename(Path));
+}
+
+bool holdsBuild(const std::string &Folder) {
+  return sys::fs::exists(Folder + "/CMakeCache.txt") ||
+         sys::fs::exists(Folder + "/meson-private");
+}
+
 bool holdsSources(const std::string &Folder) {
   // A build's and an environment's files are not the project's; a link may be a
   // cycle.
-  return !is_contained<StringRef>({"CMakeFiles", "node_modules"},
-                                  sys::path::filename(Folder)) &&
-         none_of(std::array{"/CMakeCache.txt", "/pyvenv.cfg", "/conda-meta"},
-                 [&](const char *Mark) {
-                   return sys::fs::exists(Folder + Mark);
-                 }) &&
-         !sys::fs::is_symlink_file(Folder);
+  const bool IsEnvironment = sys::fs::exists(Folder + "/pyvenv.cfg") ||
+                             sys::fs::exists(Folder + "/conda-meta");
+  const bool IsTools = is_contained<StringRef>({"CMakeFiles", "node_modules"},
+                                               sys::path::filename(Folder));
+  const bool IsOwn = !IsEnvironment && !IsTools && !holdsBuild(Folder);
+  return IsOwn && !sys::fs::is_symlink_file(Folder);
+}
+
+bool isUnder(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.starts_with("/"));
 }
 
 size_t sharedFolders(StringRef A, StringRef B) {
@@ -151,6 +181,35 @@ std::optional<std::string> findDatabase(StringRef Folder) {
     if (std::optional<std::string> Found = findInBuildFolders(Folder))
       return Found;
     if (sys::fs::is_directory(Folder + "/.git"))
+      break;
+  }
+  return std::nullopt;
+}
+
+std::optional<FixedFlags> fixedFlagsAt(StringRef Path) {
+  static constexpr StringLiteral Name = "compile_flags.txt";
+  FixedFlags Result = {Path.str()};
+  if (sys::path::filename(Path) != Name)
+    Result.Path += "/" + Name.str();
+  if (!sys::fs::exists(Result.Path) || sys::fs::exists(databaseIn(Path)))
+    return std::nullopt;
+  Result.Path =
+      realPath(sys::path::parent_path(Result.Path)) + "/" + Name.str();
+  const std::string Whole = sourceText(Result.Path);
+  StringRef Text = Whole;
+  Text.consume_front("\xEF\xBB\xBF");
+  for (const StringRef Line : split(Text, '\n'))
+    if (!Line.trim().empty())
+      Result.Words.emplace_back(Line.trim());
+  return Result;
+}
+
+std::optional<FixedFlags> findFixedFlags(StringRef File) {
+  for (StringRef Folder = sys::path::parent_path(File); !Folder.empty();
+       Folder = sys::path::parent_path(Folder)) {
+    if (std::optional<FixedFlags> Found = fixedFlagsAt(Folder))
+      return Found;
+    if (sys::fs::exists(Folder + "/.git"))
       break;
   }
   return std::nullopt;

@@ -8,6 +8,9 @@ namespace cudatidy {
 enum class FileKind : uint8_t { Cuda, Host, CudaHeader, Header, Other };
 FileKind kindOf(llvm::StringRef Path);
 inline bool isSource(FileKind Kind) { return Kind <= FileKind::Host; }
+inline bool isHeader(FileKind Kind) {
+  return Kind == FileKind::CudaHeader || Kind == FileKind::Header;
+}
 
 struct Database {
   std::string Path;
@@ -20,6 +23,18 @@ struct Database {
 /// in a folder above it, as far as the root of a Git repository.
 std::optional<std::string> findDatabase(llvm::StringRef Folder);
 
+/// Clang's compile_flags.txt: the flags of every file under its folder.
+struct FixedFlags {
+  std::string Path;
+  std::vector<std::string> Words;
+};
+
+/// The one that \p Path is, or that the folder \p Path has in place of a
+/// database.
+std::optional<FixedFlags> fixedFlagsAt(llvm::StringRef Path);
+/// The nearest one above \p File, as far as the root of a Git repository.
+std::optional<FixedFlags> findFixedFlags(llvm::StringRef File);
+
 /// The root of the Git checkout that holds \p Folder, which is absolute.
 std::optional<std::string> repositoryRoot(llvm::StringRef Folder);
 
@@ -31,11 +46,23 @@ llvm::Expected<Database> loadDatabase(llvm::StringRef Path);
 /// resolved if it exists.
 std::string realPath(llvm::StringRef Path, llvm::StringRef Folder = {});
 
+/// Likewise, but a link to a file keeps its own name, which says its language.
+std::string spelledPath(llvm::StringRef Path);
+
 /// The paths of what \p Folder holds, sorted, without hidden names.
 std::vector<std::string> listFolder(llvm::StringRef Folder);
 
 /// Whether \p Folder, found in a project, is worth searching for its sources.
 bool holdsSources(const std::string &Folder);
+
+/// Whether a build system has configured \p Folder as its own.
+bool holdsBuild(const std::string &Folder);
+
+/// Whether \p Path is named as build folders are.
+bool isBuildFolder(llvm::StringRef Path);
+
+/// Whether \p Path is \p Folder or lies in it.
+bool isUnder(llvm::StringRef Path, llvm::StringRef Folder);
 
 /// How many folders the two paths start with alike.
 size_t sharedFolders(llvm::StringRef A, llvm::StringRef B);

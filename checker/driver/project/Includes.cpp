@@ -28,27 +28,29 @@ StringRef IncludeScanner::lookUp(StringRef Folder, StringRef Name) {
   return Slot->second;
 }
 
+StringRef IncludeScanner::search(ArrayRef<std::string> Folders,
+                                 StringRef Name) {
+  for (const StringRef Folder : Folders)
+    if (const StringRef Found = lookUp(Folder, Name); !Found.empty())
+      return Found;
+  return "";
+}
+
 StringSet<>
-IncludeScanner::reach(StringRef File, const std::vector<std::string> &Folders,
-                      function_ref<void(StringRef, StringRef)> Missing) {
-  auto Find = [&](StringRef Written, StringRef From) {
-    StringRef Found;
-    if (Written.front() == '"')
-      Found = lookUp(sys::path::parent_path(From), Written.drop_front());
-    for (const std::string &Folder : Folders)
-      if (Found.empty())
-        Found = lookUp(Folder, Written.drop_front());
-    return Found;
-  };
+IncludeScanner::reach(StringRef File,
+                      function_ref<StringRef(StringRef, StringRef)> Search) {
   StringSet<> Files;
   for (SmallVector<StringRef> Pending = {File}; !Pending.empty();) {
     const StringRef From = Pending.pop_back_val();
     if (!Files.insert(From).second)
       continue;
     for (const StringRef Written : outlineOf(From).Includes) {
-      if (Missing && Find(Written, From).empty())
-        Missing(Written, From);
-      if (const StringRef Found = Find(Written, From); !Found.empty())
+      StringRef Found;
+      if (Written.front() == '"')
+        Found = lookUp(sys::path::parent_path(From), Written.drop_front());
+      if (Found.empty())
+        Found = Search(Written, From);
+      if (!Found.empty())
         Pending.push_back(Found);
     }
   }
@@ -56,18 +58,20 @@ IncludeScanner::reach(StringRef File, const std::vector<std::string> &Folders,
 }
 
 const StringSet<> &IncludeScanner::filesOf(const Job &Work) {
-  const auto [Slot, IsNew] =
-      Reached.try_emplace(Work.File + join(Work.Command.CommandLine, " "));
+  const auto [Slot, IsNew] = Reached.try_emplace(Work);
+  StringSet<> &Files = Slot->second;
   if (!IsNew)
-    return Slot->second;
+    return Files;
   // A command that cannot be read is reported if its unit is checked.
   const CommandLine Command =
       expectedToOptional(readCommandLine(Work.Command)).value_or(CommandLine());
-  Slot->second = reach(Work.File, Command.ProjectDirs);
+  auto Search = [&](StringRef Written, StringRef /*From*/) {
+    return search(Command.ProjectDirs, Written.drop_front());
+  };
+  Files = reach(Work.File, Search);
   for (const std::string &Name : Command.ForcedIncludes)
-    Slot->second.insert_range(
-        reach(lookUp(Command.Directory, Name), Command.ProjectDirs).keys());
-  return Slot->second;
+    Files.insert_range(reach(lookUp(Command.Directory, Name), Search).keys());
+  return Files;
 }
 
 bool IncludeScanner::includes(const Job &Work, StringRef Header) {

@@ -21,22 +21,26 @@ public:
   /// The file of \p Work and all that it includes.
   const llvm::StringSet<> &filesOf(const Job &Work);
 
-  /// \p File and all that it includes. \p Missing is told of each header that
-  /// is not found, as it is written, and may add to \p Folders.
+  /// \p File and all that it includes. \p Search gives the real path of a
+  /// header, named as it is written, that is not beside its includer.
   llvm::StringSet<>
-  reach(llvm::StringRef File, const std::vector<std::string> &Folders,
-        llvm::function_ref<void(llvm::StringRef Written, llvm::StringRef From)>
-            Missing = {});
+  reach(llvm::StringRef File,
+        llvm::function_ref<llvm::StringRef(llvm::StringRef Written,
+                                           llvm::StringRef From)>
+            Search);
 
-private:
   /// The real path of \p Name in \p Folder, or nothing if there is no such
   /// file.
   llvm::StringRef lookUp(llvm::StringRef Folder, llvm::StringRef Name);
+  /// Likewise in the first of \p Folders that has it.
+  llvm::StringRef search(llvm::ArrayRef<std::string> Folders,
+                         llvm::StringRef Name);
 
+private:
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Texts;
   llvm::StringMap<FileOutline> Outlines;
   llvm::StringMap<std::string> RealPaths;
-  llvm::StringMap<llvm::StringSet<>> Reached;
+  std::map<Job, llvm::StringSet<>> Reached;
 };
 
 } // namespace cudatidy

@@ -13,18 +13,44 @@ using namespace llvm;
 namespace cudatidy {
 namespace {
 
-/// The root may be a home folder.
-constexpr size_t MostFiles = 100'000;
-
 /// Where distributions put libraries that need an include flag.
 constexpr std::array LibraryFolders = {"/usr/include/opencv4",
                                        "/usr/include/eigen3"};
 
-bool isSystemHeader(const Twine &Name) {
-  return any_of(
-      std::array{"/usr/include/", "/usr/include/x86_64-linux-gnu/",
-                 "/usr/include/aarch64-linux-gnu/"},
-      [&](StringRef Folder) { return sys::fs::exists(Folder + Name); });
+bool isToolkitHeader(const std::string &Toolkit, StringRef Name) {
+  return !Toolkit.empty() && Toolkit != "/usr/include" &&
+         (sys::fs::exists(Toolkit + "/" + Name) ||
+          sys::fs::exists(Toolkit + "/cccl/" + Name));
+}
+
+bool isSystemHeader(StringRef Written) {
+  const StringRef Name = Written.drop_front();
+  // The C++ library's headers have no extension.
+  if (!sys::path::has_extension(Name) && !Name.contains('/'))
+    return true;
+  if (Written.front() != '<')
+    return false;
+  return is_contained<StringRef>(
+             {"stddef.h", "float.h", "stdarg.h", "stdbool.h"}, Name) ||
+         any_of(
+             std::array{"/usr/include/", "/usr/include/x86_64-linux-gnu/",
+                        "/usr/include/aarch64-linux-gnu/"},
+             [&](StringRef Folder) { return sys::fs::exists(Folder + Name); });
+}
+
+/// \p Folders, each before the first whose copy of a header it is to hide.
+std::vector<std::string>
+inSearchOrder(ArrayRef<std::string> Folders,
+              const std::map<std::string, std::set<std::string>> &Rivals) {
+  std::vector<std::string> Ordered;
+  for (const std::string &Folder : Folders)
+    Ordered.insert(find_if(Ordered,
+                           [&](const std::string &Earlier) {
+                             return Rivals.at(Folder).contains(Earlier) &&
+                                    !Rivals.at(Earlier).contains(Folder);
+                           }),
+                   Folder);
+  return Ordered;
 }
 
 } // namespace
@@ -38,73 +64,23 @@ std::string includeFlag(const std::string &Folder) {
   return (Hides ? "-iquote" : "--include-directory=") + Folder;
 }
 
-ArrayRef<std::string> SourceTree::files() {
-  if (Files)
-    return *Files;
-  Files.emplace();
-  for (std::deque<std::string> Folders = {Root};
-       !Folders.empty() && Files->size() < MostFiles; Folders.pop_front())
-    for (std::string &Path : listFolder(Folders.front())) {
-      if (!sys::fs::is_directory(Path))
-        Files->push_back(std::move(Path));
-      else if (holdsSources(Path))
-        Folders.push_back(std::move(Path));
-    }
-  for (const std::string &Path : *Files)
-    ByName[sys::path::filename(Path)].push_back(Path);
-  return *Files;
-}
-
-std::string SourceTree::folderWith(StringRef Name, StringRef From) {
-  std::ignore = files();
-  // `../x.h` is found from any folder beside it.
-  StringRef Tail = Name;
-  Tail.consume_front("./");
-  const bool GoesUp = Tail.consume_front("../");
-  std::vector<std::string> Folders;
-  for (StringRef Path : ByName.lookup(sys::path::filename(Name))) {
-    if (!Path.consume_back(("/" + Tail).str()))
-      continue;
-    const std::vector<std::string> Beside =
-        GoesUp ? listFolder(Path) : std::vector{Path.str()};
-    const auto Folder =
-        find_if(Beside, [](StringRef P) { return sys::fs::is_directory(P); });
-    if (Folder != Beside.end())
-      Folders.push_back(*Folder);
-  }
-  if (Folders.empty())
-    return "";
-  const std::string &Best =
-      *std::ranges::max_element(Folders, {}, [&](const std::string &F) {
-        return sharedFolders(F + "/", From);
-      });
-  Found.IncludeFolders.insert(Best);
-  if (Folders.size() > 1)
-    Found.Ambiguous.insert(Best);
-  return Best;
-}
-
-bool SourceTree::isInstalled(StringRef Name, bool Angled) {
+bool FlagInference::isInstalled(StringRef Written) {
   if (!Toolkit)
     Toolkit = expectedToOptional(findToolkit(CudaPath, {}))
                   .value_or(cudatidy::Toolkit())
                   .IncludeDir;
-  // The C++ library's headers have no extension.
-  return (!Toolkit->empty() && *Toolkit != "/usr/include" &&
-          (sys::fs::exists(*Toolkit + "/" + Name) ||
-           sys::fs::exists(*Toolkit + "/cccl/" + Name))) ||
-         (!sys::path::has_extension(Name) && !Name.contains('/')) ||
-         (Angled &&
-          (isSystemHeader(Name) || Name == "stddef.h" || Name == "float.h" ||
-           Name == "stdarg.h" || Name == "stdbool.h"));
+  if (!Installed.contains(Written))
+    Installed[Written] = isToolkitHeader(*Toolkit, Written.drop_front()) ||
+                         isSystemHeader(Written);
+  return Installed.lookup(Written);
 }
 
-const std::vector<std::string> &SourceTree::torchFlags() {
+const std::vector<std::string> &FlagInference::torchFlags() {
   if (!Torch) {
-    const std::optional<PyTorch> Installed = findPyTorch(Root);
-    Torch = Installed ? Installed->Flags : std::vector<std::string>();
-    if (Installed)
-      Found.PyTorch = Installed->IncludeFolder;
+    const std::optional<PyTorch> Library = findPyTorch(Tree.root());
+    Torch = Library ? Library->Flags : std::vector<std::string>();
+    if (Library)
+      Found.PyTorch = Library->IncludeFolder;
     std::string Setup;
     for (const std::string &Path : files())
       if (Path.ends_with("/setup.py"))
@@ -114,7 +90,7 @@ const std::vector<std::string> &SourceTree::torchFlags() {
   return *Torch;
 }
 
-std::set<std::string> SourceTree::switchesIn(const StringSet<> &Paths) {
+std::set<std::string> FlagInference::switchesIn(const StringSet<> &Paths) {
   std::set<std::string> Names;
   for (const StringRef Path : Paths.keys())
     for (const StringRef Name : Scanner.outlineOf(Path).CudaSwitches)
@@ -125,34 +101,63 @@ std::set<std::string> SourceTree::switchesIn(const StringSet<> &Paths) {
   return Names;
 }
 
-std::vector<std::string> SourceTree::flagsFor(const std::string &File) {
-  std::vector<std::string> Folders, Flags = {"--fallback-arch=native"};
+struct FlagInference::Needs {
+  ArrayRef<std::string> Given;
+  std::vector<std::string> Folders;
+  /// For each of them, the folders whose copy of a header it must come before.
+  std::map<std::string, std::set<std::string>> Rivals;
+  std::set<std::string> Flags;
   bool UsesTorch = false;
+};
+
+StringRef FlagInference::resolve(StringRef Written, StringRef From,
+                                 Needs &Unit) {
+  const StringRef Name = Written.drop_front();
+  if (const StringRef File = Scanner.search(Unit.Given, Name); !File.empty())
+    return File;
+  Unit.UsesTorch |= isPyTorchHeader(Name);
+  if (isPyTorchHeader(Name) || isInstalled(Written))
+    return Scanner.search(Unit.Folders, Name);
+  const HeaderSearch::Choice &Chosen = Search.find(Name, From);
+  Found.Ambiguous.insert(Chosen.Rivals.begin(), Chosen.Rivals.end());
+  if (Chosen.Folder.empty()) {
+    for (const StringRef Library : LibraryFolders)
+      if (!Scanner.lookUp(Library, Name).empty())
+        Unit.Flags.insert("-isystem" + Library.str());
+    return Scanner.search(Unit.Folders, Name);
+  }
+  if (!is_contained(Unit.Folders, Chosen.Folder))
+    Unit.Folders.push_back(Chosen.Folder);
+  Unit.Rivals[Chosen.Folder].insert(Chosen.Rivals.begin(), Chosen.Rivals.end());
+  return Scanner.lookUp(Chosen.Folder, Name);
+}
+
+std::vector<std::string> FlagInference::flagsFor(const std::string &File,
+                                                 ArrayRef<std::string> Given) {
+  Needs Unit = {Given};
   const StringSet<> Reached =
-      Scanner.reach(File, Folders, [&](StringRef Written, StringRef From) {
-        const StringRef Name = Written.drop_front();
-        UsesTorch |= isPyTorchHeader(Name);
-        if (isPyTorchHeader(Name) || isInstalled(Name, Written.front() == '<'))
-          return;
-        if (const std::string Folder = folderWith(Name, From);
-            !Folder.empty() && !is_contained(Folders, Folder)) {
-          Folders.push_back(Folder);
-          Flags.push_back(includeFlag(Folder));
-        } else if (Folder.empty()) {
-          for (const StringRef Library : LibraryFolders)
-            if (const std::string Flag = "-isystem" + Library.str();
-                !is_contained(Flags, Flag) &&
-                sys::fs::exists(Library + "/" + Name))
-              Flags.push_back(Flag);
-        }
+      Scanner.reach(File, [&](StringRef Written, StringRef From) {
+        return resolve(Written, From, Unit);
       });
+  // Whether the build allows these is not known, so nothing is to rest on it.
+  std::vector<std::string> Flags = {"--fallback-arch=native",
+                                    "--expt-relaxed-constexpr",
+                                    "--extended-lambda"};
+  for (const std::string &Folder : inSearchOrder(Unit.Folders, Unit.Rivals)) {
+    Flags.push_back(includeFlag(Folder));
+    Found.IncludeFolders.insert(Folder);
+  }
+  for (const StringRef Path : Reached.keys())
+    for (const StringRef Flag : Scanner.outlineOf(Path).NeededFlags)
+      Unit.Flags.emplace(Flag);
+  append_range(Flags, Unit.Flags);
   if (kindOf(File) == FileKind::Host && Scanner.outlineOf(File).HasDeviceCode)
     append_values(Flags, "-x", "cu");
   for (const std::string &Name : switchesIn(Reached)) {
     Flags.push_back("-D" + Name + "=1");
     Found.Macros.insert(Name);
   }
-  if (UsesTorch)
+  if (Unit.UsesTorch)
     append_range(Flags, torchFlags());
   return Flags;
 }

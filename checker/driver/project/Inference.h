@@ -2,47 +2,53 @@
 // run, and no interpreter either.
 #pragma once
 
-#include "driver/project/Includes.h"
+#include "driver/project/HeaderSearch.h"
 
 namespace cudatidy {
 
 /// What has been inferred, over all files.
 struct Inferred {
   std::set<std::string> IncludeFolders;
-  /// Those of them that hold a header whose name the tree has several times,
-  /// and so are right for some files only.
+  /// Folders that hold a header whose name the tree has several times, and so
+  /// are right for some files only.
   std::set<std::string> Ambiguous;
   std::set<std::string> Macros;
   std::string PyTorch; ///< Its include folder.
 };
 
-class SourceTree {
+class FlagInference {
 public:
-  SourceTree(std::string Root, std::string CudaPath, IncludeScanner &Scanner,
-             Inferred &Found)
-      : Root(std::move(Root)), CudaPath(std::move(CudaPath)), Scanner(Scanner),
-        Found(Found) {}
+  FlagInference(std::string Root, std::string CudaPath, IncludeScanner &Scanner,
+                Inferred &Found)
+      : Tree(std::move(Root)), Search(Tree, Scanner),
+        CudaPath(std::move(CudaPath)), Scanner(Scanner), Found(Found) {}
 
-  /// Every file, the shallowest first. The tree is walked on the first call.
-  llvm::ArrayRef<std::string> files();
+  /// Every file outside the build folders, the shallowest first.
+  llvm::ArrayRef<std::string> files() { return Tree.files(); }
 
-  /// The flags that \p File and its includes appear to need.
-  std::vector<std::string> flagsFor(const std::string &File);
+  /// The flags that \p File and its includes appear to need, besides the
+  /// include folders \p Given.
+  std::vector<std::string> flagsFor(const std::string &File,
+                                    llvm::ArrayRef<std::string> Given);
 
 private:
-  /// The folder of the tree, closest to \p From, that holds \p Name; or none.
-  std::string folderWith(llvm::StringRef Name, llvm::StringRef From);
+  struct Needs;
+
+  llvm::StringRef resolve(llvm::StringRef Written, llvm::StringRef From,
+                          Needs &Unit);
   /// The macros that switch CUDA on in \p Paths, and that none of them defines.
   std::set<std::string> switchesIn(const llvm::StringSet<> &Paths);
-  bool isInstalled(llvm::StringRef Name, bool Angled);
+  bool isInstalled(llvm::StringRef Written);
   const std::vector<std::string> &torchFlags();
 
-  std::string Root, CudaPath;
+  SourceTree Tree;
+  HeaderSearch Search;
+  std::string CudaPath;
   IncludeScanner &Scanner;
   Inferred &Found;
-  std::optional<std::vector<std::string>> Files, Torch;
+  std::optional<std::vector<std::string>> Torch;
   std::optional<std::string> Toolkit;
-  llvm::StringMap<std::vector<llvm::StringRef>> ByName;
+  llvm::StringMap<bool> Installed;
 };
 
 /// Like `-I`, or `-iquote` if \p Folder would hide a header of the C library.

@@ -161,11 +161,11 @@ bool mayHaveCallers(const Job &Work, IncludeScanner &Scanner) {
   return Offers && !Own.HasMain;
 }
 
-void addLinks(Plan &Work, ArrayRef<Job> Others, bool WithCallees,
+void addLinks(Plan &Work, ArrayRef<const Job *> Others, bool WithCallees,
               IncludeScanner &Scanner) {
   std::vector<Job> Units = Work.Jobs;
   std::set<Job> Known(Units.begin(), Units.end());
-  copy_if(Others, std::back_inserter(Units),
+  copy_if(make_pointee_range(Others), std::back_inserter(Units),
           [&](const Job &Other) { return Known.insert(Other).second; });
   if (Units.size() < 2)
     return;

@@ -12,7 +12,7 @@ bool mayHaveCallers(const Job &Work, IncludeScanner &Scanner);
 
 /// Fills in the links of \p Work, and adds those of \p Others that call its
 /// jobs. With \p WithCallees, also adds those that its jobs call.
-void addLinks(Plan &Work, llvm::ArrayRef<Job> Others, bool WithCallees,
+void addLinks(Plan &Work, llvm::ArrayRef<const Job *> Others, bool WithCallees,
               IncludeScanner &Scanner);
 
 } // namespace cudatidy

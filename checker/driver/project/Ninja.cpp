@@ -5,8 +5,8 @@
 #include "driver/project/Database.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
+#include "frontend/command/CommandLine.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -18,6 +18,8 @@ using Variables = StringMap<std::string>;
 using Lookup = function_ref<std::string(StringRef)>;
 
 constexpr unsigned DeepestNesting = 16;
+/// Files that each include the next one twice would never end.
+constexpr size_t MostFiles = 50'000;
 /// Variables can double at each line.
 constexpr size_t LongestValue = 1 << 20;
 
@@ -46,15 +48,21 @@ StringRef takeUntil(StringRef &Text, StringRef Stops) {
   return std::exchange(Text, Text.substr(I)).take_front(I);
 }
 
-/// The explicit paths of \p List, quoted for a shell.
+/// \p Word, quoted only if it must be: a rule may put it in quotes of its own.
+std::string forShell(StringRef Word) {
+  if (all_of(Word, [](char C) {
+        return isAlnum(C) || StringRef("_+-./").contains(C);
+      }))
+    return Word.str();
+  return "'" + join(split(Word, '\''), R"('\'')") + "'";
+}
+
+/// The explicit paths of \p List, for a shell.
 std::string pathsIn(StringRef List, Lookup ValueOf) {
-  std::string Result;
+  std::vector<std::string> Paths;
   for (List = takeUntil(List, "|").ltrim(); !List.empty(); List = List.ltrim())
-    Result +=
-        " '" +
-        join(split(expand(takeUntil(List, " "), ValueOf), '\''), R"('\'')") +
-        "'";
-  return StringRef(Result).ltrim().str();
+    Paths.push_back(forShell(expand(takeUntil(List, " "), ValueOf)));
+  return join(Paths, " ");
 }
 
 /// A line, with the indented ones after it.
@@ -86,82 +94,135 @@ std::pair<StringRef, StringRef> bindingIn(StringRef Line) {
   return {Name.trim(), Value.ltrim()};
 }
 
+/// A file's variables and rules. A `subninja` has its own, under its parent's.
+struct Scope {
+  const Scope *Parent = nullptr;
+  Variables Values;
+  StringMap<Variables> Rules;
+
+  [[nodiscard]] std::string valueOf(StringRef Name) const {
+    return Parent && !Values.contains(Name) ? Parent->valueOf(Name)
+                                            : Values.lookup(Name);
+  }
+  [[nodiscard]] const Variables *ruleNamed(StringRef Name) const {
+    if (const auto Found = Rules.find(Name); Found != Rules.end())
+      return &Found->second;
+    return Parent ? Parent->ruleNamed(Name) : nullptr;
+  }
+};
+
+/// A `build` statement. Its rule is expanded once all files are read, so it
+/// sees the last value of each variable.
+class Step {
+public:
+  Step(StringRef Line, ArrayRef<std::string> Bindings, const Scope &In)
+      : In(&In) {
+    const StringRef Outputs = takeUntil(Line, ":");
+    const auto [RuleName, Inputs] = Line.substr(1).ltrim().split(' ');
+    Rule = In.ruleNamed(RuleName);
+    for (const auto [Name, Value] : map_range(Bindings, bindingIn))
+      Own[Name] = expand(Value, [&](StringRef N) { return In.valueOf(N); });
+    auto InStep = [&](StringRef Name) {
+      return Own.contains(Name) ? Own.lookup(Name) : In.valueOf(Name);
+    };
+    Own["in"] = Own["in_newline"] = pathsIn(Inputs, InStep);
+    Own["out"] = pathsIn(Outputs, InStep);
+  }
+
+  /// With the content of the response file, which is there only while the
+  /// command runs, in place of its name.
+  std::string command() {
+    std::string Text = valueOf("command");
+    const std::string File = valueOf("rspfile");
+    if (File.empty())
+      return Text;
+    const std::string Content =
+        join(map_range(splitWords(valueOf("rspfile_content")), forShell), " ");
+    for (const StringRef Option :
+         {"@", "--options-file ", "--options-file=", "-optf ", "-optf="})
+      for (const std::string &Name : {File, '"' + File + '"'})
+        if (const size_t At = Text.find(Option.str() + Name);
+            At != std::string::npos)
+          Text.replace(At, Option.size() + Name.size(), Content);
+    return Text;
+  }
+
+private:
+  /// A rule's variables may use each other; each is worked out once.
+  std::string valueOf(StringRef Name, unsigned Depth = 0) {
+    const bool IsInRule = Rule && Rule->contains(Name);
+    if (IsInRule && !Own.contains(Name) && Depth < DeepestNesting)
+      Own[Name] = expand(Rule->lookup(Name),
+                         [&](StringRef N) { return valueOf(N, Depth + 1); });
+    return Own.contains(Name) ? Own.lookup(Name) : In->valueOf(Name);
+  }
+
+  const Scope *In;
+  const Variables *Rule;
+  Variables Own;
+};
+
 class Reader {
 public:
   explicit Reader(StringRef Folder) : Folder(Folder) {}
 
-  Error read(const std::string &Path, Variables &Scope) {
+  Error read(const std::string &Path, Scope &In) {
     const auto Content = readSource(Path);
     if (!Content)
       return createStringError(displayPath(Path) + ": " +
                                Content.getError().message());
-    if (!Seen.insert(Path).second)
-      return createStringError(displayPath(Path) +
-                               " is included twice, or by itself");
-    auto InScope = [&](StringRef Name) { return Scope.lookup(Name); };
-    for (const Statement &S : statementsOf((*Content)->getBuffer())) {
-      const auto [Keyword, Rest] = StringRef(S.Head).split(' ');
-      if (Keyword == "rule") {
-        for (const auto [Name, Value] : map_range(S.Bindings, bindingIn))
-          Rules[Rest.trim()][Name] = Value;
-      } else if (Keyword == "build") {
-        addStep(Rest, S.Bindings, Scope);
-      } else if (Keyword == "include" || Keyword == "subninja") {
-        Variables Own = Scope;
-        if (Error Failure = read(realPath(expand(Rest.trim(), InScope), Folder),
-                                 Keyword == "include" ? Scope : Own))
-          return Failure;
-      } else if (const auto [Name, Value] = bindingIn(S.Head);
-                 StringRef(S.Head).contains('=')) {
-        Scope[Name] = expand(Value, InScope);
-      }
+    if (is_contained(Open, Path))
+      return createStringError(displayPath(Path) + " is included by itself");
+    if (++Files > MostFiles || Open.size() > DeepestNesting)
+      return createStringError(formatv(
+          "it includes more than {0} files, or nests them more than {1} deep",
+          MostFiles, DeepestNesting));
+    Open.push_back(Path);
+    for (const Statement &S : statementsOf((*Content)->getBuffer()))
+      if (Error Failure = add(S, In))
+        return Failure;
+    Open.pop_back();
+    return Error::success();
+  }
+
+  std::vector<Step> Steps;
+
+private:
+  Error add(const Statement &S, Scope &In) {
+    auto InScope = [&](StringRef Name) { return In.valueOf(Name); };
+    const auto [Keyword, Rest] = StringRef(S.Head).split(' ');
+    if (Keyword == "include" || Keyword == "subninja")
+      return read(realPath(expand(Rest.trim(), InScope), Folder),
+                  Keyword == "include" ? In : Scopes.emplace_back(Scope{&In}));
+    if (Keyword == "rule") {
+      for (const auto [Name, Value] : map_range(S.Bindings, bindingIn))
+        In.Rules[Rest.trim()][Name] = Value;
+    } else if (Keyword == "build") {
+      Steps.emplace_back(Rest, S.Bindings, In);
+    } else if (StringRef(S.Head).contains('=')) {
+      const auto [Name, Value] = bindingIn(S.Head);
+      In.Values[Name] = expand(Value, InScope);
     }
     return Error::success();
   }
 
-  std::string Log;
-
-private:
-  void addStep(StringRef Line, ArrayRef<std::string> Bindings,
-               const Variables &Scope) {
-    const StringRef Outputs = takeUntil(Line, ":");
-    const auto [RuleName, Inputs] = Line.substr(1).ltrim().split(' ');
-    const Variables &Rule = Rules[RuleName];
-    Variables Own;
-    auto InStep = [&](StringRef Name) {
-      return Own.contains(Name) ? Own.lookup(Name) : Scope.lookup(Name);
-    };
-    for (const auto [Name, Value] : map_range(Bindings, bindingIn))
-      Own[Name] = expand(Value, InStep);
-    Own["in"] = pathsIn(Inputs, InStep);
-    Own["out"] = pathsIn(Outputs, InStep);
-    // A rule's variables may use each other; each is worked out once.
-    unsigned Depth = 0;
-    const std::function<std::string(StringRef)> InRule = [&](StringRef Name) {
-      if (!Own.contains(Name) && Rule.contains(Name) &&
-          Depth < DeepestNesting) {
-        ++Depth;
-        Own[Name] = expand(Rule.lookup(Name), InRule);
-        --Depth;
-      }
-      return InStep(Name);
-    };
-    Log += InRule("command") + "\n";
-  }
-
   std::string Folder;
-  StringMap<Variables> Rules;
-  StringSet<> Seen;
+  std::deque<Scope> Scopes;
+  std::vector<std::string> Open;
+  size_t Files = 0;
 };
 
 } // namespace
 
 Expected<std::string> ninjaAsLog(StringRef Path) {
   Reader All(sys::path::parent_path(Path));
-  Variables Scope;
-  if (Error Failure = All.read(Path.str(), Scope))
+  Scope Top;
+  if (Error Failure = All.read(Path.str(), Top))
     return Failure;
-  return std::move(All.Log);
+  std::string Log;
+  for (Step &S : All.Steps)
+    Log += S.command() + "\n";
+  return Log;
 }
 
 } // namespace cudatidy

@@ -50,6 +50,16 @@ StringRef switchOf(ArrayRef<StringRef> Condition) {
              : "";
 }
 
+/// Instructions that only one target has.
+constexpr std::pair<StringRef, StringRef> SpecificInstructions[] = {
+    {"wgmma.", "--fallback-arch=sm_90a"},
+    {"setmaxnreg.", "--fallback-arch=sm_90a"},
+    {"tcgen05.", "--fallback-arch=sm_100a"}};
+
+constexpr auto Cxx20Headers = std::to_array<StringRef>(
+    {"<bit", "<compare", "<concepts", "<format", "<numbers", "<ranges",
+     "<source_location", "<span"});
+
 class Reader {
 public:
   explicit Reader(StringRef Text) : Text(Text) {}
@@ -68,6 +78,7 @@ public:
         directive(std::exchange(Directive, {}));
       Result.CallsRuntime |= Word == "(" && isRuntimeName(Last);
       Result.HasDeviceCode |= Word == "__global__" || Word == "__device__";
+      noteNeeds(Last, Word);
       Last = Word;
       if (!Directive.empty() || (Word == "#" && Next.isAtStartOfLine()))
         Directive.push_back(Word);
@@ -90,13 +101,31 @@ private:
   struct Conditional {
     Nesting Before;
     StringRef Switch; ///< The macro that alone opens this branch, if any.
+    bool MayBeGuard = false;
   };
+
+  /// Code under a condition may be there for other builds.
+  void need(StringRef Flag) {
+    if (llvm::all_of(Conditionals, std::mem_fn(&Conditional::MayBeGuard)))
+      Result.NeededFlags.insert(Flag);
+  }
+
+  void noteNeeds(StringRef Last, StringRef Word) {
+    if (Last == "concept" && isName(Word) && is_contained(Head, "template"))
+      need("-std=c++20");
+    if (Word.ends_with("\""))
+      for (const auto &[Instruction, Flag] : SpecificInstructions)
+        if (Word.contains(Instruction))
+          need(Flag);
+  }
 
   void include(StringRef Rest) {
     if (!Rest.starts_with("\"") && !Rest.starts_with("<"))
       return;
     const StringRef Written = Rest.take_front(Rest.find_first_of("\">\n", 1));
     Result.Includes.push_back(Written);
+    if (is_contained(Cxx20Headers, Written))
+      need("-std=c++20");
     if (is_contained<StringRef>(
             {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h"},
             Written.drop_front()))
@@ -118,7 +147,8 @@ private:
             isName);
     } else if (Name.starts_with("if")) {
       Conditionals.push_back(
-          {Now, Name == "ifndef" ? "" : switchOf(Words.drop_front(2))});
+          {Now, Name == "ifndef" ? "" : switchOf(Words.drop_front(2)),
+           Name == "ifndef"});
     } else if (Name.starts_with("el") && !Conditionals.empty()) {
       // Each branch may open the same brace.
       Now = Conditionals.back().Before;
@@ -150,6 +180,10 @@ private:
     } else if (Word != ";") {
       Head.push_back(Word);
       return;
+    } else if (has({"extern"}) &&
+               has({"__constant__", "__device__", "__managed__"}) &&
+               !has({"__shared__", "\"C\""})) {
+      Result.NeededFlags.insert("-rdc=true");
     }
     Head.clear();
   }

@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/StringSet.h"
 
+#include <set>
 #include <vector>
 
 namespace cudatidy {
@@ -28,6 +29,8 @@ struct FileOutline {
   std::vector<llvm::StringRef> Macros; ///< Those that it defines.
   /// Macros that must be set for it to include CUDA's headers.
   std::vector<llvm::StringRef> CudaSwitches;
+  /// Options that it cannot be compiled without.
+  std::set<llvm::StringRef> NeededFlags;
   bool CallsRuntime = false;
   bool HasDeviceCode = false;
   bool HasMain = false;

@@ -4,23 +4,19 @@
 #include "driver/project/Links.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
+#include "frontend/command/CommandLine.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
+namespace tooling = clang::tooling;
 
 namespace cudatidy {
 namespace {
 
 /// Callers are looked for among this many units around each folder.
 constexpr size_t MostNeighbours = 400;
-constexpr size_t MostFoldersNamed = 8;
-
-bool isUnder(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) &&
-         (Path.empty() || Path.starts_with("/"));
-}
 
 /// Higher for the unit whose flags are the likelier to suit \p File.
 std::pair<bool, size_t> closeness(const Job &Work, StringRef File) {
@@ -29,7 +25,8 @@ std::pair<bool, size_t> closeness(const Job &Work, StringRef File) {
 }
 
 /// The closest to \p File of the \p Units that \p Suits accepts.
-const Job *closest(ArrayRef<Job> Units, StringRef File,
+template <typename Jobs>
+const Job *closest(const Jobs &Units, StringRef File,
                    function_ref<bool(const Job &)> Suits) {
   const Job *Best = nullptr;
   for (const Job &Work : Units)
@@ -41,37 +38,57 @@ const Job *closest(ArrayRef<Job> Units, StringRef File,
 
 class Planner {
 public:
-  explicit Planner(const Request &Asked) : Asked(Asked) {}
+  explicit Planner(const Request &Asked)
+      : Asked(Asked),
+        NamedFlags(Asked.BuildPath.empty() ? std::nullopt
+                                           : fixedFlagsAt(Asked.BuildPath)) {}
   Expected<Plan> plan();
 
 private:
+  using Units = SmallVector<const Job *>;
+
   Error addProject();
   Error addPath(const std::string &Path);
-  void addFile(const std::string &File, const Database &Known);
+  void addFile(const std::string &Spelled, const Database &Known);
   void addFolder(StringRef Folder, const Database &Known);
   void addFilesIn(StringRef Folder, const Database &Known);
-  void addHeader(const std::string &Header, const Database &Known);
+  bool addHeader(const std::string &Header, const Database &Known);
+  void addThrough(const Job &Includer, const std::string &Header,
+                  const Database &Known);
+  void addLooseHeaders(std::vector<Job> Loose);
   Job &add(const Job &Work);
   void dropIncludedSources();
 
   Expected<const Database *> databaseNear(StringRef Folder);
   Expected<const Database *> databaseFor(StringRef Path);
   bool usesCuda(const Job &Entry);
+  [[nodiscard]] bool mustParse(StringRef File) const {
+    return Asked.Reason == Naming::ToCheck && Named.contains(File);
+  }
   /// For a file that is not in \p Known.
   bool concernsCuda(const std::string &File, const Database &Known);
-  Job jobFor(const std::string &File, const Database &Known);
-  SourceTree &treeOf(StringRef File);
-  std::vector<Job> neighboursOf(StringRef File, const Database &Known);
+  const Job &jobFor(const std::string &File, const Database &Known);
+  tooling::CompileCommand inferCommand(const std::string &File);
+  FlagInference &treeOf(StringRef File);
+  Units neighboursOf(StringRef File, const Database &Known,
+                     bool (*Wanted)(FileKind));
+  Units mayInclude(StringRef Header, const Database &Known);
+  std::optional<Job> includerOf(const std::string &Header,
+                                const Database &Known);
   void link();
   void noteInferences();
 
   const Request &Asked;
+  std::optional<FixedFlags> NamedFlags; ///< By `-p`.
   Plan Result;
+  StringSet<> Named; ///< The files that the user asked for one by one.
+  std::set<std::string> FlagFiles;
+  std::map<std::pair<std::string, const Database *>, Job> Guesses;
   IncludeScanner Scanner;
   /// By path. The one without a path is empty, and stands for no database.
   std::map<std::string, Database> Databases = {{"", {}}};
   StringMap<std::string> NearestDatabase;
-  std::map<std::string, SourceTree> Trees; ///< By root.
+  std::map<std::string, FlagInference> Trees; ///< By root.
   /// For each folder with a job, the database that its flags come from.
   std::map<std::string, const Database *> Origins;
   /// Placed last, so that they can use the units that are checked anyway.
@@ -82,7 +99,7 @@ private:
 Expected<const Database *> Planner::databaseNear(StringRef Folder) {
   const auto [Slot, IsNew] = NearestDatabase.try_emplace(Folder);
   std::string &Path = Slot->second;
-  if (IsNew && !Asked.Flags)
+  if (IsNew && !Asked.Flags && !NamedFlags)
     Path = Asked.BuildPath.empty() ? findDatabase(Folder).value_or("")
                                    : Asked.BuildPath;
   if (!Databases.contains(Path))
@@ -119,10 +136,34 @@ bool Planner::concernsCuda(const std::string &File, const Database &Known) {
            Scanner.callsRuntime(jobFor(File, Known))));
 }
 
+tooling::CompileCommand Planner::inferCommand(const std::string &File) {
+  tooling::CompileCommand Made = {realPath("."), File, {"nvcc"}, ""};
+  std::vector<std::string> Given;
+  const std::optional<FixedFlags> Fixed =
+      NamedFlags ? NamedFlags : findFixedFlags(File);
+  if (Fixed) {
+    FlagFiles.insert(Fixed->Path);
+    // They are Clang's flags, whose values are not lists.
+    Made = {sys::path::parent_path(Fixed->Path), File, {"clang++"}, ""};
+    append_range(Made.CommandLine, Fixed->Words);
+    Given = expectedToOptional(readCommandLine(Made))
+                .value_or(CommandLine())
+                .IncludeDirs;
+  }
+  append_range(Made.CommandLine, treeOf(File).flagsFor(File, Given));
+  if (Fixed && kindOf(File) == FileKind::Cuda)
+    append_values(Made.CommandLine, "-x", "cu");
+  return Made;
+}
+
 /// A job for a file that has no entry: with the flags after `--`, with those of
 /// the closest CUDA entry, or with those that its includes need.
-Job Planner::jobFor(const std::string &File, const Database &Known) {
-  Job Made = {File, {realPath("."), File, {"nvcc"}, ""}, {}};
+const Job &Planner::jobFor(const std::string &File, const Database &Known) {
+  const auto [Slot, IsNew] = Guesses.try_emplace({File, &Known});
+  Job &Made = Slot->second;
+  if (!IsNew)
+    return Made;
+  Made = {realPath(File), {realPath("."), File, {"nvcc"}, ""}, {}};
   std::vector<std::string> &Words = Made.Command.CommandLine;
   const Job *Model = closest(Known.Entries, File, [](const Job &Entry) {
     return compilesCuda(Entry.Command);
@@ -133,11 +174,12 @@ Job Planner::jobFor(const std::string &File, const Database &Known) {
   } else if (Asked.Flags) {
     append_range(Words, *Asked.Flags);
   } else {
-    append_range(Words, treeOf(File).flagsFor(File));
+    Made.Command = inferCommand(File);
   }
   erase_if(Words, [&](const std::string &Word) {
-    return Word == "--" || realPath(Word, Made.Command.Directory) ==
-                               (Model ? Model->File : File);
+    return Word == "--" ||
+           (!Word.starts_with('-') && realPath(Word, Made.Command.Directory) ==
+                                          (Model ? Model->File : Made.File));
   });
   if (!isSource(kindOf(File)))
     append_values(Words, "-x", "cu");
@@ -171,17 +213,16 @@ void Planner::dropIncludedSources() {
       add(Work);
 }
 
-SourceTree &Planner::treeOf(StringRef File) {
-  const std::string Here = realPath("."),
-                    Folder = sys::path::parent_path(File).str();
-  const std::string Root =
-      repositoryRoot(Folder).value_or(isUnder(File, Here) ? Here : Folder);
+FlagInference &Planner::treeOf(StringRef File) {
+  const std::string Root = SourceTree::rootOf(File);
   return Trees.try_emplace(Root, Root, Asked.CudaPath, Scanner, Result.Guessed)
       .first->second;
 }
 
-/// The units closest to \p File: those of \p Known, or else the tree's sources.
-std::vector<Job> Planner::neighboursOf(StringRef File, const Database &Known) {
+/// Jobs for the files closest to \p File: those of \p Known, or else those of
+/// the tree that are of a \p Wanted kind.
+Planner::Units Planner::neighboursOf(StringRef File, const Database &Known,
+                                     bool (*Wanted)(FileKind)) {
   std::vector<std::pair<ptrdiff_t, StringRef>> Files;
   auto Rank = [&](StringRef Path) {
     if (Files.empty() || Files.back().second != Path)
@@ -191,22 +232,25 @@ std::vector<Job> Planner::neighboursOf(StringRef File, const Database &Known) {
     Rank(Entry.File);
   if (Known.Entries.empty())
     for (const std::string &Path : treeOf(File).files())
-      if (isSource(kindOf(Path)))
+      if (Wanted(kindOf(Path)))
         Rank(Path);
   sort(Files);
-  std::vector<Job> Units;
+  Units Near;
   for (const StringRef Path :
        make_second_range(ArrayRef(Files).take_front(MostNeighbours))) {
-    append_range(Units, std::ranges::equal_range(
-                            Known.Entries, Path, {},
-                            [](const Job &J) { return StringRef(J.File); }));
+    for (const Job &Entry :
+         std::ranges::equal_range(Known.Entries, Path, {}, [](const Job &J) {
+           return StringRef(J.File);
+         }))
+      Near.push_back(&Entry);
     if (Known.Entries.empty())
-      Units.push_back(jobFor(realPath(Path), Known));
+      Near.push_back(&jobFor(spelledPath(Path), Known));
   }
-  return Units;
+  return Near;
 }
 
-void Planner::addFile(const std::string &File, const Database &Known) {
+void Planner::addFile(const std::string &Spelled, const Database &Known) {
+  const std::string File = realPath(Spelled);
   Origins.emplace(sys::path::parent_path(File), &Known);
   const auto Entries =
       std::ranges::equal_range(Known.Entries, File, {}, &Job::File);
@@ -219,13 +263,13 @@ void Planner::addFile(const std::string &File, const Database &Known) {
     return;
   // A source that its project does not compile is often included by another.
   const bool Exists = sourceFileSystem()->exists(File);
-  if (Exists && (!isSource(kindOf(File)) || !Known.Entries.empty()))
+  if (Exists && (!isSource(kindOf(Spelled)) || !Known.Entries.empty()))
     Headers.emplace(File, &Known);
   else if (Asked.Reason == Naming::ToCheck ||
-           (Exists && concernsCuda(File, Known)))
-    add(jobFor(File, Known));
+           (Exists && concernsCuda(Spelled, Known)))
+    add(jobFor(Spelled, Known));
   else if (Exists && Asked.Reason == Naming::Changed)
-    add(jobFor(File, Known)).OnlyAsCaller = true;
+    add(jobFor(Spelled, Known)).OnlyAsCaller = true;
 }
 
 void Planner::addFilesIn(StringRef Folder, const Database &Known) {
@@ -239,7 +283,7 @@ void Planner::addFilesIn(StringRef Folder, const Database &Known) {
                 Scanner.outlineOf(Path).HasDeviceCode) ||
                (Kind == FileKind::Host && Known.Entries.empty() &&
                 !Asked.Flags && Scanner.outlineOf(Path).CallsRuntime)) {
-      addFile(realPath(Path), Known);
+      addFile(spelledPath(Path), Known);
     }
   }
 }
@@ -251,7 +295,11 @@ void Planner::addFolder(StringRef Folder, const Database &Known) {
   addFilesIn(Folder, Known);
 }
 
-void Planner::addHeader(const std::string &Header, const Database &Known) {
+/// The unit to check \p Header in, if one appears to include it.
+std::optional<Job> Planner::includerOf(const std::string &Header,
+                                       const Database &Known) {
+  // A host compiler would not see a header's device code.
+  const bool NeedsCuda = Scanner.outlineOf(Header).HasDeviceCode;
   auto Includes = [&](const Job &Work) {
     return Scanner.includes(Work, Header);
   };
@@ -259,41 +307,81 @@ void Planner::addHeader(const std::string &Header, const Database &Known) {
     return Includes(Work) && compilesCuda(Work.Command);
   };
   const Job *Through = closest(Result.Jobs, Header, IncludesAsCuda);
-  if (!Through)
-    Through = closest(Known.Entries, Header, IncludesAsCuda);
-  // A host compiler would not see a header's device code.
-  if (!Through && !Scanner.outlineOf(Header).HasDeviceCode)
-    Through = closest(Known.Entries, Header, Includes);
-  std::vector<Job> Neighbours;
-  if (Known.Entries.empty() && (!Through || Asked.Reason == Naming::Changed)) {
-    Neighbours = neighboursOf(Header, Known);
-    if (!Through)
-      Through = closest(Neighbours, Header, IncludesAsCuda);
-    if (!Through && !Scanner.outlineOf(Header).HasDeviceCode)
-      Through = closest(Neighbours, Header, Includes);
-  }
-  // Adding a job moves the others.
-  const std::optional<Job> Chosen =
-      Through ? std::optional(*Through) : std::nullopt;
-  Through = Chosen ? &*Chosen : nullptr;
+  if (Through)
+    return *Through;
+  const Units Others = mayInclude(Header, Known);
+  Through = closest(make_pointee_range(Others), Header, IncludesAsCuda);
+  if (!Through && !NeedsCuda)
+    Through = closest(make_pointee_range(Others), Header, Includes);
+  return Through ? std::optional(*Through) : std::nullopt;
+}
 
+Planner::Units Planner::mayInclude(StringRef Header, const Database &Known) {
+  if (Known.Entries.empty())
+    return neighboursOf(Header, Known, isSource);
+  return to_vector_of<const Job *>(make_pointer_range(Known.Entries));
+}
+
+/// Returns false if \p Header is to be checked and no unit includes it.
+bool Planner::addHeader(const std::string &Header, const Database &Known) {
+  const std::optional<Job> Through = includerOf(Header, Known);
   if (Asked.Reason == Naming::Changed)
-    for (const Job &Unit : concat<const Job>(Known.Entries, Neighbours))
-      if (Includes(Unit)) {
-        Job &Added = add(Unit);
-        Added.OnlyAsCaller = !usesCuda(Unit);
+    for (const Job *Unit : mayInclude(Header, Known))
+      if (Scanner.includes(*Unit, Header)) {
+        Job &Added = add(*Unit);
+        Added.OnlyAsCaller = !usesCuda(*Unit);
         Added.Headers.push_back(Header);
       }
-  if (Asked.Reason == Naming::ToCheck || concernsCuda(Header, Known))
-    Result.Fallbacks.push_back(jobFor(Header, Known));
-  else if (!Through || !usesCuda(*Through))
-    return;
+  if (Asked.Reason != Naming::ToCheck && !concernsCuda(Header, Known)) {
+    if (Through && usesCuda(*Through))
+      add(*Through).Headers.push_back(Header);
+    return true;
+  }
   if (Through)
-    add(*Through).Headers.push_back(Header);
-  else if (!Known.Entries.empty())
-    Result.Notices.push_back(displayPath(Header) + " is not in " +
-                             displayPath(Known.Path) +
-                             ", so its flags are guessed");
+    addThrough(*Through, Header, Known);
+  return Through.has_value();
+}
+
+void Planner::addThrough(const Job &Includer, const std::string &Header,
+                         const Database &Known) {
+  add(Includer).Headers.push_back(Header);
+  Result.Fallbacks.emplace_back(jobFor(Header, Known)).Role =
+      mustParse(Header) ? FileRole::Unit : FileRole::IncludedHeader;
+}
+
+/// A header that no unit includes may need what another header puts before it,
+/// so the one that includes the most goes first.
+void Planner::addLooseHeaders(std::vector<Job> Loose) {
+  auto Reach = [&](const Job &Work) {
+    return std::pair(Scanner.filesOf(Work).size(), Named.contains(Work.File));
+  };
+  sort(Loose, [&](const Job &A, const Job &B) {
+    return std::pair(Reach(B), A.File) < std::pair(Reach(A), B.File);
+  });
+  std::vector<Job> Outer;
+  for (const Job &Header : Loose) {
+    const Database &Known = *Headers.at(Header.File);
+    auto Includes = [&](const Job &Work) {
+      return Scanner.includes(Work, Header.File);
+    };
+    const Job *Through = closest(Outer, Header.File, Includes);
+    if (!Through && Named.contains(Header.File) && Known.Entries.empty())
+      for (const Job *Other : neighboursOf(Header.File, Known, isHeader))
+        if (Includes(*Other) &&
+            Reach(*Other) > Reach(Through ? *Through : Header))
+          Through = Other;
+    Job Chosen = Through ? *Through : Header;
+    if (!mustParse(Chosen.File) && !isSource(kindOf(Chosen.File)))
+      Chosen.Role = FileRole::LooseHeader;
+    if (Through)
+      addThrough(Chosen, Header.File, Known);
+    else
+      Outer.push_back(add(Chosen));
+    if (!Known.Entries.empty())
+      Result.Notices.push_back(displayPath(Header.File) + " is not in " +
+                               displayPath(Known.Path) +
+                               ", so its flags are guessed");
+  }
 }
 
 Error Planner::addPath(const std::string &Path) {
@@ -301,10 +389,12 @@ Error Planner::addPath(const std::string &Path) {
   Expected<const Database *> Known = databaseFor(Real);
   if (!Known)
     return Known.takeError();
-  if (sys::fs::is_directory(Real))
+  if (sys::fs::is_directory(Real)) {
     addFolder(Real, **Known);
-  else
-    addFile(Real, **Known);
+  } else {
+    Named.insert(Real);
+    addFile(spelledPath(Path), **Known);
+  }
   return Error::success();
 }
 
@@ -320,25 +410,26 @@ Error Planner::addProject() {
     Result.Notices.push_back("using " + displayPath((*Known)->Path));
     return Error::success();
   }
-  if (!Asked.BuildPath.empty() && !Asked.Flags)
+  if (!Asked.BuildPath.empty() && !Asked.Flags && !NamedFlags)
     return createStringError(displayPath((*Known)->Path) +
                              " lists no file that uses CUDA");
   addFolder(Here, Databases[""]);
-  if (!Asked.Flags)
+  if (!Asked.Flags && FlagFiles.empty())
     Result.Notices.emplace_back("no compile_commands.json with CUDA files was "
                                 "found, so the flags are inferred");
   return Error::success();
 }
 
 void Planner::noteInferences() {
+  if (!FlagFiles.empty())
+    Result.Notices.push_back("using " + listedPaths(to_vector(FlagFiles)));
   SmallVector<std::string> Folders;
   for (const std::string &Folder : Result.Guessed.IncludeFolders)
-    Folders.push_back(Folder == realPath(".") ? "." : displayPath(Folder));
+    Folders.push_back(Folder == realPath(".") ? "." : Folder);
   if (!Folders.empty())
-    Result.Notices.push_back(
-        "inferred " + counted(Folders.size(), "include folder") + ": " +
-        join(ArrayRef(Folders).take_front(MostFoldersNamed), ", ") +
-        (Folders.size() > MostFoldersNamed ? ", ..." : ""));
+    Result.Notices.push_back("inferred " +
+                             counted(Folders.size(), "include folder") + ": " +
+                             listedPaths(Folders));
   if (!Result.Guessed.Macros.empty())
     Result.Notices.push_back("defined " + join(Result.Guessed.Macros, ", ") +
                              ", without which CUDA's headers are left out");
@@ -353,7 +444,7 @@ void Planner::link() {
   for (const Job &Work : Result.Jobs)
     if (!Asked.Flags && (WithCallees || mayHaveCallers(Work, Scanner)))
       Folders.insert(sys::path::parent_path(Work.File));
-  std::vector<Job> Others;
+  SetVector<const Job *> Others;
   std::set<const Database *> Whole;
   for (const StringRef Folder : Folders) {
     const auto Origin = Origins.find(Folder.str());
@@ -361,12 +452,12 @@ void Planner::link() {
         Origin == Origins.end() ? Origins.begin()->second : Origin->second;
     if (Whole.contains(Known))
       continue;
-    const std::vector<Job> Near = neighboursOf((Folder + "/*").str(), *Known);
-    append_range(Others, Near);
+    const Units Near = neighboursOf((Folder + "/*").str(), *Known, isSource);
+    Others.insert_range(Near);
     if (Near.size() < MostNeighbours)
       Whole.insert(Known);
   }
-  addLinks(Result, Others, WithCallees, Scanner);
+  addLinks(Result, Others.getArrayRef(), WithCallees, Scanner);
 }
 
 Expected<Plan> Planner::plan() {
@@ -378,9 +469,12 @@ Expected<Plan> Planner::plan() {
     if (Error Failure = addPath(Path))
       return Failure;
   dropIncludedSources();
+  std::vector<Job> Loose;
   for (const auto &[Header, Known] : Headers)
-    addHeader(Header, *Known);
-  if (Result.Jobs.empty() && Result.Fallbacks.empty() && !Result.MayBeEmpty)
+    if (!addHeader(Header, *Known))
+      Loose.push_back(jobFor(Header, *Known));
+  addLooseHeaders(std::move(Loose));
+  if (Result.Jobs.empty() && !Result.MayBeEmpty)
     return createStringError(
         "found no CUDA file in " +
         (Asked.Paths.empty() ? "this folder, and no compile_commands.json that "

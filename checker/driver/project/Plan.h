@@ -36,8 +36,8 @@ struct Plan {
   std::vector<Job> Jobs;
   std::vector<Link> Links; ///< They form no cycle.
   Inferred Guessed;
-  /// Headers by themselves, each checked only if no job turns out to include
-  /// it.
+  /// Headers by themselves, each checked only if the job that appears to
+  /// include it turns out not to.
   std::vector<Job> Fallbacks;
   /// What was guessed, for the user to know.
   std::vector<std::string> Notices;
