@@ -1,5 +1,5 @@
 // Faults in the address or the index that one thread computes.
-#include "detectors/Monitors.h"
+#include "detectors/Detectors.h"
 
 using llvm::dyn_cast;
 
@@ -8,16 +8,16 @@ namespace {
 
 using Kind = Fault::Kind;
 
-class AddressMonitor : public FaultMonitor {
+class AddressDetector : public Detector {
 public:
-  using FaultMonitor::FaultMonitor;
+  using Detector::Detector;
 
   void see(const Event &E, const Activity &Who) override {
     if (const auto *Leaves = dyn_cast<Exit>(&E))
       Log.Asserts |= Leaves->Aborts && !Who.ByData && Who.Sure.any();
     if (const auto *Wide = dyn_cast<Widening>(&E);
         Wide && !Who.BoundedByData &&
-        (R.World.Unlucky || !Wide->Exact.has(OnInput)))
+        (R.World.LargeSizes || !Wide->Exact.has(OnInput)))
       checkOverflow(*Wide, Who);
     const auto *A = dyn_cast<Access>(&E);
     if (!A || !A->Target || A->How == Access::Mode::Opaque)
@@ -112,7 +112,7 @@ private:
 } // namespace
 
 std::unique_ptr<Monitor> watchAddresses(Replay &R, FaultLog &Log) {
-  return std::make_unique<AddressMonitor>(R, Log);
+  return std::make_unique<AddressDetector>(R, Log);
 }
 
 } // namespace cudatidy

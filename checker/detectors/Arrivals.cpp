@@ -1,6 +1,6 @@
 // Threads that fail to arrive at a barrier or a warp operation. One that ends
 // instead holds nobody up, so an absence is a fault once the thread works on.
-#include "detectors/Monitors.h"
+#include "detectors/Detectors.h"
 
 using llvm::dyn_cast;
 
@@ -9,9 +9,9 @@ namespace {
 
 using Kind = Fault::Kind;
 
-class ArrivalMonitor : public FaultMonitor {
+class ArrivalDetector : public Detector {
 public:
-  using FaultMonitor::FaultMonitor;
+  using Detector::Detector;
 
   void startBlock() override { Open.clear(); }
 
@@ -182,7 +182,7 @@ private:
 } // namespace
 
 std::unique_ptr<Monitor> watchArrivals(Replay &R, FaultLog &Log) {
-  return std::make_unique<ArrivalMonitor>(R, Log);
+  return std::make_unique<ArrivalDetector>(R, Log);
 }
 
 } // namespace cudatidy

@@ -8,7 +8,7 @@ namespace cudatidy {
 enum class Certainty : uint8_t {
   Always,    ///< Whenever the code runs.
   Sometimes, ///< In a case that the code itself provides for.
-  Unlucky,   ///< For some values of what is out of sight.
+  Possible,  ///< For some values of what is out of sight.
 };
 
 } // namespace cudatidy

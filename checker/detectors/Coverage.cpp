@@ -1,6 +1,6 @@
 // Work that a grid leaves undone. If the block just past the grid would find
 // something to do, inside the kernel's own guard, then the grid is too small.
-#include "detectors/Monitors.h"
+#include "detectors/Detectors.h"
 #include "logic/Rewrite.h"
 #include "trace/HostRun.h"
 #include "trace/Rounds.h"
@@ -13,9 +13,9 @@ namespace cudatidy {
 namespace {
 
 /// Notes where in global memory each access starts.
-class FootprintMonitor : public Monitor {
+class StartRecorder : public Monitor {
 public:
-  FootprintMonitor(Replay &R, llvm::ArrayRef<const Access *> Wanted)
+  StartRecorder(Replay &R, llvm::ArrayRef<const Access *> Wanted)
       : R(R), Wanted(Wanted.begin(), Wanted.end()) {}
 
   void see(const Event &E, const Activity &Who) override {
@@ -67,7 +67,7 @@ public:
       return;
     Triple Beyond = {};
     Beyond[Axis] = R.World.Grid[Axis];
-    const FootprintMonitor Extra = footprint(Beyond, Candidates);
+    const StartRecorder Extra = footprint(Beyond, Candidates);
     // A guard that reaches past a buffer, or is off by one, is not the true
     // range.
     if (Extra.First.empty() || (Extra.OnEdge && coversAnArgument(Axis)) ||
@@ -77,8 +77,8 @@ public:
       return;
     Triple Far = {};
     Far[Axis] = FarBlock + (4 * Beyond[Axis]);
-    const FootprintMonitor Unbounded = footprint(Far, Candidates);
-    std::optional<FootprintMonitor> Done;
+    const StartRecorder Unbounded = footprint(Far, Candidates);
+    std::optional<StartRecorder> Done;
     for (const auto &[A, Start] : Extra.First) {
       const bool Guarded = !Unbounded.First.contains(A);
       const Event *Reader = Guarded ? nullptr : copyBack(*A, Start.second);
@@ -176,9 +176,9 @@ private:
     });
   }
 
-  FootprintMonitor footprint(const Triple &Block,
-                             llvm::ArrayRef<const Access *> Wanted) {
-    FootprintMonitor Result(R, Wanted);
+  StartRecorder footprint(const Triple &Block,
+                          llvm::ArrayRef<const Access *> Wanted) {
+    StartRecorder Result(R, Wanted);
     // Blocks that do not exist reach nothing.
     const std::vector<bool> Reached = R.Reached;
     R.run(Block, &Result);
@@ -187,8 +187,8 @@ private:
   }
 
   /// What the blocks at the edges of the grid touch, by any access.
-  FootprintMonitor realFootprint(unsigned Axis) {
-    FootprintMonitor Result = footprint({}, R.Kernel.Accesses);
+  StartRecorder realFootprint(unsigned Axis) {
+    StartRecorder Result = footprint({}, R.Kernel.Accesses);
     Triple Last = {};
     Last[Axis] = R.World.Grid[Axis] - 1;
     R.run(Last, &Result);

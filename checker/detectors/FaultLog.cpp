@@ -1,4 +1,4 @@
-#include "detectors/Monitors.h"
+#include "detectors/Detectors.h"
 
 namespace cudatidy {
 

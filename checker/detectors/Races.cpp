@@ -1,6 +1,6 @@
 // Races. Each piece of memory remembers its last writer and two of its readers,
 // and each thread when it last waited for others.
-#include "detectors/Monitors.h"
+#include "detectors/Detectors.h"
 #include "logic/Rewrite.h"
 #include "trace/Opaque.h"
 
@@ -76,10 +76,10 @@ bool testsNeighbours(Term Guard) {
   });
 }
 
-class RaceMonitor : public FaultMonitor {
+class RaceDetector : public Detector {
 public:
-  RaceMonitor(Replay &R, FaultLog &Log)
-      : FaultMonitor(R, Log),
+  RaceDetector(Replay &R, FaultLog &Log)
+      : Detector(R, Log),
         Lockstep(R.Kernel.Code.Device->Archs.back() < Arch{70}) {}
 
   void startBlock() override {
@@ -193,14 +193,14 @@ private:
          !A.Offset.has(Varying) && testsNeighbours(A.Guard)) ||
         (isGlobal(A) && (Who.BoundedByData || Past.BoundedByData) &&
          A.Offset.has(Varying)))
-      F.Sure = Certainty::Unlucky;
+      F.Sure = Certainty::Possible;
     Log.add(F, Who);
   }
 
   /// Whether lanes may have made \p A's value agree in a way that the model
   /// loses, by shuffling the elements of a local array.
-  bool isBlurred(const Access &A) {
-    const auto [Known, IsNew] = Blurred.try_emplace(&A);
+  bool shufflesLocalArray(const Access &A) {
+    const auto [Known, IsNew] = ShufflesLocalArray.try_emplace(&A);
     if (IsNew)
       Known->second =
           mentions(A.Value, [](Term T) { return T.is(Op::Shuffle); }) &&
@@ -220,7 +220,7 @@ private:
       return false;
     if (A.Width != Old.Width)
       return A.Value.has(OnThread) || Old.Value.has(OnThread);
-    if (isBlurred(A) || isBlurred(Old))
+    if (shufflesLocalArray(A) || shufflesLocalArray(Old))
       return false;
     R.NeedsValues = true;
     return !isHole(Value) && !isHole(Past.Value) && Value != Past.Value;
@@ -335,7 +335,7 @@ private:
            Index.Parts.size() == 1 &&
            (Index.Parts[0].first.is(Op::Load) ||
             Index.Parts[0].first.is(Op::Sample) ||
-            Index.Parts[0].first.is(Op::Ticket));
+            Index.Parts[0].first.is(Op::AtomicResult));
   }
 
   /// An update at an index from data must collide if slots are fewer than
@@ -373,7 +373,7 @@ private:
   std::vector<Triple> Blocks;
   std::vector<uint32_t> CopyWaits;
   llvm::DenseMap<const Access *, std::pair<size_t, int64_t>> Updaters;
-  llvm::DenseMap<const Access *, bool> Blurred;
+  llvm::DenseMap<const Access *, bool> ShufflesLocalArray;
   std::pair<const Access *, const Access *> LastPair;
   const Barrier *LastBarrier = nullptr;
   uint32_t Step = 0, BlockStart = 0, BlockWaited = 0;
@@ -385,7 +385,7 @@ private:
 } // namespace
 
 std::unique_ptr<Monitor> watchRaces(Replay &R, FaultLog &Log) {
-  return std::make_unique<RaceMonitor>(R, Log);
+  return std::make_unique<RaceDetector>(R, Log);
 }
 
 } // namespace cudatidy

@@ -1,6 +1,6 @@
 // Reads of shared memory that nothing has written, or that was overwritten
 // through another `extern __shared__` array.
-#include "detectors/Monitors.h"
+#include "detectors/Detectors.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -10,9 +10,9 @@ namespace {
 /// More than any GPU has.
 constexpr int64_t MostBytes = 256 * KiB;
 
-class ContentMonitor : public FaultMonitor {
+class ContentDetector : public Detector {
 public:
-  using FaultMonitor::FaultMonitor;
+  using Detector::Detector;
 
   void startBlock() override { Arrays.clear(); }
 
@@ -153,7 +153,7 @@ private:
 } // namespace
 
 std::unique_ptr<Monitor> watchSharedContents(Replay &R, FaultLog &Log) {
-  return std::make_unique<ContentMonitor>(R, Log);
+  return std::make_unique<ContentDetector>(R, Log);
 }
 
 } // namespace cudatidy

@@ -85,7 +85,7 @@ private:
   [[nodiscard]] HostRun newRun(const View *Device) const {
     return {.Source = &U,
             .Device = Device,
-            .WantsUnlucky = Options.Possible,
+            .WantsPossible = Options.Possible,
             .DefinedElsewhere = Options.DefinedElsewhere};
   }
 
@@ -127,9 +127,8 @@ private:
         continue;
       }
       HostRun Run = newRun(Device);
-      Evaluator Model(Run, /*RunKernels=*/true);
-      Model.runCalled(*Definition, Foreign);
-      Entered.insert_range(Model.Entered);
+      Evaluator(Run, /*RunKernels=*/true).runCalled(*Definition, Foreign);
+      Entered.insert_range(Run.Entered);
       checkRun(Run);
     }
   }
@@ -186,9 +185,8 @@ private:
       if (Entered.contains(Entry) || (Called.contains(Entry) && !Same))
         continue;
       HostRun Run = newRun(Device);
-      Evaluator Model(Run, /*RunKernels=*/true);
-      Model.runEntry(*Entry);
-      Entered.insert_range(Model.Entered);
+      Evaluator(Run, /*RunKernels=*/true).runEntry(*Entry);
+      Entered.insert_range(Run.Entered);
       HostRun Twin = {.Source = &U, .Device = Device};
       if (Same) {
         Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);

@@ -254,7 +254,7 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
     destroyMembers(*Destructor->getParent(), C.This);
   if (IsUserCode && !Kernel && Steps <= StepLimit)
-    Entered.insert(&Definition);
+    Run.Entered.insert(&Definition);
   if (Link && !Kernel)
     Link->Returns = both(Guard, Facts);
   C.Result = Plain && Returns ? peek({New.Result}, *Plain) : New.Result;
@@ -327,14 +327,14 @@ void Evaluator::handOver(Call &C) {
   llvm::SmallVector<Term, 8> Sources;
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
   if (C.This && Method && !Method->isConst() && !Method->isStatic())
-    surrender(C.This, C.Site);
+    invalidate(C.This, C.Site);
   for (const auto [I, Value] : llvm::enumerate(C.Values)) {
     const QualType Type = parameterType(C, I);
     if (Type.isNull())
       continue;
     if (isWritable(Type) || !scalarOf(Type) ||
         (isCallable(C.Arguments[I]) && !Kernel))
-      surrender(Value, C.Site);
+      invalidate(Value, C.Site);
     else if (!Type->isPointerType() && !Type->isReferenceType())
       Sources.push_back(Value);
     else if (!Kernel && (!InLibrary || Method || Type->isReferenceType() ||
@@ -343,11 +343,11 @@ void Evaluator::handOver(Call &C) {
   }
   if (Kernel)
     for (const Term Source : Sources)
-      surrenderAddressed(Source, C.Site);
+      invalidateAddressed(Source, C.Site);
   if (const std::optional<Scalar> Plain = scalarOf(C.ResultType))
-    C.Result = Heap.lost(Sources, *Plain);
+    C.Result = Heap.untracked(Sources, *Plain);
   else if (C.Destination)
-    surrender(C.Destination, C.Site);
+    invalidate(C.Destination, C.Site);
 }
 
 } // namespace cudatidy

@@ -117,7 +117,7 @@ Term Evaluator::scalarCast(const CastExpr &E) {
     Pointee->Escaped |= Pointee->Where == Space::Shared;
   const Term Result = convert(Value, Operand->getType(), E.getType());
   if (const Scale Known = scaleOf(Value); Known.Sizeof && !Kernel)
-    Scales[Result] = Known;
+    Scales.set(Result, Known);
   return Result;
 }
 

@@ -40,8 +40,8 @@ void applyDeclared(const DeclaredLaunch &Declared, const FunctionDecl &Kernel,
 } // namespace
 
 Evaluator::Evaluator(HostRun &Run, bool RunKernels)
-    : Pool(Run.Terms), Heap(Run), Guard(Pool.truth(true)), Run(Run),
-      RunKernels(RunKernels), Facts(Guard), StepLimit(HostSteps) {}
+    : Run(Run), Pool(Run.Terms), Heap(Run), RunKernels(RunKernels),
+      Guard(Pool.truth(true)), Facts(Guard), StepLimit(HostSteps) {}
 
 Term Evaluator::unknownArgument(const ParmVarDecl &Parameter) {
   const QualType Type = Parameter.getType();

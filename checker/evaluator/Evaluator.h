@@ -6,7 +6,10 @@
 // are what the summaries in library/ work with.
 #pragma once
 
+#include "evaluator/Call.h"
+#include "evaluator/Layout.h"
 #include "evaluator/Memory.h"
+#include "evaluator/Scales.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -27,37 +30,6 @@ struct LValue {
   bool IsBitField = false;
 };
 
-/// A call with its arguments evaluated.
-struct Call {
-  const clang::Expr *Site = nullptr;
-  const clang::FunctionDecl *Callee = nullptr;
-  Term This;
-  const clang::Expr *ThisArgument = nullptr;
-  /// A scalar's value, or the address of an aggregate or of what a reference
-  /// is bound to.
-  llvm::SmallVector<Term, 8> Values;
-  llvm::SmallVector<const clang::Expr *, 8> Arguments;
-  clang::QualType ResultType;
-  Term Destination; ///< Where an aggregate result is to be built.
-  /// Set by a summary: a scalar, or the address that a reference is bound to.
-  Term Result;
-};
-
-/// Stands for a library function. Returns false to decline a call.
-using Summary = bool (*)(class Evaluator &, Call &);
-
-/// The dimensions and arguments of a launch, however it is spelt.
-struct LaunchRequest {
-  Term Kernel; ///< A pointer to it.
-  Extents Grid, Block;
-  Term SharedBytes, Stream;
-  std::vector<Term> Arguments;
-  Term PackedArguments; ///< An array of pointers to them, instead.
-  llvm::StringRef Function;
-  bool Cooperative = false;
-  bool Visible = true;
-};
-
 class Evaluator {
 public:
   /// Kernels are run only if \p Run has a device view and \p RunKernels is set.
@@ -71,14 +43,11 @@ public:
   // Callers.cpp
   void runCalled(const clang::FunctionDecl &Definition,
                  const ForeignCall &Foreign);
-  /// The host functions whose bodies were evaluated within the budget.
-  llvm::DenseSet<const clang::FunctionDecl *> Entered;
 
-  TermPool &Pool;
-  Memory Heap;
-  Term Guard;
-  Term Complained; ///< The guard under which the host last printed something.
-
+  [[nodiscard]] TermPool &pool() const { return Pool; }
+  Memory &memory() { return Heap; }
+  /// When the code being evaluated runs.
+  [[nodiscard]] Term guard() const { return Guard; }
   [[nodiscard]] const HostRun &run() const { return Run; }
   [[nodiscard]] Term facts() const { return Facts; }
   [[nodiscard]] bool onDevice() const { return Kernel != nullptr; }
@@ -104,10 +73,14 @@ public:
   // Statements.cpp
   /// Ends the paths on which \p Condition holds, as a failed assert does.
   void abortIf(Term Condition, const clang::Stmt *At);
+  /// The host prints, so a return that follows at once reports a failure.
+  void notePrint() { LastPrinted = Guard; }
 
   // Storage.cpp
   /// None for an aggregate or `void`.
-  [[nodiscard]] std::optional<Scalar> scalarOf(clang::QualType Type) const;
+  [[nodiscard]] std::optional<Scalar> scalarOf(clang::QualType Type) const {
+    return cudatidy::scalarOf(typeRef(Type));
+  }
   /// Reads or writes without an event, as a library's own bookkeeping.
   Term peek(const LValue &From, Scalar Type);
   void poke(const LValue &To, Term Value, Scalar Type);
@@ -125,7 +98,7 @@ public:
   /// Forgets \p Bytes bytes at \p Pointer, or else all of its object.
   void forget(Term Pointer, Term Bytes = {});
   /// Lets unmodelled code do what it likes with the memory at \p Pointer.
-  void surrender(Term Pointer, const clang::Stmt *At);
+  void invalidate(Term Pointer, const clang::Stmt *At);
 
   // Calls.cpp
   /// What \p C would be if nothing were known of its callee but that it is
@@ -137,9 +110,8 @@ public:
   /// The value of argument \p Index, read through it if it is a reference.
   Term valueOf(const Call &C, size_t Index);
 
-  // Scales.cpp
   /// How the host last came to compute \p Bytes.
-  [[nodiscard]] Scale scaleOf(Term Bytes) const { return Scales.lookup(Bytes); }
+  [[nodiscard]] Scale scaleOf(Term Bytes) const { return Scales.of(Bytes); }
 
   // Casts.cpp
   Term convert(Term Value, clang::QualType From, clang::QualType To);
@@ -164,7 +136,8 @@ public:
   Term threadsPerBlock();
   [[nodiscard]] KernelTrace &kernel() const { return *Kernel; }
   /// Whether the kernel has split a group other than its block into tiles.
-  bool HasNestedTiles = false;
+  [[nodiscard]] bool hasNestedTiles() const { return HasNestedTiles; }
+  void noteNestedTiles() { HasNestedTiles = true; }
 
 private:
   /// The paths that have jumped to a point further on.
@@ -193,12 +166,6 @@ private:
     Term ArrayIndex;  ///< While an array is copied element by element.
     Term Initialised; ///< `this` in a default member initialiser.
     std::vector<Cleanup> Cleanups, Temporaries;
-  };
-
-  struct Leaf {
-    int64_t Offset;
-    Scalar Type;
-    const clang::FieldDecl *Field;
   };
 
   class LoopRunner;
@@ -234,8 +201,8 @@ private:
 
   // InlineAssembly.cpp
   void executeTransfer(const PtxTransfer &Moved, const clang::Stmt &At);
-  /// Surrenders the shared memory whose address \p Value was computed from.
-  void surrenderAddressed(Term Value, const clang::Stmt *At);
+  /// Invalidates the shared memory whose address \p Value was computed from.
+  void invalidateAddressed(Term Value, const clang::Stmt *At);
   void executeAssembly(const clang::GCCAsmStmt &Asm);
 
   // Expressions.cpp
@@ -271,9 +238,6 @@ private:
                const clang::Expr *IndexExpression);
   Term fit(Term Value, Scalar Type, const clang::Expr *Operation);
   void noteWidening(Term Value, const clang::Expr *Operand, bool IntoPointer);
-
-  // Scales.cpp
-  void noteScale(Term Result, Term A, Term B, const clang::BinaryOperator &E);
 
   // Casts.cpp
   Term scalarCast(const clang::CastExpr &E);
@@ -314,10 +278,9 @@ private:
 
   // Storage.cpp
   llvm::SmallVector<Target, 2> resolve(Term Pointer);
-  /// The scalars of \p Type; none if it has many, or has a union.
-  llvm::ArrayRef<Leaf> leavesOf(clang::QualType Type);
-  bool collectLeaves(clang::QualType Type, int64_t Offset,
-                     const clang::FieldDecl *Field, std::vector<Leaf> &Found);
+  llvm::ArrayRef<Leaf> leavesOf(clang::QualType Type) {
+    return Leaves.of(typeRef(Type));
+  }
   void copyValue(const LValue &To, const LValue &From, clang::QualType Type);
   void copyObject(const LValue &To, const clang::Expr *ToSite,
                   const clang::Expr *From, clang::QualType Type);
@@ -352,10 +315,13 @@ private:
   Term unknownArgument(const clang::ParmVarDecl &Parameter);
 
   HostRun &Run;
+  TermPool &Pool;
+  Memory Heap;
   bool RunKernels;
   bool InMain = false;
   std::deque<Frame> Frames;
-  Term Facts;
+  Term Guard, Facts;
+  Term LastPrinted; ///< The guard at the time.
   Jumps Pending;
   const Loop *Enclosing = nullptr;
   unsigned LoopDepth = 0;
@@ -366,6 +332,7 @@ private:
   const Launch *Launched = nullptr;
   size_t Trap = 0; ///< In `Pending`: the threads that failed an assert.
   unsigned KernelRuns = 0;
+  bool HasNestedTiles = false;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> TimesRun;
   Term Rank; ///< Set once a library has asked for the thread's rank.
   llvm::DenseMap<const clang::Decl *, Term> KernelVariables;
@@ -376,14 +343,14 @@ private:
   llvm::DenseMap<const clang::Decl *, Object *> LatestObject;
   llvm::DenseMap<const clang::FunctionDecl *, Summary> Summaries;
   llvm::DenseMap<const clang::FunctionDecl *, bool> Enterable;
-  llvm::DenseMap<const clang::Type *, std::vector<Leaf>> Leaves;
+  LeafCache Leaves;
   /// What each loop changed last time, which saves finding it out again.
   llvm::DenseMap<const clang::Stmt *,
                  std::vector<std::tuple<const clang::Decl *, int64_t, Scalar>>>
       LoopVariables;
   /// The exact result of constant arithmetic that has just wrapped.
   llvm::DenseMap<const clang::Expr *, Term> Overflowed;
-  llvm::DenseMap<Term, Scale> Scales;
+  ScaleTracker Scales;
   bool InDeviceInitialiser = false;
   /// What `void *` values pointed to before the conversion.
   llvm::DenseMap<Term, TypeRef> ErasedTypes;

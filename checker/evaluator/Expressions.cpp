@@ -204,7 +204,7 @@ Term Evaluator::scalarExpression(const Expr &E) {
       return sizeOfType(Query.getTypeOfArgument());
     const Term Value = constantOf(E);
     if (!Kernel && Query.getKind() == UETT_SizeOf)
-      Scales[Value] = {&Query, typeRef(Query.getTypeOfArgument())};
+      Scales.set(Value, {&Query, typeRef(Query.getTypeOfArgument())});
     return Value;
   }
   default:

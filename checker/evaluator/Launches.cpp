@@ -111,7 +111,7 @@ void Evaluator::launch(const LaunchRequest &Request, const Expr *At) {
     // A kernel that a kernel launches is checked alone.
     for (const Term Argument : Request.Arguments)
       if (soleObject(Argument))
-        surrender(Argument, At);
+        invalidate(Argument, At);
     return;
   }
   for (const Target &T : resolve(Request.Kernel))
@@ -223,7 +223,7 @@ Term Evaluator::passByValue(Term Address, QualType Type, const NamedDecl *As) {
 }
 
 void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
-  Event.Run = std::make_unique<KernelTrace>();
+  Event.Run = std::make_shared<KernelTrace>();
   Event.Run->Kernel = &Definition;
   runOnDevice(*Event.Run, Event, [&] {
     Call C = {.Callee = &Definition, .ResultType = context().VoidTy};

@@ -271,8 +271,8 @@ private:
     } else if (!E.onDevice()) {
       llvm::SmallVector<Term, 8> Values = sweepOf(Flow);
       if (Values.empty())
-        Values = {Flow.Initial,
-                  Pool.make(Op::Lost, Record->Iteration, 0, rangeOf(Variable))};
+        Values = {Flow.Initial, Pool.make(Op::Untracked, Record->Iteration, 0,
+                                          rangeOf(Variable))};
       Flow.Closed = Values.back();
       for (int64_t Round = std::ssize(Values) - 1; Round-- > 0;)
         Flow.Closed =

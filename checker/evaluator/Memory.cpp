@@ -99,15 +99,15 @@ Term Memory::unknown(Scalar Type) {
     return Pointee.Address;
   }
   if (KernelRun != 0)
-    return lost(Pool.constant(++Versions), Type);
+    return untracked(Pool.constant(++Versions), Type);
   const Term Value = Pool.input(Type.range());
   return Type.Kind == Scalar::Float ? applied("unknown", Value) : Value;
 }
 
-Term Memory::lost(llvm::ArrayRef<Term> Sources, Scalar Type) {
+Term Memory::untracked(llvm::ArrayRef<Term> Sources, Scalar Type) {
   if (KernelRun == 0 || Sources.empty() || Type.Kind == Scalar::Pointer)
     return unknown(Type);
-  return Pool.make(Op::Lost, Sources, 0, Type.range());
+  return Pool.make(Op::Untracked, Sources, 0, Type.range());
 }
 
 Term Memory::remembered(Term Key, Scalar Type) {
@@ -163,7 +163,7 @@ Term Memory::read(Object &From, Term Offset, Scalar Type,
   if (Sources.size() == 1)
     return readUnseen(From, Offset, Type);
   return Type.Kind == Scalar::Float ? applied("element", Sources)
-                                    : lost(Sources, Type);
+                                    : untracked(Sources, Type);
 }
 
 Term Memory::readCell(Object &From, int64_t Offset, Scalar Type) {
@@ -209,7 +209,7 @@ Term Memory::readUnseen(Object &From, Term Offset, Scalar Type) {
   if (const auto Blend = Held.Cells.find(BlendCell); Blend != Held.Cells.end())
     return Type.Kind == Scalar::Float
                ? applied("element", {Offset, Blend->second.Value})
-               : lost({Offset, Blend->second.Value}, Type);
+               : untracked({Offset, Blend->second.Value}, Type);
   if (Held.Elsewhere == Rest::Zero && (Offset.constant() || Held.Cells.empty()))
     return Type.Kind == Scalar::Float ? floatConstant(Pool, 0)
                                       : Pool.constant(0);

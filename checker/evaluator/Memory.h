@@ -36,7 +36,7 @@ public:
   /// A value of \p Type that depends only on \p Seed, an unmodelled operation.
   Term derived(Term Seed, Scalar Type);
   /// A value of \p Type that \p Sources feed in a way that is not tracked.
-  Term lost(llvm::ArrayRef<Term> Sources, Scalar Type);
+  Term untracked(llvm::ArrayRef<Term> Sources, Scalar Type);
   /// The object behind a pointer that is only known as the number \p Pointer.
   Object &behind(Term Pointer);
 

@@ -43,7 +43,7 @@ void Evaluator::construct(Term Address, const CXXConstructExpr &E) {
   const llvm::SmallVector<int64_t, 1> Offsets =
       elementOffsets(typeRef(E.getType()));
   if (Offsets.empty())
-    surrender(Address, &E);
+    invalidate(Address, &E);
   for (const int64_t Offset : Offsets) {
     Call C = {.Site = &E, .Callee = Constructor, .This = Address + Offset};
     C.ResultType = context().VoidTy;
@@ -181,7 +181,7 @@ void Evaluator::deallocate(const CXXDeleteExpr &E) {
         if (Class && Class->hasDefinition() &&
             (E.isArrayForm() || Class->isPolymorphic()) &&
             !Class->hasTrivialDestructor())
-          surrender(Pointer, &E);
+          invalidate(Pointer, &E);
         else if (Class)
           destroy(Pointer, E.getDestroyedType(), &E);
         if (Operator && Place::of(*Operator).isUserCode()) {

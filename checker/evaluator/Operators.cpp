@@ -142,7 +142,7 @@ Term Evaluator::operate(BinaryOperatorKind Kind, Term A, Term B, QualType Type,
     return {};
   const Term Fitted = fit(Value, *Result, &E);
   if (!Kernel)
-    noteScale(Fitted, A, B, E);
+    Scales.combine(Fitted, A, B, E);
   return Fitted;
 }
 

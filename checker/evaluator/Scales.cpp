@@ -1,6 +1,4 @@
-// Follows a `sizeof` through the host's arithmetic. Its value alone cannot tell
-// a count of bytes from a count of elements.
-#include "evaluator/Evaluator.h"
+#include "evaluator/Scales.h"
 
 using namespace clang;
 
@@ -17,14 +15,14 @@ bool spellsSizeof(const Stmt *S) {
 
 } // namespace
 
-void Evaluator::noteScale(Term Result, Term A, Term B,
-                          const BinaryOperator &E) {
+void ScaleTracker::combine(Term Result, Term A, Term B,
+                           const BinaryOperator &E) {
   auto ScaleOf = [&](Term Value, const Expr *Operand) {
     const bool Doubtful =
         Value.constant() && Value.value() <= LargestCoincidence;
     if (Doubtful && !spellsSizeof(Operand) && !E.isMultiplicativeOp())
       return Scale();
-    return scaleOf(Value);
+    return of(Value);
   };
   const Scale Left = ScaleOf(A, E.getLHS());
   const Scale Right = ScaleOf(B, E.getRHS());
@@ -40,7 +38,7 @@ void Evaluator::noteScale(Term Result, Term A, Term B,
     Made.MixedIn = &E;
   else if (!E.isAdditiveOp())
     Made.MixedIn = nullptr;
-  Scales[Result] = Made;
+  set(Result, Made);
 }
 
 } // namespace cudatidy

@@ -186,8 +186,8 @@ bool Evaluator::reportsFailure(const Expr *Returned) {
   const std::optional<Scalar> Type =
       Returned && frame().Result ? scalarOf(frame().Function->getReturnType())
                                  : std::nullopt;
-  if (Guard == Complained || !Type)
-    return Guard == Complained;
+  if (Guard == LastPrinted || !Type)
+    return Guard == LastPrinted;
   const std::optional<int64_t> Value = peek({frame().Result}, *Type).constant();
   const bool ZeroIsFailure =
       Type->Kind == Scalar::Bool || Type->Kind == Scalar::Pointer;

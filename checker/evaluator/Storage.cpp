@@ -3,15 +3,11 @@
 #include "logic/Rewrite.h"
 #include "trace/Opaque.h"
 
-#include "clang/AST/RecordLayout.h"
-
 using namespace clang;
 
 namespace cudatidy {
 namespace {
 
-/// Larger aggregates are copied by the cells that are known.
-constexpr size_t MostLeaves = 48;
 /// Numbers below this, used as pointers, are offsets from null.
 constexpr int64_t NullPage = 4096;
 
@@ -42,23 +38,6 @@ std::string pathOf(const Expr *E) {
 }
 
 } // namespace
-
-std::optional<Scalar> Evaluator::scalarOf(QualType Type) const {
-  if (Type.isNull())
-    return std::nullopt;
-  if (Type->isReferenceType() || Type->isPointerType() || Type->isNullPtrType())
-    return Scalar::pointer();
-  if (!Type->isScalarType() || Type->isAnyComplexType())
-    return std::nullopt;
-  const auto Bytes = static_cast<unsigned>(typeRef(Type).bytes());
-  if (Type->isBooleanType())
-    return Scalar::boolean();
-  if (Type->isRealFloatingType())
-    return Scalar{Scalar::Float, Bytes};
-  return Scalar{Type->isUnsignedIntegerOrEnumerationType() ? Scalar::Unsigned
-                                                           : Scalar::Signed,
-                std::max(Bytes, 1U)};
-}
 
 llvm::SmallVector<Target, 2> Evaluator::resolve(Term Pointer) {
   llvm::SmallVector<Target, 2> Targets = targetsOf(Pointer);
@@ -179,7 +158,7 @@ void Evaluator::forget(Term Pointer, Term Bytes) {
       Heap.forget(*T.Pointee, T.Offset, Bytes);
 }
 
-void Evaluator::surrender(Term Pointer, const Stmt *At) {
+void Evaluator::invalidate(Term Pointer, const Stmt *At) {
   for (const Target &T : resolve(Pointer)) {
     if (!T.Pointee || T.Pointee->Where == Space::Code)
       continue;
@@ -187,55 +166,6 @@ void Evaluator::surrender(Term Pointer, const Stmt *At) {
       access({T.Pointee->Address + T.Offset}, Access::Mode::Opaque, {}, At);
     Heap.forgetReachable(*T.Pointee);
   }
-}
-
-bool Evaluator::collectLeaves(QualType Type, int64_t Offset,
-                              const FieldDecl *Field,
-                              std::vector<Leaf> &Found) {
-  if (const std::optional<Scalar> Plain = scalarOf(Type)) {
-    Found.push_back({Offset, *Plain, Field});
-    return Found.size() <= MostLeaves;
-  }
-  if (typeRef(Type).bytes() == 0)
-    return false;
-  if (const ConstantArrayType *Array = context().getAsConstantArrayType(Type)) {
-    const int64_t Stride = typeRef(Array->getElementType()).bytes();
-    const int64_t Count = Array->getSExtSize();
-    bool Few = std::cmp_less_equal(Count, MostLeaves);
-    for (int64_t I = 0; Few && I < Count; ++I)
-      Few = collectLeaves(Array->getElementType(), Offset + (I * Stride), Field,
-                          Found);
-    return Few;
-  }
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  if (!Record || Record->isUnion() || Record->isDynamicClass())
-    return false;
-  const ASTRecordLayout &Layout = context().getASTRecordLayout(Record);
-  for (const CXXBaseSpecifier &Base : Record->bases())
-    if (!collectLeaves(
-            Base.getType(),
-            Offset +
-                Layout.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
-                    .getQuantity(),
-            nullptr, Found))
-      return false;
-  return llvm::all_of(Record->fields(), [&](const FieldDecl *Own) {
-    return Own->isBitField() ||
-           collectLeaves(Own->getType(),
-                         field({Pool.constant(Offset)}, *Own).Address.value(),
-                         Own, Found);
-  });
-}
-
-llvm::ArrayRef<Evaluator::Leaf> Evaluator::leavesOf(QualType Type) {
-  const clang::Type *Key = Type.getCanonicalType().getTypePtr();
-  if (!Leaves.contains(Key)) {
-    std::vector<Leaf> Found;
-    if (!collectLeaves(Type, 0, nullptr, Found))
-      Found.clear();
-    Leaves[Key] = std::move(Found);
-  }
-  return Leaves[Key];
 }
 
 Term Evaluator::digest(Term Address, QualType Type) {

@@ -245,7 +245,7 @@ void Lanes::invent(Term T, Column &Out) {
     Out = {};
     return;
   }
-  const bool Salted = T.is(Op::Ticket) || PerBlock.contains(T);
+  const bool Salted = T.is(Op::AtomicResult) || PerBlock.contains(T);
   Out = Column::of(Salted ? mix(T.value(), BlockSalt) : T.value());
   for (const Term Operand : T.operands())
     combine(Out, (*this)[Operand], mix);
@@ -313,14 +313,14 @@ void Lanes::compute(Term T, Column &Out) {
   case Op::Ballot:
     vote(T, Out);
     break;
-  case Op::Lost:
+  case Op::Untracked:
     Out = {};
     break;
   case Op::Ratio:
   case Op::Apply:
   case Op::Sample:
   case Op::Load:
-  case Op::Ticket:
+  case Op::AtomicResult:
     invent(T, Out);
     break;
   default:

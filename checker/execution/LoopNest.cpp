@@ -76,7 +76,8 @@ void LoopNest::collectTerms() {
   auto Collect = [](std::vector<Term> Roots, llvm::DenseSet<Term> &Seen) {
     while (!Roots.empty())
       walk(std::exchange(Roots, {}), [&](Term T) {
-        if (!T.has(OnDeviceLoop) || T.is(Op::Lost) || !Seen.insert(T).second)
+        if (!T.has(OnDeviceLoop) || T.is(Op::Untracked) ||
+            !Seen.insert(T).second)
           return false;
         if (const Recurrence *Flow = T.symbol() ? T.symbol()->Flow : nullptr)
           Roots.insert(Roots.end(), {Flow->Current, Flow->Initial, Flow->Next});
@@ -162,7 +163,7 @@ void LoopNest::findProtocols() {
   unsigned SharedFrom = GlobalFrom;
   for (const Loop *L : Code.Events.of<Loop>()) {
     if (!mentions(L->Continues, [&](Term T) {
-          return T.is(Op::Ticket) || Signals.contains(T);
+          return T.is(Op::AtomicResult) || Signals.contains(T);
         }))
       continue;
     GlobalFrom = std::min(GlobalFrom, L->Index);
@@ -195,7 +196,7 @@ void LoopNest::findProtocols() {
         });
     if (Peeks || A->Index > (isShared(*A) ? SharedFrom : GlobalFrom) ||
         (A->Guard.has(OnData) &&
-         mentions(A->Guard, [](Term T) { return T.is(Op::Ticket); })))
+         mentions(A->Guard, [](Term T) { return T.is(Op::AtomicResult); })))
       InProtocol.insert(A);
   }
 }

@@ -38,7 +38,7 @@ struct Scenario {
   /// No values were found that satisfy all of the host's conditions.
   bool Approximate = false;
   /// Its sizes are unusually large, to see which indices overflow.
-  bool Unlucky = false;
+  bool LargeSizes = false;
   /// Stands for every launch with this block: what else is open has no value.
   bool Abstract = false;
   /// The code does not show the extents, so they were tried out.

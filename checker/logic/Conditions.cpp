@@ -14,13 +14,13 @@ namespace {
 constexpr unsigned MostLiftedChoices = 24;
 
 /// Whether \p T chooses among a few constants.
-bool isMenu(Term T, unsigned &Budget) {
+bool isChoiceOfConstants(Term T, unsigned &Budget) {
   if (!T.is(Op::Select))
     return T.is(Op::Const);
   if (Budget == 0)
     return false;
   --Budget;
-  return isMenu(T[1], Budget) && isMenu(T[2], Budget);
+  return isChoiceOfConstants(T[1], Budget) && isChoiceOfConstants(T[2], Budget);
 }
 
 Term compare(Op Kind, Term Subject, int64_t Bound) {
@@ -32,7 +32,8 @@ Term compare(Op Kind, Term Subject, int64_t Bound) {
   if (Values == Range::boolean())
     return Bound == 1 ? Subject : negation(Subject);
   unsigned Budget = MostLiftedChoices;
-  if (Subject.is(Op::Select) && (isMenu(Subject, Budget) || Bound == 0) &&
+  if (Subject.is(Op::Select) &&
+      (isChoiceOfConstants(Subject, Budget) || Bound == 0) &&
       (Subject[1].constant() || Subject[2].constant()))
     return select(Subject[0], compare(Kind, Subject[1], Bound),
                   compare(Kind, Subject[2], Bound));

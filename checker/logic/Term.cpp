@@ -92,9 +92,9 @@ uint8_t ownTraits(Op Kind) {
   switch (Kind) {
   case Op::Load:
     return OnData;
-  case Op::Ticket:
+  case Op::AtomicResult:
     return OnData | OnThread | OnBlock;
-  case Op::Lost:
+  case Op::Untracked:
     return OnInexact;
   case Op::Shuffle:
   case Op::Ballot:
@@ -106,8 +106,8 @@ uint8_t ownTraits(Op Kind) {
 
 /// Whether a node's range is part of what it means, not derived.
 bool declaresRange(Op Kind) {
-  return Kind == Op::Sample || Kind == Op::Lost || Kind == Op::Load ||
-         Kind == Op::Ticket;
+  return Kind == Op::Sample || Kind == Op::Untracked || Kind == Op::Load ||
+         Kind == Op::AtomicResult;
 }
 
 } // namespace

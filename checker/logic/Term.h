@@ -51,14 +51,14 @@ enum class Op : uint8_t {
   Not,
   And,
   Select,
-  Ratio,   ///< A floating-point value known as a fraction.
-  Apply,   ///< The unmodelled pure function numbered Value.
-  Sample,  ///< An integer that its operand, an `Apply`, decides.
-  Lost,    ///< An integer that the operands feed, but that is not tracked.
-  Load,    ///< What the memory state numbered Value holds at the first operand.
-  Ticket,  ///< What an atomic operation returns.
-  Shuffle, ///< The first operand, in the thread whose rank is the second.
-  Ballot,  ///< The lanes of the warp where the first operand holds.
+  Ratio,     ///< A floating-point value known as a fraction.
+  Apply,     ///< The unmodelled pure function numbered Value.
+  Sample,    ///< An integer that its operand, an `Apply`, decides.
+  Untracked, ///< An integer that the operands feed, but that is not tracked.
+  Load, ///< What the memory state numbered Value holds at the first operand.
+  AtomicResult, ///< What an atomic operation returns.
+  Shuffle,      ///< The first operand, in the thread whose rank is the second.
+  Ballot,       ///< The lanes of the warp where the first operand holds.
 };
 
 /// What a term depends on, as bits.

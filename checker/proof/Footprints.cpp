@@ -27,9 +27,9 @@ int16_t joined(int16_t Old, int16_t Rank) {
 }
 
 /// The parts of a barrier's guard that may not hold.
-using Proviso = llvm::SmallVector<Term, 4>;
+using Conditions = llvm::SmallVector<Term, 4>;
 
-bool isUnder(const Event &E, const Proviso &Parts) {
+bool isUnder(const Event &E, const Conditions &Parts) {
   const llvm::SmallVector<Term, 8> Own = conjuncts(E.Guard);
   return llvm::all_of(Parts,
                       [&](Term Part) { return llvm::is_contained(Own, Part); });
@@ -43,7 +43,7 @@ struct Footprint {
   unsigned Since = 0; ///< The replay's clock at its first touch.
   bool WarpHasWaited = false;
   /// Barriers that come between it and any later access that is under them.
-  llvm::SmallVector<Proviso, 1> Shields;
+  llvm::SmallVector<Conditions, 1> GuardedBarriers;
 };
 
 class FootprintMonitor : public Monitor {
@@ -76,7 +76,7 @@ private:
   /// Whether \p F was made under \p Parts, in the rounds that are still
   /// running.
   [[nodiscard]] bool isCertainAfter(const Footprint &F,
-                                    const Proviso &Parts) const {
+                                    const Conditions &Parts) const {
     return isUnder(*F.By, Parts) && llvm::all_of(Parts, [&](Term Part) {
              return !Part.has(OnDeviceLoop) ||
                     Part.depth() >= R.RoundStarts.size() ||
@@ -89,7 +89,7 @@ private:
     if (B.Among == Barrier::Scope::Unknown ||
         (OfWarp && B.GroupSize < WarpSize))
       return;
-    Proviso Parts;
+    Conditions Parts;
     for (const Term Part : conjuncts(B.Guard))
       if (R.Values.truth(Part).first != LaneSet::below(R.Values.count()))
         Parts.push_back(Part);
@@ -98,8 +98,8 @@ private:
         return false;
       if (!isCertainAfter(F, Parts)) {
         if (!OfWarp && Who.Possible.count() == R.Values.count() &&
-            !llvm::is_contained(F.Shields, Parts))
-          F.Shields.push_back(Parts);
+            !llvm::is_contained(F.GuardedBarriers, Parts))
+          F.GuardedBarriers.push_back(Parts);
         return false;
       }
       F.WarpHasWaited = true;
@@ -114,7 +114,8 @@ private:
   void mergeWaited() {
     llvm::SmallDenseMap<const Access *, size_t, 16> Places;
     for (Footprint &F : std::exchange(Open, {})) {
-      const bool Joins = F.WarpHasWaited && F.Shields.empty() && !F.By->Async;
+      const bool Joins =
+          F.WarpHasWaited && F.GuardedBarriers.empty() && !F.By->Async;
       const size_t At =
           Joins ? Places.try_emplace(F.By, Open.size()).first->second
                 : Open.size();
@@ -159,7 +160,7 @@ private:
 
   void touch(const Access &A, const Activity &Who, const Column *Offsets) {
     auto Own = llvm::find_if(Open, [&](const Footprint &F) {
-      return F.By == &A && F.Shields.empty() && !F.WarpHasWaited;
+      return F.By == &A && F.GuardedBarriers.empty() && !F.WarpHasWaited;
     });
     if (Own == Open.end())
       Own = Open.insert(Own, {.By = &A, .Since = R.Clock});
@@ -174,8 +175,9 @@ private:
     R.Values.Work += FootprintCost * std::ssize(Open);
     for (const Footprint &F : Open) {
       if (!canConflict(*F.By, A) || Left.Pairs.contains({F.By, &A}) ||
-          llvm::any_of(F.Shields,
-                       [&](const Proviso &Parts) { return isUnder(A, Parts); }))
+          llvm::any_of(F.GuardedBarriers, [&](const Conditions &Parts) {
+            return isUnder(A, Parts);
+          }))
         continue;
       if (F.Anywhere || !Offsets ||
           anyPiece(A, Who, *Offsets, [&](size_t Piece, int16_t Rank) {

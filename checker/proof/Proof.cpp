@@ -126,10 +126,10 @@ private:
   Term elsewhere(Term T, bool SameBlock) {
     return rewrite(T, [&](Term Part) -> Term {
       const Symbol *Var = Part.symbol();
-      const bool Differs =
-          Var ? Part.has(OnThread | OnDeviceLoop) ||
-                    (Part.has(OnBlock) && !SameBlock)
-              : Part.is(Op::Load) || Part.is(Op::Lost) || Part.is(Op::Ticket);
+      const bool Differs = Var ? Part.has(OnThread | OnDeviceLoop) ||
+                                     (Part.has(OnBlock) && !SameBlock)
+                               : Part.is(Op::Load) || Part.is(Op::Untracked) ||
+                                     Part.is(Op::AtomicResult);
       if (!Differs)
         return {};
       Term &Twin = Twins[Part];

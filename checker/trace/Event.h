@@ -66,19 +66,26 @@ struct Event {
   [[nodiscard]] Term condition() const { return both(Guard, Facts); }
 };
 
-template <Event::Kind K> struct EventOf : Event {
+/// An event whose own fields are in a plain struct, so that Fields.h does not
+/// compile until it lists them all.
+template <Event::Kind K, typename OwnFields> struct EventOf : Event, OwnFields {
+  using Fields = OwnFields;
+
   EventOf() : Event(K) {}
   static bool classof(const Event *E) { return E->Is == K; }
 };
 
+struct NoFields {};
+
 /// A loop that was not unrolled. The events of one round, with a symbolic
 /// iteration, follow it in the trace.
-struct Loop : EventOf<Event::Kind::Loop> {
+struct LoopFields {
   unsigned End = 0; ///< The index after its last event.
   Term Iteration;
   Term Continues; ///< When a round is followed by another.
   std::vector<const Recurrence *> Variables;
-
+};
+struct Loop : EventOf<Event::Kind::Loop, LoopFields> {
   [[nodiscard]] bool contains(const Event &E) const {
     return Index < E.Index && E.Index < End;
   }
@@ -91,7 +98,7 @@ struct MemberArray {
   int64_t Bytes = 0;
 };
 
-struct Access : EventOf<Event::Kind::Access> {
+struct AccessFields {
   enum class Mode : uint8_t {
     Read,
     Write,
@@ -120,9 +127,10 @@ struct Access : EventOf<Event::Kind::Access> {
     return How == Mode::Write || Exchanges;
   }
 };
+using Access = EventOf<Event::Kind::Access, AccessFields>;
 
 /// 32-bit arithmetic whose result is widened, or added to a pointer.
-struct Widening : EventOf<Event::Kind::Widening> {
+struct WideningFields {
   Term Exact; ///< The result with unlimited bits.
   Range Fits;
   TypeRef Type;
@@ -130,14 +138,16 @@ struct Widening : EventOf<Event::Kind::Widening> {
   /// The expression that is widened, for a fix.
   const clang::Expr *Operand = nullptr;
 };
+using Widening = EventOf<Event::Kind::Widening, WideningFields>;
 
 /// A call through a function pointer or a virtual table.
-struct IndirectCall : EventOf<Event::Kind::IndirectCall> {
+struct IndirectCallFields {
   const Object *Code = nullptr;
   const clang::FunctionDecl *Virtual = nullptr; ///< Null for a pointer.
 };
+using IndirectCall = EventOf<Event::Kind::IndirectCall, IndirectCallFields>;
 
-struct Barrier : EventOf<Event::Kind::Barrier> {
+struct BarrierFields {
   enum class Scope : uint8_t {
     Block,
     Grid,
@@ -148,14 +158,15 @@ struct Barrier : EventOf<Event::Kind::Barrier> {
   Scope Among = Scope::Block;
   int64_t GroupSize = 0;
 };
+using Barrier = EventOf<Event::Kind::Barrier, BarrierFields>;
 
-struct Fence : EventOf<Event::Kind::Fence> {};
+using Fence = EventOf<Event::Kind::Fence, NoFields>;
 
 /// A thread waits for its asynchronous copies.
-struct CopyWait : EventOf<Event::Kind::CopyWait> {};
+using CopyWait = EventOf<Event::Kind::CopyWait, NoFields>;
 
 /// A shuffle, vote or other intrinsic that the lanes of a mask run together.
-struct WarpOperation : EventOf<Event::Kind::WarpOperation> {
+struct WarpOperationFields {
   std::string Name;
   Term Mask;   ///< Null where a library picks the right one.
   Term Source; ///< The rank in the block of the thread that a shuffle reads.
@@ -163,11 +174,13 @@ struct WarpOperation : EventOf<Event::Kind::WarpOperation> {
   Term Result;
   bool Maskless = false;
 };
+using WarpOperation = EventOf<Event::Kind::WarpOperation, WarpOperationFields>;
 
 /// A thread leaves the kernel early, or a host function gives up on an error.
-struct Exit : EventOf<Event::Kind::Exit> {
+struct ExitFields {
   bool Aborts = false; ///< By a failed assertion or a trap.
 };
+using Exit = EventOf<Event::Kind::Exit, ExitFields>;
 
 /// Events in the order of the program's text, with calls followed.
 class Trace {

@@ -1,6 +1,7 @@
 #include "trace/Fingerprint.h"
 
-#include "llvm/ADT/TypeSwitch.h"
+#include "trace/Fields.h"
+
 #include "llvm/Support/xxhash.h"
 
 namespace cudatidy {
@@ -12,17 +13,6 @@ public:
     (addOne(Values), ...);
   }
 
-  void addTrace(const Trace &Events) {
-    add(Events.size());
-    for (const Event &E : Events.all()) {
-      add(E.Is, E.Guard, E.Facts, E.Inside ? E.Inside->Index + 1 : 0);
-      // A compound assignment is told by its read and write being at one place.
-      add(E.Index > 0 && E.At == Events[E.Index - 1].At);
-      addDeviceEvent(E);
-      addHostEvent(E);
-    }
-  }
-
   [[nodiscard]] std::string result() const {
     const llvm::XXH128_hash_t Hash =
         llvm::xxh3_128bits({reinterpret_cast<const uint8_t *>(Words.data()),
@@ -31,67 +21,54 @@ public:
   }
 
 private:
-  void addDeviceEvent(const Event &E) {
-    llvm::TypeSwitch<const Event *>(&E)
-        .Case([&](const Loop *L) {
-          add(L->End, L->Iteration, L->Continues, L->Variables);
-        })
-        .Case([&](const Access *A) {
-          add(A->How, A->Target, A->Offset, A->Width, A->Alignment, A->Value,
-              A->Member.Start, A->Member.Bytes, A->Volatile, A->Summarised,
-              A->Exchanges, A->Async, A->Type.bytes());
-        })
-        .Case([&](const Widening *Wide) { add(Wide->Exact, Wide->Fits); })
-        .Case([&](const IndirectCall *Call) {
-          add(Call->Code, Call->Virtual != nullptr);
-        })
-        .Case([&](const Barrier *Wait) { add(Wait->Among, Wait->GroupSize); })
-        .Case([&](const WarpOperation *W) {
-          add(W->Name, W->Mask, W->Source, W->Width, W->Result, W->Maskless);
-        })
-        .Case([&](const Exit *Leaves) { add(Leaves->Aborts); });
-  }
-
-  void addHostEvent(const Event &E) {
-    llvm::TypeSwitch<const Event *>(&E)
-        .Case([&](const Copy *C) {
-          add(C->To.Pointer, C->From.Pointer, C->From.Pitch, C->Bytes,
-              C->Direction);
-        })
-        .Case([&](const Fill *Set) { add(Set->To.Pointer); })
-        .Case([&](const Registration *R) { add(R->Pointer); })
-        .Case([&](const OpaqueCall *Call) {
-          add(Call->Arguments, Call->MayUseCuda);
-        })
-        .Case([&](const Launch *Site) {
-          add(Site->Grid, Site->Block, Site->SharedBytes, Site->Arguments,
-              Site->Visible, Site->Run != nullptr);
-          if (const KernelTrace *K = Site->Run.get()) {
-            add(K->ThreadIdx, K->BlockIdx, K->BlockDim, K->GridDim, K->Facts,
-                K->UsesThreadAxis, K->UsesBlockAxis, K->SharedObjects,
-                K->Complete, K->launchBound().value_or(0));
-            addTrace(K->Events);
-          }
-        });
+  auto field() {
+    return [this](llvm::StringRef, const auto &Value) { addOne(Value); };
   }
 
   template <typename T> void addOne(const T &Value) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       Words.push_back(static_cast<int64_t>(Value));
+    } else if constexpr (HasFields<T>) {
+      forEachField(Value, field());
+    } else if constexpr (requires { *Value; }) {
+      add(Value != nullptr);
+      if (Value)
+        addPointee(Value);
     } else {
       add(Value.size());
       for (const auto &Item : Value)
         addOne(Item);
     }
   }
-  void addOne(Range Values) { add(Values.Low, Values.High); }
+
+  template <typename T> void addPointee(const std::shared_ptr<T> &Owner) {
+    addPointee(Owner.get());
+  }
+  void addPointee(const Object *O) { add(O->Address); }
+  void addPointee(const Loop *L) { add(L->Index); }
+  void addPointee(const Recurrence *Flow) { add(*Flow); }
+  void addPointee(const KernelTrace *K) {
+    add(*K, K->launchBound().value_or(0));
+  }
+  // These only put a finding into words, and change with any edit.
+  void addPointee(const clang::Decl *) {}
+  void addPointee(const clang::Stmt *) {}
+  void addPointee(const CallSite *) {}
+  void addPointee(const ForeignCall *) {}
+  void addPointee(const View *) {}
+  void addOne(const Place &) {}
+
+  void addOne(const TypeRef &Type) { add(Type.bytes()); }
   void addOne(Arch Target) { add(Target.Number); }
   void addOne(TargetArch Target) { add(Target.Gpu, Target.Suffix); }
-  void addOne(const Object *O) { add(O ? O->Address : Term()); }
-  void addOne(Object *O) { add(static_cast<const Object *>(O)); }
-  void addOne(const Recurrence *Flow) {
-    add(Flow->Current, Flow->Initial, Flow->Next, Flow->Closed, Flow->AtExit,
-        Flow->Final, Flow->Inexact);
+
+  void addOne(const Trace &Events) {
+    add(Events.size());
+    for (const Event &E : Events.all()) {
+      // A compound assignment is told by its read and write being at one place.
+      add(E.Index > 0 && E.At == Events[E.Index - 1].At);
+      visitEvent(E, [](llvm::StringRef) {}, field());
+    }
   }
 
   void addOne(Term T) {
@@ -118,9 +95,8 @@ private:
 
 std::string fingerprintOf(const HostRun &Run) {
   Digest All;
-  All.add(Run.Terms.size(), Run.WantsUnlucky, Run.Device->Archs,
-          Run.Device->Gpus);
-  All.addTrace(Run.Events);
+  All.add(Run.Terms.size(), Run.WantsPossible, Run.Device->Archs,
+          Run.Device->Gpus, Run.Events);
   return All.result();
 }
 

@@ -16,11 +16,14 @@ namespace cudatidy {
 
 struct ForeignCall;
 
-/// An event that is a call of a library function.
-template <Event::Kind K> struct ApiEvent : EventOf<K> {
+struct ApiCall {
   llvm::StringRef Function;
   const clang::CallExpr *Call = nullptr; ///< Null for `new` and the like.
 };
+
+/// An event that is a call of a library function.
+template <Event::Kind K, typename OwnFields>
+struct ApiEvent : EventOf<K, OwnFields>, ApiCall {};
 
 /// The `sizeof` that made a number a count of bytes.
 struct Scale {
@@ -49,7 +52,7 @@ enum class Family : uint8_t {
   Container, ///< Its owner's destructor.
 };
 
-struct Allocation : ApiEvent<Event::Kind::Allocation> {
+struct AllocationFields {
   Object *Made = nullptr;
   Family From = Family::Cuda;
   ByteCount Count;
@@ -57,12 +60,14 @@ struct Allocation : ApiEvent<Event::Kind::Allocation> {
   Term Stream;      ///< Set if it is stream-ordered.
   Term Flags;       ///< Of a stream or an event.
 };
+using Allocation = ApiEvent<Event::Kind::Allocation, AllocationFields>;
 
-struct Release : ApiEvent<Event::Kind::Release> {
+struct ReleaseFields {
   Term Pointer;
   Family By = Family::Cuda;
   Term Stream; ///< Set if it is stream-ordered.
 };
+using Release = ApiEvent<Event::Kind::Release, ReleaseFields>;
 
 /// One side of a copy or a fill.
 struct Buffer {
@@ -74,7 +79,7 @@ struct Buffer {
   bool IsSymbol = false; ///< The function takes a device variable here.
 };
 
-struct Copy : ApiEvent<Event::Kind::Copy> {
+struct CopyFields {
   Buffer To, From;
   Term Bytes;     ///< Of one row.
   Term Rows;      ///< 1 unless it is two-dimensional.
@@ -84,14 +89,16 @@ struct Copy : ApiEvent<Event::Kind::Copy> {
   ByteCount Count;
   const clang::Expr *DirectionArgument = nullptr;
 };
+using Copy = ApiEvent<Event::Kind::Copy, CopyFields>;
 
-struct Fill : ApiEvent<Event::Kind::Fill> {
+struct FillFields {
   Buffer To;
   Term Value, Bytes, Rows, Stream;
   bool Async = false;
   const clang::Expr *ValueArgument = nullptr;
   ByteCount Count;
 };
+using Fill = ApiEvent<Event::Kind::Fill, FillFields>;
 
 using Extents = std::array<Term, 3>;
 
@@ -115,7 +122,7 @@ struct KernelTrace {
   [[nodiscard]] std::optional<int64_t> launchBound() const;
 };
 
-struct Launch : ApiEvent<Event::Kind::Launch> {
+struct LaunchFields {
   /// An entry of the array that `cudaLaunchKernel` takes.
   struct PackedArgument {
     Term Pointer;
@@ -132,49 +139,56 @@ struct Launch : ApiEvent<Event::Kind::Launch> {
   /// False for the launch that stands in where the unit has none.
   bool Visible = true;
   /// Null if the kernel's body is not in this unit.
-  std::unique_ptr<KernelTrace> Run;
+  std::shared_ptr<KernelTrace> Run;
   /// Set if another unit may have it.
   std::shared_ptr<const ForeignCall> Exported;
 };
+using Launch = ApiEvent<Event::Kind::Launch, LaunchFields>;
 
 /// An algorithm of Thrust or CUB that runs on the device.
-struct DeviceCall : EventOf<Event::Kind::DeviceCall> {
+struct DeviceCallFields {
   const clang::FunctionDecl *Callee = nullptr;
   /// An access to the start of each range, and a call of each functor.
   KernelTrace Run;
   /// CUB's temporary storage. If it is null, the bytes are what CUB asks for.
   Term Storage, StorageBytes;
 };
+using DeviceCall = EventOf<Event::Kind::DeviceCall, DeviceCallFields>;
 
 /// The host, or a stream, waits for earlier work.
-struct Wait : ApiEvent<Event::Kind::Wait> {
+struct WaitFields {
   Term For;    ///< A stream or an event; null for the whole device.
   Term Waiter; ///< A stream; null for the host.
   /// It only needs the work to be done, as `cudaEventElapsedTime` does.
   bool Expects = false;
 };
+using Wait = ApiEvent<Event::Kind::Wait, WaitFields>;
 
-struct Record : ApiEvent<Event::Kind::Record> {
+struct RecordFields {
   Term Marker, Stream;
 };
+using Record = ApiEvent<Event::Kind::Record, RecordFields>;
 
 /// `cudaHostRegister`.
-struct Registration : ApiEvent<Event::Kind::Registration> {
+struct RegistrationFields {
   Term Pointer;
 };
+using Registration = ApiEvent<Event::Kind::Registration, RegistrationFields>;
 
 /// `cudaGetSymbolAddress`.
-struct SymbolQuery : ApiEvent<Event::Kind::SymbolQuery> {
+struct SymbolQueryFields {
   Buffer Symbol;
 };
+using SymbolQuery = ApiEvent<Event::Kind::SymbolQuery, SymbolQueryFields>;
 
 /// A kernel's limit on dynamic shared memory is raised.
-struct SharedOptIn : ApiEvent<Event::Kind::SharedOptIn> {
+struct SharedOptInFields {
   Term Kernel, Bytes;
 };
+using SharedOptIn = ApiEvent<Event::Kind::SharedOptIn, SharedOptInFields>;
 
 /// A call whose body is out of sight.
-struct OpaqueCall : ApiEvent<Event::Kind::OpaqueCall> {
+struct OpaqueCallFields {
   const clang::FunctionDecl *Callee = nullptr; ///< Null through a pointer.
   std::vector<Term> Arguments;
   /// False for the C and C++ libraries, which know nothing of the GPU.
@@ -182,5 +196,6 @@ struct OpaqueCall : ApiEvent<Event::Kind::OpaqueCall> {
   /// Set if another unit may define the callee.
   std::shared_ptr<const ForeignCall> Exported;
 };
+using OpaqueCall = ApiEvent<Event::Kind::OpaqueCall, OpaqueCallFields>;
 
 } // namespace cudatidy

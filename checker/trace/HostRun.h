@@ -15,7 +15,7 @@ public:
   const clang::FunctionDecl *Entry = nullptr;
 
   /// Whether to look for what only unlucky values of the unknowns break.
-  bool WantsUnlucky = false;
+  bool WantsPossible = false;
 
   /// The names of functions that other units define, sorted.
   llvm::ArrayRef<std::string> DefinedElsewhere;
@@ -24,6 +24,8 @@ public:
   std::deque<Object> Objects;
   std::deque<CallSite> CallSites;
   Trace Events;
+  /// The host functions whose bodies were evaluated to their ends.
+  llvm::DenseSet<const clang::FunctionDecl *> Entered;
   /// When the entry returns to its caller.
   Term Returns;
   /// What the entry returns, or the address of that; null if nothing.

@@ -1,6 +1,6 @@
 #include "verdict/Explorer.h"
 
-#include "detectors/Monitors.h"
+#include "detectors/Detectors.h"
 #include "logic/Rewrite.h"
 #include "verdict/Doubts.h"
 
@@ -42,15 +42,16 @@ struct Outcome {
 };
 
 /// Whether \p F suggests that the kernel was not written for this block.
-bool isMisfit(const Fault &F) {
+bool suggestsOtherBlock(const Fault &F) {
   return F.Is == Kind::Uninitialised || F.Is == Kind::BadWidth ||
          ((F.Is == Kind::OutOfBounds || F.Is == Kind::OutOfMember) &&
           !isGlobal(F.access()));
 }
 
-size_t misfits(const Outcome &Seen) {
+size_t blockMismatches(const Outcome &Seen) {
   constexpr size_t Many = 1024;
-  return llvm::count_if(Seen.Faults, isMisfit) + (Seen.Asserts ? Many : 0);
+  return llvm::count_if(Seen.Faults, suggestsOtherBlock) +
+         (Seen.Asserts ? Many : 0);
 }
 
 /// Whether a scenario with a remainder says anything about \p F.
@@ -91,7 +92,7 @@ public:
         consider(Uneven);
     if (!Cases.empty())
       takeDetours(Cases.front());
-    if (!Cases.empty() && Run.Host.WantsUnlucky)
+    if (!Cases.empty() && Run.Host.WantsPossible)
       tryLargeSizes(Cases.front());
     return std::move(Result);
   }
@@ -146,7 +147,7 @@ private:
 
   [[nodiscard]] bool isNew(const Fault &F) const {
     return llvm::none_of(Result.Faults, [&](const Fault &Old) {
-      return Old.repeats(F) && Old.Sure != Certainty::Unlucky;
+      return Old.repeats(F) && Old.Sure != Certainty::Possible;
     });
   }
 
@@ -162,7 +163,7 @@ private:
       Result.WithinBudget &= Seen.Complete;
       const bool HasNews = llvm::any_of(Seen.Faults, [&](const Fault &F) {
         return isNew(F) &&
-               (F.Sure != Certainty::Unlucky || Run.Host.WantsUnlucky);
+               (F.Sure != Certainty::Possible || Run.Host.WantsPossible);
       });
       if (!Seen.Asserts && !HasNews) {
         noteReached(Seen);
@@ -176,41 +177,41 @@ private:
       return {};
     const Outcome &Best =
         *llvm::min_element(Tried, [](const Outcome &A, const Outcome &B) {
-          return misfits(A) < misfits(B);
+          return blockMismatches(A) < blockMismatches(B);
         });
     noteReached(Best);
     std::vector<Fault> Common = Best.Faults;
-    auto KeepShown = [&](const Outcome &Seen, bool OnlyMisfits) {
+    auto KeepShown = [&](const Outcome &Seen, bool OnlyMismatches) {
       llvm::erase_if(Common, [&](const Fault &F) {
-        return !Seen.shows(F) && (!OnlyMisfits || isMisfit(F));
+        return !Seen.shows(F) && (!OnlyMismatches || suggestsOtherBlock(F));
       });
     };
     for (const Outcome &Seen : Tried)
-      if (misfits(Seen) == misfits(Best))
-        KeepShown(Seen, /*OnlyMisfits=*/false);
+      if (blockMismatches(Seen) == blockMismatches(Best))
+        KeepShown(Seen, /*OnlyMismatches=*/false);
     // A kernel that no large block fits may be meant for a warp or less.
-    if (misfits(Best) > 0)
+    if (blockMismatches(Best) > 0)
       for (const Triple &Block : Plans.blocks(D, /*Small=*/true))
         if (std::optional<Scenario> World = Plans.settle(D, Block)) {
           const Outcome Seen = replay(std::move(*World));
           if (!Seen.Asserts && llvm::any_of(Best.Faults, [&](const Fault &F) {
-                return isMisfit(F) && Seen.Reached[F.At->Index];
+                return suggestsOtherBlock(F) && Seen.Reached[F.At->Index];
               }))
-            KeepShown(Seen, misfits(Seen) >= misfits(Best));
+            KeepShown(Seen, blockMismatches(Seen) >= blockMismatches(Best));
         }
     if (llvm::any_of(Tried, [&](const Outcome &Seen) {
-          return misfits(Seen) > misfits(Best);
+          return blockMismatches(Seen) > blockMismatches(Best);
         }))
       llvm::erase_if(Common, [&](const Fault &F) {
         return F.Is == Kind::Race && isNew(F) &&
-               spareThreadsCause(D, F, misfits(Best));
+               spareThreadsCause(D, F, blockMismatches(Best));
       });
     return Common;
   }
 
   /// Whether a block that is no power of two, and stops short of one of the
   /// threads of the race \p F, fits the kernel as well and is free of it.
-  bool spareThreadsCause(const Draft &D, const Fault &F, size_t Misfits) {
+  bool spareThreadsCause(const Draft &D, const Fault &F, size_t Mismatches) {
     const Triple &Full = F.World->Block;
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Triple Block = Full;
@@ -220,7 +221,8 @@ private:
         continue;
       if (std::optional<Scenario> World = Plans.settle(D, Block))
         if (const Outcome Seen = replay(std::move(*World));
-            Seen.Complete && misfits(Seen) <= Misfits && !Seen.shows(F))
+            Seen.Complete && blockMismatches(Seen) <= Mismatches &&
+            !Seen.shows(F))
           return true;
     }
     return false;
@@ -287,8 +289,9 @@ private:
       if (SeveralCases || !D.World.Case.isTrue() || F.World->TriedBlock ||
           F.World->Uneven != Remainder::None)
         F.Sure = std::max(F.Sure, Certainty::Sometimes);
-      if (F.Sure != Certainty::Unlucky && (restsOnGuess(F) || isDoubtful(D, F)))
-        F.Sure = Certainty::Unlucky;
+      if (F.Sure != Certainty::Possible &&
+          (restsOnGuess(F) || isDoubtful(D, F)))
+        F.Sure = Certainty::Possible;
       llvm::erase_if(Result.Faults,
                      [&](const Fault &Old) { return Old.repeats(F); });
       Result.Faults.push_back(F);
@@ -330,7 +333,7 @@ private:
     Budget = SearchBudget + ConfirmationBudget;
     for (int64_t Size = 256; Size <= Largest; Size *= 2) {
       Draft D = Plans.scaled(Usual, Size);
-      D.World.Unlucky = true;
+      D.World.LargeSizes = true;
       std::optional<Scenario> World =
           Plans.settle(D, Plans.blocks(D, false).front());
       if (!World)
@@ -339,7 +342,7 @@ private:
         if (F.Is == Kind::Overflow &&
             llvm::none_of(Result.Faults,
                           [&](const Fault &Old) { return Old.repeats(F); })) {
-          F.Sure = Certainty::Unlucky;
+          F.Sure = Certainty::Possible;
           Result.Faults.push_back(F);
         }
     }

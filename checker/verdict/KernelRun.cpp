@@ -50,7 +50,7 @@ const Exploration &KernelRun::explored() const {
   const std::vector<Fault> All = Result->Faults;
   llvm::erase_if(Result->Faults, [&](const Fault &F) {
     return llvm::any_of(All, [&](const Fault &Cause) {
-      return Cause.Sure != Certainty::Unlucky && follows(F, Cause);
+      return Cause.Sure != Certainty::Possible && follows(F, Cause);
     });
   });
   return *Result;

@@ -62,10 +62,10 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     const Term Choices = assuming(C.Condition, Reached);
     const Term Fault = IsFault(C.Values);
     if (Choices.isFalse() ||
-        (Best && Best->Sure != Certainty::Unlucky && Sound > 0))
+        (Best && Best->Sure != Certainty::Possible && Sound > 0))
       continue;
     if (Fault.isFalse() || Fault.has(Varying) ||
-        (!Run.WantsUnlucky && !isUsual(Fault, Choices))) {
+        (!Run.WantsPossible && !isUsual(Fault, Choices))) {
       ++Sound;
       continue;
     }
@@ -76,8 +76,8 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     const bool Firm = Values && !hasUnfollowedResult(Choices) &&
                       !isAvoidable(Run, Here, Fault);
     Sound += Firm ? 0 : 1;
-    if (Values && (!Best || (Firm && Best->Sure == Certainty::Unlucky)))
-      Best = {*Values, Firm ? Certainty::Always : Certainty::Unlucky, Choices};
+    if (Values && (!Best || (Firm && Best->Sure == Certainty::Possible)))
+      Best = {*Values, Firm ? Certainty::Always : Certainty::Possible, Choices};
   }
   if (Best && Run.Logic.isImpossible(Reached))
     return std::nullopt;
@@ -103,7 +103,7 @@ std::optional<Witness> findPath(const HostRun &Run, const Event &E, Term Also) {
   const bool Alone =
       unknownsOf({Choices, assuming(E.Guard, Also)}).size() == 1 &&
       !mentions(Choices, Role::Iteration) && !hasUnfollowedResult(Choices);
-  Found.Sure = Alone ? Certainty::Sometimes : Certainty::Unlucky;
+  Found.Sure = Alone ? Certainty::Sometimes : Certainty::Possible;
   return Found;
 }
 

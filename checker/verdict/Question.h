@@ -22,15 +22,15 @@ struct Witness {
 using FaultCondition = llvm::function_ref<Term(llvm::ArrayRef<Term>)>;
 
 /// Values with which \p Reached holds and \p IsFault holds of \p Subjects. Each
-/// way that the code chooses the subjects is judged apart, and is `Unlucky` if
+/// way that the code chooses the subjects is judged apart, and is `Possible` if
 /// some positive, moderate sizes avoid the fault.
 std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
                                    llvm::ArrayRef<Term> Subjects,
                                    FaultCondition IsFault);
 
 /// Values with which \p E happens where \p Also holds, which is a matter of the
-/// branches taken. It is `Unlucky` if the two hang on different unknowns, since
-/// code out of sight may keep those in step.
+/// branches taken. It is `Possible` if the two hang on different unknowns,
+/// since code out of sight may keep those in step.
 std::optional<Witness> findPath(const HostRun &Run, const Event &E,
                                 Term Also = {});
 

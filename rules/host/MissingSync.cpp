@@ -93,7 +93,7 @@ public:
                                                    *H.Pending.By, *H.Next.By)));
       if (!Found)
         continue;
-      if (Found->Sure != Certainty::Unlucky)
+      if (Found->Sure != Certainty::Possible)
         Reported.insert_range(
             std::array<const void *, 3>{H.Next.Of, H.Pending.By, H.Next.By});
       reportHazard(H, *Found, Report);

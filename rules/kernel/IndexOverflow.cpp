@@ -115,7 +115,7 @@ public:
           });
       // One unknown alone must itself be near the limit.
       if (!Found ||
-          (Found->Sure == Certainty::Unlucky &&
+          (Found->Sure == Certainty::Possible &&
            !mentions(Exact, [](Term T) { return T.is(Op::Product); })))
         continue;
       Reported.insert(Exact);

@@ -87,7 +87,7 @@ private:
         Report.report(levelOf(Found.Sure), Site.At, Message);
     noteWitness(Finding, Site, Found, Terms);
     Finding.note(WayOutAt, WayOut);
-    return Found.Sure != Certainty::Unlucky;
+    return Found.Sure != Certainty::Possible;
   }
 
   bool isEmpty(llvm::StringRef What, const Extents &Of, unsigned Axis) {
@@ -108,7 +108,7 @@ private:
   bool exceeds(llvm::StringRef What, const Extents &Of, unsigned Axis,
                int64_t Limit) {
     const std::optional<Witness> Found = over(Of[Axis], Limit);
-    if (!Found || (Found->Sure == Certainty::Unlucky &&
+    if (!Found || (Found->Sure == Certainty::Possible &&
                    (Axis == 0 || What == "block" || isPassedIn(Of))))
       return false;
     return report(
@@ -128,7 +128,7 @@ private:
     const int64_t Limit =
         std::min(Bound.value_or(MaxThreadsPerBlock), MaxThreadsPerBlock);
     const std::optional<Witness> Found = over(Site.Block, Limit);
-    if (!Found || Found->Sure == Certainty::Unlucky)
+    if (!Found || Found->Sure == Certainty::Possible)
       return false;
     const Triple Block = valuesOf(Site.Block, Found->Values);
     std::string Threads = extentsText(Block);
@@ -185,7 +185,7 @@ private:
     const Term Bytes =
         Site.SharedBytes + (Site.Run ? Site.Run->staticSharedBytes() : 0);
     std::optional<Witness> Found = over(Bytes, Limit);
-    if (!Found || (Found->Sure == Certainty::Unlucky &&
+    if (!Found || (Found->Sure == Certainty::Possible &&
                    (Limit != DefaultSharedBytes || isFree(Site.SharedBytes))))
       return false;
     Found->Sure = std::max(Found->Sure, AtMost);

@@ -42,7 +42,7 @@ void touch(Evaluator &E, const Call &C, size_t Index, Access::Mode How) {
 bool copy(Evaluator &E, Call &C) {
   touch(E, C, 1, Access::Mode::Read);
   touch(E, C, 0, Access::Mode::Write);
-  E.Heap.copy(C.Values[0], C.Values[1], C.Values[2], E.Guard);
+  E.memory().copy(C.Values[0], C.Values[1], C.Values[2], E.guard());
   C.Result = C.Values[0];
   return true;
 }
@@ -77,7 +77,7 @@ bool traverse(Evaluator &E, Call &C) {
 bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
 
 bool print(Evaluator &E, Call & /*C*/) {
-  E.Complained = E.Guard;
+  E.notePrint();
   return true;
 }
 
@@ -98,12 +98,12 @@ bool assume(Evaluator &E, Call &C) {
 }
 
 bool stop(Evaluator &E, Call &C) {
-  E.abortIf(E.Pool.truth(true), C.Site);
+  E.abortIf(E.pool().truth(true), C.Site);
   return true;
 }
 
 bool notConstant(Evaluator &E, Call &C) {
-  C.Result = E.Pool.truth(false);
+  C.Result = E.pool().truth(false);
   return true;
 }
 

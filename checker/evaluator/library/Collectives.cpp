@@ -10,17 +10,17 @@ namespace {
 bool bindStorage(Evaluator &E, Call &C) {
   const bool Needed = !C.Values.empty() && C.Arguments[0] &&
                       E.typeRef(C.Arguments[0]->getType()).bytes() > 1;
-  E.poke({C.This}, Needed ? C.Values[0] : E.Pool.constant(0),
+  E.poke({C.This}, Needed ? C.Values[0] : E.pool().constant(0),
          Scalar::pointer());
   return true;
 }
 
 void useStorage(Evaluator &E, const Call &C, Term Storage, Access::Mode How,
                 Term Thread) {
-  const Term Several = less(E.Pool.constant(WarpSize), E.threadsPerBlock());
+  const Term Several = less(E.pool().constant(WarpSize), E.threadsPerBlock());
   for (Access *A : accessBytes(E, C, Storage, 1, How)) {
     A->Guard =
-        allOf(E.Pool, {A->Guard, Several, equal(E.threadRank(), Thread)});
+        allOf(E.pool(), {A->Guard, Several, equal(E.threadRank(), Thread)});
     A->Summarised = true;
   }
 }
@@ -44,7 +44,7 @@ template <Barrier::Scope Among> bool blockCollective(Evaluator &E, Call &C) {
   if (Stored || Among == Barrier::Scope::Block)
     E.emit<Barrier>(C.Site).Among = Among;
   if (Stored)
-    useStorage(E, C, Storage, Access::Mode::Read, E.Pool.constant(0));
+    useStorage(E, C, Storage, Access::Mode::Read, E.pool().constant(0));
   giveResults(E, C);
   return true;
 }
@@ -103,7 +103,7 @@ template <Access::Mode How> bool moveMatrix(Evaluator &E, Call &C) {
   for (Access *A :
        accessBytes(E, C, C.Values[Pointer] + Lane * C.Values[2] * Element,
                    Shape->Length * Element, How)) {
-    A->Guard = both(A->Guard, less(Lane, E.Pool.constant(Shape->Lines)));
+    A->Guard = both(A->Guard, less(Lane, E.pool().constant(Shape->Lines)));
     A->Summarised = true;
   }
   WaitForWarp();

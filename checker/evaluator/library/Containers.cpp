@@ -52,8 +52,8 @@ public:
 
   /// Gives it new memory for \p Count elements; null if that is not known.
   void reallocate(Term Count) {
-    Object &Made =
-        E.Heap.fresh(Where, Count ? Count * Element.bytes() : Term(), E.Guard);
+    Object &Made = E.memory().fresh(
+        Where, Count ? Count * Element.bytes() : Term(), E.guard());
     Made.Held.Elsewhere = Contents::Rest::Unknown;
     Made.Origin = E.place(C.Site);
     describe(Made);
@@ -63,7 +63,7 @@ public:
       Event.From = Family::Container;
     }
     E.poke({C.This}, Made.Address, Scalar::pointer());
-    setCount(Count ? Count : E.Heap.unknown(Scalar::size()));
+    setCount(Count ? Count : E.memory().unknown(Scalar::size()));
   }
 
   void setCount(Term Count) {
@@ -75,7 +75,7 @@ public:
     for (const Target &T : targetsOf(data()))
       if (T.Pointee) {
         T.Pointee->Size = {};
-        E.Heap.forget(*T.Pointee);
+        E.memory().forget(*T.Pointee);
       }
   }
 
@@ -123,24 +123,24 @@ bool refill(Evaluator &E, Call &C) {
       C.Values.empty() ? QualType() : C.Callee->getParamDecl(0)->getType();
   if (First.isNull()) {
     V.reallocate({});
-    V.setCount(E.Pool.constant(0));
+    V.setCount(E.pool().constant(0));
   } else if (First->isIntegerType()) {
     V.reallocate(C.Values[0]);
   } else if (isVector(First) && First->isRValueReferenceType()) {
     E.poke({C.This}, E.peek({C.Values[0]}, Scalar::pointer()),
            Scalar::pointer());
     V.setCount(V.count(C.Values[0]));
-    E.forget(C.Values[0], E.Pool.constant(16));
+    E.forget(C.Values[0], E.pool().constant(16));
   } else if (isVector(First) ||
              (instanceOf(First) &&
               instanceOf(First)->getName() == "initializer_list")) {
     const Term Count = V.count(C.Values[0]);
     const Term Source = E.peek({C.Values[0]}, Scalar::pointer());
     V.reallocate(Count);
-    E.Heap.copy(V.data(), Source, V.at(Count) - V.data(), E.Guard);
+    E.memory().copy(V.data(), Source, V.at(Count) - V.data(), E.guard());
     if (!C.Callee->isInStdNamespace() &&
         !C.Callee->getDeclContext()->getParent()->isStdNamespace())
-      emitApi<Wait>(E, C).For = E.Pool.constant(0);
+      emitApi<Wait>(E, C).For = E.pool().constant(0);
     C.Result = C.This;
   } else {
     V.reallocate({});
@@ -171,7 +171,7 @@ bool inspect(Evaluator &E, Call &C) {
     return V.give(Name == "size" ? V.count() : equal(V.count(), 0));
   if (V.onGpu() && !Name.ends_with("begin") && !Name.ends_with("end") &&
       Name != "data")
-    emitApi<Wait>(E, C).For = E.Pool.constant(0);
+    emitApi<Wait>(E, C).For = E.pool().constant(0);
   if (Name.ends_with("end") || Name == "back")
     return V.give(V.at(V.count() - (Name == "back" ? 1 : 0)));
   return V.give(C.Values.empty() ? V.data() : V.at(C.Values[0]));
@@ -190,7 +190,7 @@ bool modify(Evaluator &E, Call &C) {
     if (nameOf(C).ends_with("_back"))
       V.setCount(Count + (nameOf(C) == "pop_back" ? -1 : 1));
     else if (nameOf(C) != "reserve")
-      V.setCount(E.Heap.unknown(Scalar::size()));
+      V.setCount(E.memory().unknown(Scalar::size()));
   }
   handOverArguments(E, C, V.onGpu());
   if (C.Destination)
@@ -203,7 +203,7 @@ bool rewrap(Evaluator &E, Call &C) {
   const bool Builds = isa<CXXConstructorDecl>(C.Callee);
   if (C.This && !Builds && !C.Values.empty())
     return false;
-  Term Pointer = E.Pool.constant(0);
+  Term Pointer = E.pool().constant(0);
   if (!C.Values.empty()) {
     if (!C.Arguments[0])
       return false;
@@ -225,7 +225,7 @@ bool rewrap(Evaluator &E, Call &C) {
 bool share(Evaluator &E, Call &C) {
   if (!rewrap(E, C))
     return false;
-  E.Heap.escape(C.Result);
+  E.memory().escape(C.Result);
   return true;
 }
 
@@ -240,7 +240,7 @@ bool makeShared(Evaluator &E, Call &C) {
             : nullptr;
   if (Class && !Class->hasTrivialDestructor())
     return false;
-  Object &Made = E.Heap.lasting(Space::Heap);
+  Object &Made = E.memory().lasting(Space::Heap);
   Made.Origin = E.place(C.Site);
   E.poke({C.Destination}, Made.Address, Scalar::pointer());
   return true;

@@ -130,15 +130,16 @@ bool cubAlgorithm(Evaluator &E, Call &C) {
       !C.Callee->getParamDecl(0)->getType()->isVoidPointerType() ||
       !C.Callee->getParamDecl(1)->getType()->isLValueReferenceType())
     return false;
-  const Term Storage = chosen(C.Values[0], E.Guard);
+  const Term Storage = chosen(C.Values[0], E.guard());
   const Term Claimed = E.peek({C.Values[1]}, Scalar::size());
   if (Storage.isFalse()) {
     auto &Event = E.emit<DeviceCall>(C.Site);
     Event.Callee = C.Callee;
     Event.Storage = Storage;
-    Event.StorageBytes = E.Pool.input({1, std::numeric_limits<int32_t>::max()});
+    Event.StorageBytes =
+        E.pool().input({1, std::numeric_limits<int32_t>::max()});
     E.poke({C.Values[1]}, Event.StorageBytes, Scalar::size());
-    C.Result = E.Pool.constant(0);
+    C.Result = E.pool().constant(0);
     return true;
   }
   const Object *Given = soleObject(Storage);

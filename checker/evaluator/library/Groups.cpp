@@ -53,7 +53,8 @@ bool make(Evaluator &E, Call &C) {
   if (!C.Destination)
     return false;
   const std::optional<int64_t> Extent = extentOfType(C.ResultType);
-  Term Kept = Extent ? E.Pool.constant(*Extent) : E.Heap.unknown(ExtentCell);
+  Term Kept =
+      Extent ? E.pool().constant(*Extent) : E.memory().unknown(ExtentCell);
   if (!Extent && nameOf(C) == "tiled_partition" && C.Values.size() == 2)
     Kept = C.Values[1];
   E.poke({C.Destination}, Kept, ExtentCell);
@@ -63,7 +64,7 @@ bool make(Evaluator &E, Call &C) {
 bool copy(Evaluator &E, Call &C) {
   const std::optional<int64_t> Extent = extentOf(E, C);
   E.poke({C.This},
-         Extent ? E.Pool.constant(*Extent) : E.Heap.unknown(ExtentCell),
+         Extent ? E.pool().constant(*Extent) : E.memory().unknown(ExtentCell),
          ExtentCell);
   return true;
 }
@@ -107,7 +108,7 @@ bool measure(Evaluator &E, Call &C) {
     C.Result = E.threadRank() +
                blockRank(E) * Threads * (*Extent == WholeGrid ? 1 : 0);
   else if (*Extent > 0)
-    C.Result = E.Pool.constant(*Extent);
+    C.Result = E.pool().constant(*Extent);
   else
     C.Result = *Extent == WholeGrid ? Threads * Blocks : Threads;
   return true;
@@ -127,7 +128,7 @@ bool measureParent(Evaluator &E, Call &C) {
     return true;
   // A tile whose type has dropped its parent nearly always came from the block,
   // but one from another tile would be misjudged, so it must be alone in that.
-  if (Parent->isVoidType() && E.HasNestedTiles)
+  if (Parent->isVoidType() && E.hasNestedTiles())
     return true;
   C.Result = nameOf(C) == "meta_group_rank"
                  ? E.threadRank() / *Extent
@@ -136,7 +137,8 @@ bool measureParent(Evaluator &E, Call &C) {
 }
 
 bool partition(Evaluator &E, Call &C) {
-  E.HasNestedTiles |= extentOf(E, C) != WholeBlock;
+  if (extentOf(E, C) != WholeBlock)
+    E.noteNestedTiles();
   return make(E, C);
 }
 
@@ -155,7 +157,7 @@ bool exchange(Evaluator &E, Call &C) {
     return false;
   const StringRef Name = nameOf(C);
   if (Extent > 0 && Extent <= WarpSize && Name.starts_with("shfl")) {
-    shuffle(E, C, 0, E.Pool.constant(*Extent));
+    shuffle(E, C, 0, E.pool().constant(*Extent));
     return true;
   }
   E.emit<WarpOperation>(C.Site);
@@ -163,15 +165,15 @@ bool exchange(Evaluator &E, Call &C) {
     synchronise(E, C);
   if (Extent > 0 && (Name == "reduce" || Name == "any" || Name == "all" ||
                      Name == "ballot")) {
-    agree(E, C, E.valueOf(C, C.This ? 0 : 1), E.Pool.constant(*Extent));
+    agree(E, C, E.valueOf(C, C.This ? 0 : 1), E.pool().constant(*Extent));
   } else if (C.Destination) {
-    E.surrender(C.Destination, C.Site);
+    E.invalidate(C.Destination, C.Site);
   }
   return true;
 }
 
 bool copyTogether(Evaluator &E, Call &C) {
-  E.surrender(C.Values[1], C.Site);
+  E.invalidate(C.Values[1], C.Site);
   return true;
 }
 

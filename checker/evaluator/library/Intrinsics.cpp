@@ -12,10 +12,10 @@ bool blockBarrier(Evaluator &E, Call &C) {
   E.emit<Barrier>(C.Site);
   // The threads' vote is data that the whole block shares.
   if (!C.Values.empty())
-    C.Result = E.Heap.read(E.Heap.lasting(Space::Shared), E.Pool.constant(0),
-                           nameOf(C).ends_with("count") ? Scalar::integer()
-                                                        : Scalar::boolean(),
-                           {});
+    C.Result = E.memory().read(
+        E.memory().lasting(Space::Shared), E.pool().constant(0),
+        nameOf(C).ends_with("count") ? Scalar::integer() : Scalar::boolean(),
+        {});
   return true;
 }
 
@@ -47,7 +47,8 @@ bool warpShuffle(Evaluator &E, Call &C) {
 }
 
 Term ballot(Evaluator &E, Term Predicate) {
-  return E.Pool.make(Op::Ballot, {both(E.Guard, Predicate), E.threadRank()});
+  return E.pool().make(Op::Ballot,
+                       {both(E.guard(), Predicate), E.threadRank()});
 }
 
 bool vote(Evaluator &E, Call &C) {
@@ -65,14 +66,14 @@ bool vote(Evaluator &E, Call &C) {
 }
 
 bool activeMask(Evaluator &E, Call &C) {
-  C.Result = ballot(E, E.Pool.truth(true));
+  C.Result = ballot(E, E.pool().truth(true));
   return true;
 }
 
 bool combine(Evaluator &E, Call &C) {
   setMask(C, E.emit<WarpOperation>(C.Site));
   if (nameOf(C).starts_with("__reduce") && C.Values[0].constant())
-    agree(E, C, C.Values[1], E.Pool.constant(WarpSize));
+    agree(E, C, C.Values[1], E.pool().constant(WarpSize));
   else
     E.handOver(C);
   return true;
@@ -93,12 +94,12 @@ bool atomic(Evaluator &E, Call &C) {
     A->Exchanges = nameOf(C).starts_with("atomicExch");
     A->Value = A->Exchanges ? Operands[1] : Value;
   }
-  E.forget(C.Values[0], E.Pool.constant(E.typeRef(Type).bytes()));
+  E.forget(C.Values[0], E.pool().constant(E.typeRef(Type).bytes()));
   const std::optional<Scalar> Plain = E.scalarOf(C.ResultType);
-  llvm::append_range(Operands, E.Heap.DeviceLoops);
+  llvm::append_range(Operands, E.memory().DeviceLoops);
   Operands.push_back(E.threadRank());
-  C.Result = E.Pool.make(Op::Ticket, Operands, E.kernel().Events.size(),
-                         Plain ? Plain->range() : Range{});
+  C.Result = E.pool().make(Op::AtomicResult, Operands, E.kernel().Events.size(),
+                           Plain ? Plain->range() : Range{});
   if (C.Destination)
     E.fillFrom(C.Result, C.Destination, C.ResultType);
   return true;
@@ -189,18 +190,18 @@ WarpOperation &shuffle(Evaluator &E, Call &C, size_t Index, Term Width) {
   Event.Width = Width;
   Event.Source =
       Rank - Lane + sourceLane(nameOf(C), Lane, C.Values[Index + 1], Width);
-  Event.Result = E.Pool.make(Op::Shuffle, {Value, Event.Source});
+  Event.Result = E.pool().make(Op::Shuffle, {Value, Event.Source});
   const Object *Pointee = soleObject(Value);
-  deliver(E, C, Pointee ? E.Heap.unknown(Scalar::pointer()) : Event.Result);
+  deliver(E, C, Pointee ? E.memory().unknown(Scalar::pointer()) : Event.Result);
   return Event;
 }
 
 void agree(Evaluator &E, Call &C, Term Seed, Term Size) {
   const Term Rank = E.threadRank();
-  const Term Shared = E.Pool.make(
+  const Term Shared = E.pool().make(
       Op::Shuffle, {applied("collective", Seed), Rank - Rank % Size});
   const std::optional<Scalar> Plain = E.scalarOf(C.ResultType);
-  deliver(E, C, Plain ? E.Heap.derived(Shared, *Plain) : Shared);
+  deliver(E, C, Plain ? E.memory().derived(Shared, *Plain) : Shared);
 }
 
 llvm::ArrayRef<SummaryEntry> intrinsicSummaries() { return Entries; }

@@ -147,7 +147,7 @@ Term argumentNamed(const Call &C, StringRef Name, Term Otherwise) {
 Allocation &allocateObject(Evaluator &E, Call &C, Space Where, Family From,
                            Term Bytes) {
   auto &Event = emitApi<Allocation>(E, C);
-  Event.Made = &E.Heap.fresh(Where, Bytes, E.Guard);
+  Event.Made = &E.memory().fresh(Where, Bytes, E.guard());
   Event.Made->Origin = Event.At;
   Event.From = From;
   return Event;

@@ -91,7 +91,7 @@ bool fold(Evaluator &E, Call &C) {
   const double Value = Name.contains("pow")    ? std::pow(*A, *B)
                        : Name.contains("sqrt") ? std::sqrt(*A)
                                                : std::log2(*A);
-  return give(E, C, floatConstant(E.Pool, Value), *Type);
+  return give(E, C, floatConstant(E.pool(), Value), *Type);
 }
 
 bool divideUp(Evaluator &E, Call &C) {
@@ -122,7 +122,7 @@ template <Op Kind> bool count(Evaluator &E, Call &C) {
   const int64_t Bits =
       E.typeRef(C.Callee->getParamDecl(0)->getType()).bytes() * 8;
   const Term Count = countBits(Kind, wrap(C.Values[0], Bits, /*Signed=*/false));
-  C.Result = Kind == Op::BitLength ? E.Pool.constant(Bits) - Count : Count;
+  C.Result = Kind == Op::BitLength ? E.pool().constant(Bits) - Count : Count;
   return true;
 }
 

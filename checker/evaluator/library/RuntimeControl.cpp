@@ -53,8 +53,8 @@ Term valueOf(const Evaluator &E, const Property &P) {
     Values = Values.meet(Majors);
   else if (P.Field == "minor" && Majors.Low == Majors.High)
     Values = {Capabilities.Low % 10, Capabilities.High % 10};
-  return Values.Low == Values.High ? E.Pool.constant(Values.Low)
-                                   : E.Pool.input(Values);
+  return Values.Low == Values.High ? E.pool().constant(Values.Low)
+                                   : E.pool().input(Values);
 }
 
 StringRef enumeratorOf(const Call &C, size_t Index) {
@@ -83,10 +83,10 @@ bool query(Evaluator &E, Call &C) {
     const QualType Answer = Parameter->getType()->getPointeeType();
     if (!Answer.isNull() && !Answer.isConstQualified() &&
         E.typeRef(Answer).bytes() != 0)
-      E.forget(Value, E.Pool.constant(E.typeRef(Answer).bytes()));
+      E.forget(Value, E.pool().constant(E.typeRef(Answer).bytes()));
   }
   if (C.ResultType->isEnumeralType())
-    C.Result = E.Pool.constant(0);
+    C.Result = E.pool().constant(0);
   return true;
 }
 
@@ -101,8 +101,8 @@ bool deviceProperties(Evaluator &E, Call &C) {
       return;
     for (const auto [Axis, Limit] : llvm::enumerate(
              Field.getName() == "maxGridSize" ? MaxGridExtent : MaxBlockExtent))
-      E.poke({Address + static_cast<int64_t>(Axis * 4)}, E.Pool.constant(Limit),
-             Scalar::integer());
+      E.poke({Address + static_cast<int64_t>(Axis * 4)},
+             E.pool().constant(Limit), Scalar::integer());
   });
   return true;
 }
@@ -117,7 +117,7 @@ bool deviceAttribute(Evaluator &E, Call &C) {
 
 bool residentBlocks(Evaluator &E, Call &C) {
   query(E, C);
-  E.poke({C.Values[0]}, E.Pool.input({1, 32}), Scalar::integer());
+  E.poke({C.Values[0]}, E.pool().input({1, 32}), Scalar::integer());
   return true;
 }
 
@@ -137,7 +137,7 @@ template <Space Kind> bool create(Evaluator &E, Call &C) {
     return false;
   Allocation &Event = allocateObject(
       E, C, Kind, Kind == Space::Stream ? Family::Stream : Family::Event, {});
-  Event.Flags = C.Values.size() > 1 ? C.Values[1] : E.Pool.constant(0);
+  Event.Flags = C.Values.size() > 1 ? C.Values[1] : E.pool().constant(0);
   Event.Destination = C.Values[0];
   const auto *Address = dyn_cast_if_present<UnaryOperator>(C.Arguments[0]);
   E.store({C.Values[0]}, Event.Made->Address, E.context().VoidPtrTy,
@@ -196,7 +196,7 @@ bool launchPacked(Evaluator &E, Call &C) {
             .Function = nameOf(C),
             .Cooperative = nameOf(C).contains("Cooperative")},
            C.Site);
-  C.Result = E.Pool.constant(0);
+  C.Result = E.pool().constant(0);
   return true;
 }
 
@@ -230,7 +230,7 @@ bool launchConfigured(Evaluator &E, Call &C) {
       Request.Arguments.push_back(E.convert(E.valueOf(C, I), Given, Wanted));
   }
   E.launch(Request, C.Site);
-  C.Result = E.Pool.constant(0);
+  C.Result = E.pool().constant(0);
   return true;
 }
 
@@ -269,7 +269,7 @@ bool otherRuntimeCall(Evaluator &E, Call &C) {
   E.opaque(C);
   if (C.ResultType->getAsEnumDecl() &&
       C.ResultType->getAsEnumDecl()->getName() == "cudaError")
-    C.Result = E.Pool.constant(0);
+    C.Result = E.pool().constant(0);
   return true;
 }
 

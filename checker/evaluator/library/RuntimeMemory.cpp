@@ -76,12 +76,12 @@ Copy &startCopy(Evaluator &E, Call &C, size_t Bytes, size_t Direction) {
   auto &Event = emitApi<Copy>(E, C);
   Event.Bytes = C.Values[Bytes];
   Event.Count = byteCount(E, C, Bytes);
-  Event.Rows = E.Pool.constant(1);
-  Event.Direction =
-      Direction != 0 ? C.Values[Direction] : E.Pool.constant(DefaultDirection);
+  Event.Rows = E.pool().constant(1);
+  Event.Direction = Direction != 0 ? C.Values[Direction]
+                                   : E.pool().constant(DefaultDirection);
   Event.DirectionArgument = Direction != 0 ? C.Arguments[Direction] : nullptr;
   Event.Async = Event.Function.ends_with("Async");
-  Event.Stream = argumentNamed(C, "stream", E.Pool.constant(0));
+  Event.Stream = argumentNamed(C, "stream", E.pool().constant(0));
   return Event;
 }
 
@@ -97,7 +97,7 @@ template <Sides Are> bool copy(Evaluator &E, Call &C) {
   Event.From = Are == Sides::FromSymbol
                    ? symbolAt(E, C, 1)
                    : bufferAt(E, C, Are == Sides::Peer ? 2 : 1);
-  E.Heap.copy(Event.To.Pointer, Event.From.Pointer, Event.Bytes, E.Guard);
+  E.memory().copy(Event.To.Pointer, Event.From.Pointer, Event.Bytes, E.guard());
   return true;
 }
 
@@ -125,9 +125,9 @@ template <bool HasRows> bool fill(Evaluator &E, Call &C) {
   Event.ValueArgument = C.Arguments[Value];
   Event.Bytes = C.Values[Value + 1];
   Event.Count = byteCount(E, C, Value + 1);
-  Event.Rows = HasRows ? C.Values[4] : E.Pool.constant(1);
+  Event.Rows = HasRows ? C.Values[4] : E.pool().constant(1);
   Event.Async = Event.Function.ends_with("Async");
-  Event.Stream = argumentNamed(C, "stream", E.Pool.constant(0));
+  Event.Stream = argumentNamed(C, "stream", E.pool().constant(0));
   E.forget(C.Values[0]);
   return true;
 }
@@ -145,7 +145,7 @@ bool devicePointer(Evaluator &E, Call &C) {
   for (const Target &T : targetsOf(C.Values[1]))
     if (T.Pointee)
       T.Pointee->Mapped = true;
-  C.Result = E.Pool.constant(0);
+  C.Result = E.pool().constant(0);
   return true;
 }
 
@@ -154,14 +154,14 @@ bool symbolAddress(Evaluator &E, Call &C) {
   auto &Event = emitApi<SymbolQuery>(E, C);
   Event.Symbol = {
       .Pointer = C.Values[1], .Argument = C.Arguments[1], .IsSymbol = true};
-  Object &Alias = E.Heap.lasting(Space::Device);
+  Object &Alias = E.memory().lasting(Space::Device);
   Alias.Origin = Event.At;
   if (Object *Variable = soleObject(C.Values[1]);
       Variable && Variable->Decl && Variable->Watched) {
     Alias.Size = Variable->Size;
     Alias.Type = Variable->Type;
     Alias.Name = Variable->Name;
-    E.Heap.forgetReachable(*Variable);
+    E.memory().forgetReachable(*Variable);
   }
   E.poke({C.Values[0]}, Alias.Address, Scalar::pointer());
   return true;

@@ -47,7 +47,7 @@ template <typename T> T &emitApi(Evaluator &E, Call &C) {
   T &Added = E.emit<T>(C.Site);
   Added.Function = nameOf(C);
   Added.Call = llvm::dyn_cast_if_present<clang::CallExpr>(C.Site);
-  C.Result = E.Pool.constant(0);
+  C.Result = E.pool().constant(0);
   return Added;
 }
 

@@ -32,7 +32,7 @@ public:
 
   /// Gives the tensor at \p Handle a record of which nothing is known.
   static Tensor renewed(Evaluator &E, Term Handle) {
-    E.poke({Handle}, E.Heap.unknown(Scalar::pointer()), Scalar::pointer());
+    E.poke({Handle}, E.memory().unknown(Scalar::pointer()), Scalar::pointer());
     return {E, Handle};
   }
 
@@ -66,10 +66,10 @@ public:
   }
 
   void putOnHost(const Call &C) const {
-    Object &Memory = E.Heap.lasting(Space::Heap);
+    Object &Memory = E.memory().lasting(Space::Heap);
     Memory.Origin = E.place(C.Site);
     E.poke({Record + Data}, Memory.Address, Scalar::pointer());
-    set(OnGpu, E.Pool.truth(false));
+    set(OnGpu, E.pool().truth(false));
   }
 
   /// \p Element is null where the caller does not say.
@@ -94,7 +94,7 @@ public:
     if (const TypeRef Type = E.typeRef(Element); Type && Type.bytes() != 0) {
       const Term Bytes = named(get(Count), "numel()") * Type.bytes();
       Memory->Size =
-          Memory->Size ? select(E.Guard, Bytes, Memory->Size) : Bytes;
+          Memory->Size ? select(E.guard(), Bytes, Memory->Size) : Bytes;
       Memory->Type = Type;
     }
     return Pointer;
@@ -157,9 +157,10 @@ bool accessor(Evaluator &E, Call &C) {
   Term Slot = C.Destination + Scalar::pointer().Bytes;
   for (const Field Table : {Sizes, Strides})
     for (int64_t Axis = 0; Axis < Rank; ++Axis, Slot = Slot + Index.Bytes)
-      E.poke({Slot},
-             wrap(T.along(Table, E.Pool.constant(Axis)), Index.Bytes * 8, true),
-             Index);
+      E.poke(
+          {Slot},
+          wrap(T.along(Table, E.pool().constant(Axis)), Index.Bytes * 8, true),
+          Index);
   return true;
 }
 
@@ -185,7 +186,7 @@ bool create(Evaluator &E, Call &C) {
   const Term Rank = E.peek({C.Values[0] + Integer.Bytes}, Integer);
   Made.set(Axes, Rank);
   if (Rank.constant() && Rank.value() <= MostAxes) {
-    Term Product = E.Pool.constant(1);
+    Term Product = E.pool().constant(1);
     for (int64_t At = 0; At < Rank.value() * Integer.Bytes;
          At += Integer.Bytes) {
       Made.set(Sizes + At, E.peek({Extents + At}, Integer));

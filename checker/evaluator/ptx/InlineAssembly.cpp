@@ -40,9 +40,9 @@ void Evaluator::executeTransfer(const PtxTransfer &Moved, const Stmt &At) {
   }
 }
 
-void Evaluator::surrenderAddressed(Term Value, const Stmt *At) {
+void Evaluator::invalidateAddressed(Term Value, const Stmt *At) {
   for (const Term Pointer : pointersBehind(Value))
-    surrender(Pointer, At);
+    invalidate(Pointer, At);
 }
 
 void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
@@ -64,9 +64,9 @@ void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
     for (const Term Input : Inputs) {
       TouchesMemory |= soleObject(Input) != nullptr;
       if (soleObject(Input))
-        surrender(Input, &Asm);
+        invalidate(Input, &Asm);
       else
-        surrenderAddressed(Input, &Asm);
+        invalidateAddressed(Input, &Asm);
     }
   }
   if (Kernel && Code.contains("cp.async.wait_"))
@@ -85,7 +85,7 @@ void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
     const LValue To = lvalue(Output);
     const std::optional<Scalar> Type = scalarOf(Output->getType());
     if (!Type) {
-      surrender(To.Address, &Asm);
+      invalidate(To.Address, &Asm);
       continue;
     }
     llvm::SmallVector<Term, 8> Sources = Inputs;
@@ -98,7 +98,7 @@ void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
     else if (Type->Kind == Scalar::Float && !TouchesMemory)
       Value = applied(Code, Sources);
     else
-      Value = Heap.lost(Sources, *Type);
+      Value = Heap.untracked(Sources, *Type);
     store(To, Value, Output->getType(), Output);
   }
 }

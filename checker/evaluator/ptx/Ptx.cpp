@@ -21,7 +21,7 @@ constexpr auto Routes =
                               "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
 
 bool isSharedAddress(Term T) {
-  return T.is(Op::Lost) && T.value() == SharedAddressMark;
+  return T.is(Op::Untracked) && T.value() == SharedAddressMark;
 }
 
 /// \p Address as a pointer, if it is one or is an offset from a shared address.
@@ -186,7 +186,7 @@ std::optional<PtxTransfer> readTransfer(StringRef Code,
 }
 
 Term sharedAddress(Term Pointer) {
-  return Pointer.pool().make(Op::Lost, Pointer, SharedAddressMark,
+  return Pointer.pool().make(Op::Untracked, Pointer, SharedAddressMark,
                              SharedWindow);
 }
 

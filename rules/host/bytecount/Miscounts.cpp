@@ -104,7 +104,7 @@ void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
     const Object &O = *F->target();
     const Allocation *Made = allocationOf(Run.Host, O);
     if (!Made || !Made->Count.Argument || !O.Size || F->Value < 0 ||
-        F->Sure == Certainty::Unlucky || Report.isBlamed(O.Origin))
+        F->Sure == Certainty::Possible || Report.isBlamed(O.Origin))
       continue;
     const std::optional<Miscount> How = suspectMiscount(
         Made->Count, O.Type ? O.Type.element() : F->access().Type);

@@ -172,7 +172,7 @@ private:
                       {Last, Size}, [](llvm::ArrayRef<Term> Values) {
                         return less(idealised(Values[1]), idealised(Values[0]));
                       });
-      if (!Found || Found->Sure == Certainty::Unlucky)
+      if (!Found || Found->Sure == Certainty::Possible)
         continue;
       if (!assuming(To.Condition, T.E.condition()).isTrue())
         Found->Sure = Certainty::Sometimes;

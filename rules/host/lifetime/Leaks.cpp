@@ -116,7 +116,7 @@ private:
     std::optional<Witness> Found = findPath(Run, Ends, Lost);
     // One forgotten clean-up loses several buffers at once.
     if (!Found ||
-        (Found->Sure != Certainty::Unlucky && !Reported.insert(Owner).second))
+        (Found->Sure != Certainty::Possible && !Reported.insert(Owner).second))
       return;
     Found->Sure = std::max(Found->Sure, Certainty::Sometimes);
     reportAt(

@@ -98,7 +98,7 @@ bool reportAgain(const HostRun &Run, const Released &R, const Released &First,
   noteOrigin(Finding, *R.What.Pointee);
   Finding.note(R.By->At,
                "release it once, and let only one pointer or object own it");
-  return Found->Sure != Certainty::Unlucky;
+  return Found->Sure != Certainty::Possible;
 }
 
 /// Whether each round of a loop releases what was made before the loop.

@@ -68,7 +68,7 @@ bool checkReleased(const HostRun &Run, const Use &U, const Released &R,
   noteOrigin(Finding, *U.Of);
   noteKernelUse(Finding, U);
   Finding.note(R.By->At, "release it after its last use");
-  return Found->Sure != Certainty::Unlucky;
+  return Found->Sure != Certainty::Possible;
 }
 
 } // namespace

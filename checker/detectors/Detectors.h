@@ -1,4 +1,4 @@
-// The monitors, one for each family of faults.
+// The detectors, one for each family of faults.
 #pragma once
 
 #include "detectors/Fault.h"
@@ -36,9 +36,9 @@ private:
   std::vector<Fault> Traced;
 };
 
-class FaultMonitor : public Monitor {
+class Detector : public Monitor {
 public:
-  FaultMonitor(Replay &R, FaultLog &Log) : R(R), Log(Log) {}
+  Detector(Replay &R, FaultLog &Log) : R(R), Log(Log) {}
 
 protected:
   Replay &R;

@@ -1,0 +1,136 @@
+#include "trace/Dump.h"
+
+#include "logic/TermPrinter.h"
+#include "trace/Fields.h"
+
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+
+namespace cudatidy {
+namespace {
+
+/// The name of \p Value among the space-separated \p Names.
+template <typename Enum> std::string nameAmong(StringRef Names, Enum Value) {
+  return (*std::next(llvm::split(Names, ' ').begin(), static_cast<int>(Value)))
+      .str();
+}
+
+class Dumper {
+public:
+  std::string Output;
+
+  void dump(const Trace &Events, unsigned Depth) {
+    for (const Event &E : Events.all()) {
+      std::string Line;
+      Current = &E;
+      visitEvent(E, [&](StringRef Kind) { Line = Kind; }, appendTo(Line));
+      unsigned Own = Depth;
+      for (const Loop *L = E.Inside; L; L = L->Inside)
+        ++Own;
+      for (const std::string &Definition : Terms.takeDefinitions())
+        writeLine(Own, Definition);
+      writeLine(Own, Line);
+      for (const Trace *Inner : std::exchange(Nested, {}))
+        dump(*Inner, Own + 1);
+    }
+  }
+
+private:
+  void writeLine(unsigned Depth, StringRef Line) {
+    Output.append(2 * size_t{Depth}, ' ').append(Line).push_back('\n');
+  }
+
+  struct FieldWriter {
+    void operator()(StringRef Name, const auto &Value) const {
+      if (const std::string Text = Owner.text(Value);
+          !Text.empty() && !Owner.isImplied(Value))
+        Line +=
+            llvm::formatv("{0}{1}={2}", Line.empty() ? "" : " ", Name, Text);
+    }
+
+    Dumper &Owner;
+    std::string &Line;
+  };
+  FieldWriter appendTo(std::string &Line) { return {*this, Line}; }
+
+  bool isImplied(const auto &) const { return false; }
+  [[nodiscard]] bool isImplied(const Term &T) const {
+    return T.isTrue() && (&T == &Current->Guard || &T == &Current->Facts);
+  }
+
+  template <typename T> std::string text(const T &Value) {
+    if constexpr (std::is_integral_v<T>) {
+      return Value ? std::to_string(Value) : "";
+    } else if constexpr (HasFields<T>) {
+      std::string Inner;
+      forEachField(Value, appendTo(Inner));
+      return Inner.empty() ? Inner : "{" + Inner + "}";
+    } else if constexpr (requires { *Value; }) {
+      return Value ? pointee(Value) : "";
+    } else {
+      std::vector<std::string> Items;
+      for (const auto &Item : Value)
+        Items.push_back(text(Item));
+      return Items.empty() ? "" : "[" + llvm::join(Items, ", ") + "]";
+    }
+  }
+
+  template <typename T> std::string pointee(const std::shared_ptr<T> &Owner) {
+    return pointee(Owner.get());
+  }
+  std::string pointee(const Object *O) {
+    return O->Name + "@" + text(O->Address);
+  }
+  std::string pointee(const Recurrence *Flow) { return text(*Flow); }
+  std::string pointee(const KernelTrace *K) { return text(*K); }
+  static std::string pointee(const clang::NamedDecl *D) {
+    return D->getNameAsString();
+  }
+  static std::string pointee(const CallSite *Link) { return Link->Name; }
+  static std::string pointee(const ForeignCall *) { return "1"; }
+  // The place and the indentation say as much.
+  static std::string pointee(const clang::Stmt *) { return ""; }
+  static std::string pointee(const Loop *) { return ""; }
+  static std::string pointee(const View *) { return ""; }
+  static std::string text(Event::Kind) { return ""; }
+
+  std::string text(Term T) { return T ? Terms(T) : ""; }
+  std::string text(const Trace &Events) {
+    Nested.push_back(&Events);
+    return "";
+  }
+  static std::string text(const std::string &Text) { return Text; }
+  static std::string text(StringRef Text) { return Text.str(); }
+  static std::string text(const TypeRef &Type) {
+    return Type ? Type.name() : "";
+  }
+  static std::string text(const Place &At) {
+    return At.isValid() ? llvm::sys::path::filename(At.key()).str() : "";
+  }
+  static std::string text(Access::Mode How) {
+    return nameAmong("read write atomic opaque", How);
+  }
+  static std::string text(Barrier::Scope Among) {
+    return nameAmong("block grid group unknown", Among);
+  }
+  static std::string text(Family From) {
+    return nameAmong("cuda cuda-host malloc new stream event container", From);
+  }
+
+  TermPrinter Terms;
+  const Event *Current = nullptr;
+  std::vector<const Trace *> Nested; ///< In the event being printed.
+};
+
+} // namespace
+
+std::string dumpOf(const HostRun &Run) {
+  Dumper All;
+  All.Output = Run.Entry ? "run of '" + Run.Entry->getNameAsString() + "'\n"
+                         : "run of a launch\n";
+  All.dump(Run.Events, 1);
+  return All.Output;
+}
+
+} // namespace cudatidy
