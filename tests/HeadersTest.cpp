@@ -65,6 +65,10 @@ TEST_F(Headers, AnotherProgramsCopyIsNotTaken) {
   expectRefused(tidy({}), "if it is one of apps/b/size.h, apps/c/size.h");
   write("include/size.h", Large);
   expectErrors(tidy({}), {"apps/a/a.cu:2"});
+  write("apps/a/Makefile", "# -I../b\nFLAGS = -O2 -I ../c\n");
+  const Outcome Ran = tidy({});
+  expectClean(Ran);
+  EXPECT_TRUE(Ran.says("1 include folder: apps/c\n")) << Ran;
 }
 
 TEST_F(Headers, AFolderTakenForOneDoesNotSupplyAnother) {

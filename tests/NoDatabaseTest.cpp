@@ -1,4 +1,5 @@
 // Projects without a compile database, and what else `.cuda-tidy` can declare.
+#include "support/Paths.h"
 #include "support/Samples.h"
 
 namespace cudatidy::test {
@@ -108,6 +109,23 @@ TEST_F(NoDatabase, InfersTheOptionsThatCodeCannotDoWithout) {
   expectClean(tidy({"table.cu", "new.cu"}));
   EXPECT_FALSE(llvm::StringRef(tidy({"hopper.cu"}).Out).contains("param-size"));
   EXPECT_EQ(tidy({"table.cu", "--"}).places(), Strings{"table.cu:1"});
+}
+
+TEST_F(NoDatabase, TakesHintsFromBuildFiles) {
+  write(".venv/include/ATen/ATen.h", "");
+  write("csrc/a.cu", "#include <ATen/ATen.h>\n#if __cplusplus > 201703\n" +
+                         faulty("recent") +
+                         "\n#endif\n#ifndef __CUDA_NO_HALF_OPERATORS__\n" +
+                         faulty("operators") + "\n#endif\n");
+  auto Places = [&] {
+    return run({"env", "LIBTORCH=" + path(".venv"), buildPath("bin/cuda-tidy")})
+        .places();
+  };
+  EXPECT_EQ(Places(), Strings{});
+  write("CMakeLists.txt", "set(CMAKE_CUDA_STANDARD 20)\n");
+  write("cmake/flags.cmake",
+        "list(REMOVE_ITEM FLAGS\n  \"-D__CUDA_NO_HALF_OPERATORS__\")\n");
+  EXPECT_EQ(Places(), (Strings{"csrc/a.cu:3", "csrc/a.cu:6"}));
 }
 
 TEST_F(NoDatabase, ALinksNameSaysItsLanguage) {

@@ -79,6 +79,17 @@ bool HeaderSearch::isForeign(StringRef Header, StringRef From) {
          (holdsProgram(branchOf(From, Header)) && holdsProgram(Theirs));
 }
 
+StringRef HeaderSearch::likeliest(ArrayRef<StringRef> Copies, StringRef From) {
+  if (Copies.size() < 2)
+    return Copies.empty() ? "" : Copies.front();
+  for (const StringRef Copy : Copies)
+    if (!isForeign(Copy, From))
+      return Copy;
+  const bool HasClosest =
+      sharedFolders(Copies[0], From) > sharedFolders(Copies[1], From);
+  return HasClosest || areAlike(Copies) ? Copies.front() : "";
+}
+
 HeaderSearch::Choice HeaderSearch::choose(StringRef Name, StringRef From) {
   const Spelling Written(Name);
   std::vector<StringRef> Copies = Tree.filesNamed(Written.Tail);
@@ -99,15 +110,10 @@ HeaderSearch::Choice HeaderSearch::choose(StringRef Name, StringRef From) {
              !isBuildFolder(branchOf(Copy, From));
     });
 
-  StringRef Best;
-  if (Copies.size() > 1 && !areAlike(Copies)) {
-    const auto Own =
-        find_if(Copies, [&](StringRef P) { return !isForeign(P, From); });
-    const bool HasClosest = Closeness(Copies[0]) > Closeness(Copies[1]);
-    Best = Own != Copies.end() ? *Own : HasClosest ? Copies.front() : "";
-  } else if (!Copies.empty()) {
-    Best = Copies.front();
-  }
+  const auto Named = find_if(Copies, [&](StringRef Copy) {
+    return Build.namesFolder(From, Written.folderFor(Copy));
+  });
+  StringRef Best = Named != Copies.end() ? *Named : likeliest(Copies, From);
   if (Best.empty())
     Best = Tree.generatedFile(Written.Tail, From);
   if (!Best.empty())

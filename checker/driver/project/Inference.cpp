@@ -1,10 +1,9 @@
 #include "driver/project/Inference.h"
 
 #include "driver/project/Database.h"
-#include "driver/project/PyTorch.h"
-#include "frontend/SourceFiles.h"
 #include "frontend/command/Toolkit.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -55,6 +54,14 @@ inSearchOrder(ArrayRef<std::string> Folders,
 
 } // namespace
 
+void Inferred::merge(const Inferred &Other) {
+  set_union(IncludeFolders, Other.IncludeFolders);
+  set_union(Ambiguous, Other.Ambiguous);
+  set_union(Macros, Other.Macros);
+  set_union(FlagFiles, Other.FlagFiles);
+  PyTorch = std::max(PyTorch, Other.PyTorch);
+}
+
 std::string includeFlag(const std::string &Folder) {
   const bool Hides = any_of(
       std::array{"assert.h", "math.h", "memory.h", "pthread.h", "stdint.h",
@@ -75,17 +82,10 @@ bool FlagInference::isInstalled(StringRef Written) {
   return Installed.lookup(Written);
 }
 
-const std::vector<std::string> &FlagInference::torchFlags() {
+const PyTorch &FlagInference::torch() {
   if (!Torch) {
-    const std::optional<PyTorch> Library = findPyTorch(Tree.root());
-    Torch = Library ? Library->Flags : std::vector<std::string>();
-    if (Library)
-      Found.PyTorch = Library->IncludeFolder;
-    std::string Setup;
-    for (const std::string &Path : files())
-      if (Path.ends_with("/setup.py"))
-        Setup += sourceText(Path);
-    append_range(*Torch, halfFloatFlags(Setup));
+    Torch = findPyTorch(Tree.root()).value_or(PyTorch());
+    append_range(Torch->Flags, halfFloatFlags(files()));
   }
   return *Torch;
 }
@@ -119,7 +119,6 @@ StringRef FlagInference::resolve(StringRef Written, StringRef From,
   if (isPyTorchHeader(Name) || isInstalled(Written))
     return Scanner.search(Unit.Folders, Name);
   const HeaderSearch::Choice &Chosen = Search.find(Name, From);
-  Found.Ambiguous.insert(Chosen.Rivals.begin(), Chosen.Rivals.end());
   if (Chosen.Folder.empty()) {
     for (const StringRef Library : LibraryFolders)
       if (!Scanner.lookUp(Library, Name).empty())
@@ -133,7 +132,8 @@ StringRef FlagInference::resolve(StringRef Written, StringRef From,
 }
 
 std::vector<std::string> FlagInference::flagsFor(const std::string &File,
-                                                 ArrayRef<std::string> Given) {
+                                                 ArrayRef<std::string> Given,
+                                                 Inferred &Found) {
   Needs Unit = {Given};
   const StringSet<> Reached =
       Scanner.reach(File, [&](StringRef Written, StringRef From) {
@@ -146,10 +146,13 @@ std::vector<std::string> FlagInference::flagsFor(const std::string &File,
   for (const std::string &Folder : inSearchOrder(Unit.Folders, Unit.Rivals)) {
     Flags.push_back(includeFlag(Folder));
     Found.IncludeFolders.insert(Folder);
+    set_union(Found.Ambiguous, Unit.Rivals[Folder]);
   }
   for (const StringRef Path : Reached.keys())
     for (const StringRef Flag : Scanner.outlineOf(Path).NeededFlags)
       Unit.Flags.emplace(Flag);
+  if (Build.asksForCxx20(File))
+    Unit.Flags.emplace("-std=c++20");
   append_range(Flags, Unit.Flags);
   if (kindOf(File) == FileKind::Host && Scanner.outlineOf(File).HasDeviceCode)
     append_values(Flags, "-x", "cu");
@@ -157,8 +160,10 @@ std::vector<std::string> FlagInference::flagsFor(const std::string &File,
     Flags.push_back("-D" + Name + "=1");
     Found.Macros.insert(Name);
   }
-  if (Unit.UsesTorch)
-    append_range(Flags, torchFlags());
+  if (Unit.UsesTorch) {
+    append_range(Flags, torch().Flags);
+    Found.PyTorch = torch().IncludeFolder;
+  }
   return Flags;
 }
 

@@ -3,25 +3,29 @@
 #pragma once
 
 #include "driver/project/HeaderSearch.h"
+#include "driver/project/PyTorch.h"
 
 namespace cudatidy {
 
-/// What has been inferred, over all files.
+/// What has been inferred, for the user to know.
 struct Inferred {
   std::set<std::string> IncludeFolders;
   /// Folders that hold a header whose name the tree has several times, and so
   /// are right for some files only.
   std::set<std::string> Ambiguous;
   std::set<std::string> Macros;
-  std::string PyTorch; ///< Its include folder.
+  std::string PyTorch;             ///< Its include folder.
+  std::set<std::string> FlagFiles; ///< Each compile_flags.txt.
+
+  void merge(const Inferred &Other);
 };
 
 class FlagInference {
 public:
-  FlagInference(std::string Root, std::string CudaPath, IncludeScanner &Scanner,
-                Inferred &Found)
-      : Tree(std::move(Root)), Search(Tree, Scanner),
-        CudaPath(std::move(CudaPath)), Scanner(Scanner), Found(Found) {}
+  FlagInference(const std::string &Root, std::string CudaPath,
+                IncludeScanner &Scanner)
+      : Tree(Root), Build(Root), Search(Tree, Build, Scanner),
+        CudaPath(std::move(CudaPath)), Scanner(Scanner) {}
 
   /// Every file outside the build folders, the shallowest first.
   llvm::ArrayRef<std::string> files() { return Tree.files(); }
@@ -29,7 +33,8 @@ public:
   /// The flags that \p File and its includes appear to need, besides the
   /// include folders \p Given.
   std::vector<std::string> flagsFor(const std::string &File,
-                                    llvm::ArrayRef<std::string> Given);
+                                    llvm::ArrayRef<std::string> Given,
+                                    Inferred &Found);
 
 private:
   struct Needs;
@@ -39,14 +44,15 @@ private:
   /// The macros that switch CUDA on in \p Paths, and that none of them defines.
   std::set<std::string> switchesIn(const llvm::StringSet<> &Paths);
   bool isInstalled(llvm::StringRef Written);
-  const std::vector<std::string> &torchFlags();
+  /// With no folder, if it is not installed.
+  const PyTorch &torch();
 
   SourceTree Tree;
+  BuildFiles Build;
   HeaderSearch Search;
   std::string CudaPath;
   IncludeScanner &Scanner;
-  Inferred &Found;
-  std::optional<std::vector<std::string>> Torch;
+  std::optional<PyTorch> Torch;
   std::optional<std::string> Toolkit;
   llvm::StringMap<bool> Installed;
 };

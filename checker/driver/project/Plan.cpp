@@ -82,7 +82,8 @@ private:
   std::optional<FixedFlags> NamedFlags; ///< By `-p`.
   Plan Result;
   StringSet<> Named; ///< The files that the user asked for one by one.
-  std::set<std::string> FlagFiles;
+  StringMap<Inferred> InferredFor; ///< By file, as its command spells it.
+  bool LacksDatabase = false;
   std::map<std::pair<std::string, const Database *>, Job> Guesses;
   IncludeScanner Scanner;
   /// By path. The one without a path is empty, and stands for no database.
@@ -142,7 +143,7 @@ tooling::CompileCommand Planner::inferCommand(const std::string &File) {
   const std::optional<FixedFlags> Fixed =
       NamedFlags ? NamedFlags : findFixedFlags(File);
   if (Fixed) {
-    FlagFiles.insert(Fixed->Path);
+    InferredFor[File].FlagFiles.insert(Fixed->Path);
     // They are Clang's flags, whose values are not lists.
     Made = {sys::path::parent_path(Fixed->Path), File, {"clang++"}, ""};
     append_range(Made.CommandLine, Fixed->Words);
@@ -150,7 +151,8 @@ tooling::CompileCommand Planner::inferCommand(const std::string &File) {
                 .value_or(CommandLine())
                 .IncludeDirs;
   }
-  append_range(Made.CommandLine, treeOf(File).flagsFor(File, Given));
+  append_range(Made.CommandLine,
+               treeOf(File).flagsFor(File, Given, InferredFor[File]));
   if (Fixed && kindOf(File) == FileKind::Cuda)
     append_values(Made.CommandLine, "-x", "cu");
   return Made;
@@ -215,8 +217,7 @@ void Planner::dropIncludedSources() {
 
 FlagInference &Planner::treeOf(StringRef File) {
   const std::string Root = SourceTree::rootOf(File);
-  return Trees.try_emplace(Root, Root, Asked.CudaPath, Scanner, Result.Guessed)
-      .first->second;
+  return Trees.try_emplace(Root, Root, Asked.CudaPath, Scanner).first->second;
 }
 
 /// Jobs for the files closest to \p File: those of \p Known, or else those of
@@ -414,15 +415,19 @@ Error Planner::addProject() {
     return createStringError(displayPath((*Known)->Path) +
                              " lists no file that uses CUDA");
   addFolder(Here, Databases[""]);
-  if (!Asked.Flags && FlagFiles.empty())
-    Result.Notices.emplace_back("no compile_commands.json with CUDA files was "
-                                "found, so the flags are inferred");
+  LacksDatabase = !Asked.Flags;
   return Error::success();
 }
 
 void Planner::noteInferences() {
-  if (!FlagFiles.empty())
-    Result.Notices.push_back("using " + listedPaths(to_vector(FlagFiles)));
+  // What other units need is not the user's concern.
+  for (const Job &Work : concat<Job>(Result.Jobs, Result.Fallbacks))
+    Result.Guessed.merge(InferredFor[Work.Command.Filename]);
+  if (const auto &Files = Result.Guessed.FlagFiles; !Files.empty())
+    Result.Notices.push_back("using " + listedPaths(to_vector(Files)));
+  else if (LacksDatabase)
+    Result.Notices.emplace_back("no compile_commands.json with CUDA files was "
+                                "found, so the flags are inferred");
   SmallVector<std::string> Folders;
   for (const std::string &Folder : Result.Guessed.IncludeFolders)
     Folders.push_back(Folder == realPath(".") ? "." : Folder);
@@ -483,10 +488,7 @@ Expected<Plan> Planner::plan() {
   // The order of the arguments must not decide which of two findings is shown.
   sort(Result.Jobs);
   noteInferences();
-  // What other units need is not the user's concern.
-  const Inferred Shown = Result.Guessed;
   link();
-  Result.Guessed = Shown;
   return std::move(Result);
 }
 

@@ -49,6 +49,18 @@ std::optional<std::string> firstWith(const Paths &Folders, StringRef Header) {
   return std::nullopt;
 }
 
+bool setupTakesBack(StringRef Setup, StringRef Macro) {
+  return !Setup.contains("-D" + Macro.str()) &&
+         (Setup.contains(Macro) || Setup.contains("COMMON_NVCC_FLAGS"));
+}
+
+bool cmakeTakesBack(StringRef Script, StringRef Macro) {
+  return Script.contains("-U" + Macro.str()) ||
+         any_of(drop_begin(split(Script, "REMOVE_ITEM")), [&](StringRef Rest) {
+           return Rest.split(')').first.contains(Macro);
+         });
+}
+
 } // namespace
 
 bool isPyTorchHeader(StringRef Name) {
@@ -56,13 +68,18 @@ bool isPyTorchHeader(StringRef Name) {
                                  Name.split('/').first);
 }
 
-std::vector<std::string> halfFloatFlags(StringRef Setup) {
+std::vector<std::string> halfFloatFlags(ArrayRef<std::string> Files) {
+  std::string Setup, CMake;
+  for (const StringRef Path : Files)
+    if (Path.ends_with("/setup.py"))
+      Setup += sourceText(Path);
+    else if (Path.ends_with(".cmake") || Path.ends_with("/CMakeLists.txt"))
+      CMake += sourceText(Path);
   std::vector<std::string> Flags;
   for (const StringRef Macro :
        {"__CUDA_NO_HALF_OPERATORS__", "__CUDA_NO_HALF_CONVERSIONS__",
         "__CUDA_NO_HALF2_OPERATORS__", "__CUDA_NO_BFLOAT16_CONVERSIONS__"})
-    if (Setup.contains("-D" + Macro.str()) ||
-        (!Setup.contains(Macro) && !Setup.contains("COMMON_NVCC_FLAGS")))
+    if (!setupTakesBack(Setup, Macro) && !cmakeTakesBack(CMake, Macro))
       Flags.push_back("-D" + Macro.str());
   return Flags;
 }
@@ -82,7 +99,8 @@ std::optional<PyTorch> findPyTorch(const std::string &Project) {
 
   PyTorch Result = {*Folder,
                     {"--expt-relaxed-constexpr", "--extended-lambda",
-                     "-DTORCH_EXTENSION_NAME=extension",
+                     // Without it the stable interface has no streams.
+                     "-DUSE_CUDA", "-DTORCH_EXTENSION_NAME=extension",
                      "-DTORCH_API_INCLUDE_EXTENSION_H"}};
   // These come after the system's, since one may be a whole prefix's.
   for (const std::optional<std::string> &Next :

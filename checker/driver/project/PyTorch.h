@@ -1,6 +1,7 @@
 // Finds an installed PyTorch by its files.
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <optional>
@@ -19,9 +20,9 @@ struct PyTorch {
 std::optional<PyTorch> findPyTorch(const std::string &Project);
 
 /// The flags by which `cpp_extension` turns off CUDA's operators on half
-/// floats, less those that \p Setup, the text of the project's setup.py, takes
+/// floats, less those that a setup.py or a CMake script among \p Files takes
 /// back.
-std::vector<std::string> halfFloatFlags(llvm::StringRef Setup);
+std::vector<std::string> halfFloatFlags(llvm::ArrayRef<std::string> Files);
 
 bool isPyTorchHeader(llvm::StringRef Name);
 
