@@ -61,8 +61,10 @@ void addBrokenFunctions(const View &V, ArrayRef<ParseError> Unexplained,
     Location At = locate(Place::of(*Function));
     At.SourceLine.clear();
     Problems.insert(
-        {At, "'" + (Pattern ? Pattern : Function)->getQualifiedNameAsString() +
-                 "' was not checked, because it could not be parsed"});
+        {At,
+         "'" + (Pattern ? Pattern : Function)->getQualifiedNameAsString() +
+             "' was not checked, because it could not be parsed",
+         "", /*Follows=*/true});
   }
 }
 

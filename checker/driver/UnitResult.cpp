@@ -15,8 +15,8 @@ auto fields(Note &Value) {
   return std::tie(At, Message);
 }
 auto fields(Problem &Value) {
-  auto &[At, Message, Remedy] = Value;
-  return std::tie(At, Message, Remedy);
+  auto &[At, Message, Remedy, Follows] = Value;
+  return std::tie(At, Message, Remedy, Follows);
 }
 auto fields(MissingHeader &Value) {
   auto &[At, Name, From] = Value;

@@ -11,6 +11,8 @@ struct Problem {
   /// If set, the one step that mends this and the like in other files, however
   /// their messages differ.
   std::string Remedy;
+  /// It names a function that the unit's other problems have broken.
+  bool Follows = false;
 
   auto operator<=>(const Problem &) const = default;
 };
