@@ -2,6 +2,7 @@
 
 #include "evaluator/library/Library.h"
 #include "frontend/CudaDecls.h"
+#include "syntax/CallGraph.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -20,98 +21,57 @@ bool isInDeviceCode(const FunctionDecl &Function) {
   return false;
 }
 
-class CallGraph {
-public:
-  CallGraph(const View &Host, ArrayRef<std::string> DefinedElsewhere)
-      : DefinedElsewhere(DefinedElsewhere) {
-    for (const FunctionDecl *Function : Host.Functions) {
-      if (isInDeviceCode(*Function))
-        continue;
-      Node &Caller = Nodes[Function];
-      scan(Function->getBody(), Caller);
-      if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-        for (const CXXCtorInitializer *Init : Constructor->inits())
-          scan(Init->getInit(), Caller);
-    }
-  }
+bool leadsToTheGpu(const FunctionDecl &Callee,
+                   ArrayRef<std::string> DefinedElsewhere) {
+  const StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
+  if (llvm::binary_search(DefinedElsewhere, Name) && !Callee.hasBody())
+    return true;
+  return executionOf(Callee) == Execution::Kernel || Name.starts_with("cuda") ||
+         isAboutTheGpu(Callee);
+}
 
-  std::vector<const FunctionDecl *> entries() {
-    for (const auto &[Function, Unused] : llvm::reverse(Nodes))
-      visit(Function);
-    // A destructor is called where no expression names it.
-    std::vector<const FunctionDecl *> Entries;
-    for (const bool Destructors : {false, true})
-      for (const FunctionDecl *Function : llvm::reverse(Order))
-        if (Nodes[Function].UsesCuda &&
-            isa<CXXDestructorDecl>(Function) == Destructors)
-          Entries.insert(Function->isMain() ? Entries.begin() : Entries.end(),
-                         Function);
-    return Entries;
-  }
-
-private:
-  struct Node {
-    std::vector<const FunctionDecl *> Callees;
-    bool UsesCuda = false;
-    bool Visited = false;
-  };
-
-  void refer(const ValueDecl *To, Node &From) const {
-    if (const auto *Var = dyn_cast<VarDecl>(To))
-      From.UsesCuda |= storageOf(*Var) != Storage::Plain;
-    const auto *Function = dyn_cast<FunctionDecl>(To);
-    if (!Function)
-      return;
-    const StringRef Name = Function->getIdentifier() ? Function->getName() : "";
-    From.UsesCuda |=
-        executionOf(*Function) == Execution::Kernel ||
-        Name.starts_with("cuda") || isAboutTheGpu(*Function) ||
-        (llvm::binary_search(DefinedElsewhere, Name) && !Function->hasBody());
-    const FunctionDecl *Definition = nullptr;
-    if (Function->getBody(Definition))
-      From.Callees.push_back(Definition);
-  }
-
-  void scan(const Stmt *Root, Node &From) const {
-    llvm::SmallVector<const Stmt *, 32> Work = {Root};
-    while (!Work.empty()) {
-      const Stmt *S = Work.pop_back_val();
-      if (!S)
-        continue;
-      if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
-        refer(Reference->getDecl(), From);
-      else if (const auto *Member = dyn_cast<MemberExpr>(S))
-        refer(Member->getMemberDecl(), From);
-      else if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
-        refer(Made->getConstructor(), From);
-      From.UsesCuda |= isa<CUDAKernelCallExpr>(S);
-      llvm::append_range(Work, S->children());
-    }
-  }
-
-  bool visit(const FunctionDecl *Function) {
-    auto *const Known = Nodes.find(Function);
-    if (Known == Nodes.end())
-      return false;
-    Node &N = Known->second;
-    if (!std::exchange(N.Visited, true)) {
-      for (const FunctionDecl *Callee : N.Callees)
-        N.UsesCuda |= visit(Callee);
-      Order.push_back(Function);
-    }
-    return N.UsesCuda;
-  }
-
-  ArrayRef<std::string> DefinedElsewhere;
-  llvm::MapVector<const FunctionDecl *, Node> Nodes;
-  std::vector<const FunctionDecl *> Order; ///< Callees first.
-};
+/// Whether \p Function launches something, or names a variable of the device.
+bool touchesTheGpu(const FunctionDecl &Function) {
+  bool Found = false;
+  forEachStmt(Function, Walk::Written, [&](const Stmt &S) {
+    const auto *Var = isa<DeclRefExpr, MemberExpr>(S)
+                          ? dyn_cast<VarDecl>(namedBy(cast<Expr>(S)))
+                          : nullptr;
+    Found |= isa<CUDAKernelCallExpr>(S) ||
+             (Var && storageOf(*Var) != Storage::Plain);
+  });
+  return Found;
+}
 
 } // namespace
 
 std::vector<const FunctionDecl *>
 hostEntries(const View &Host, ArrayRef<std::string> DefinedElsewhere) {
-  return CallGraph(Host, DefinedElsewhere).entries();
+  CallGraph Graph(Walk::Written);
+  for (const FunctionDecl *Function : Host.Functions)
+    if (!isInDeviceCode(*Function))
+      Graph.add(*Function);
+
+  llvm::SetVector<const FunctionDecl *> UseCuda;
+  // Owning an object is no use of what its destructor does.
+  const auto Matters = [&](const CallEdge &Edge) {
+    return !isa<CXXDestructorDecl>(Edge.Callee) &&
+           (leadsToTheGpu(*Edge.Callee, DefinedElsewhere) ||
+            UseCuda.contains(Edge.Callee->getDefinition()));
+  };
+  for (const FunctionDecl *Function : Graph.postOrder())
+    if (touchesTheGpu(*Function) ||
+        llvm::any_of(Graph.callsFrom(*Function), Matters))
+      UseCuda.insert(Function);
+
+  // A destructor may be called by a library, where the graph does not show it.
+  std::vector<const FunctionDecl *> Entries;
+  for (const bool Destructors : {false, true})
+    for (const FunctionDecl *Function : llvm::reverse(UseCuda))
+      if (isa<CXXDestructorDecl>(Function) == Destructors)
+        Entries.insert(Function->isMain() ? Entries.begin() : Entries.end(),
+                       Function);
+  return Entries;
 }
 
 } // namespace cudatidy

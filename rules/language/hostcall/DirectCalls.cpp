@@ -100,22 +100,22 @@ public:
       : U(U), V(V), Code(V), Report(Report) {}
 
   void run() {
-    for (const Call &C : Code.calls())
+    for (const CallEdge &C : Code.calls())
       checkCall(C);
   }
 
 private:
-  void checkCall(const Call &C) {
+  void checkCall(const CallEdge &C) {
     const Obstacle Kind = obstacleTo(*C.Callee, U.Settings);
     if (Kind == Obstacle::None || isInsideReported(*C.Caller) ||
         isPartOfThrow(*C.Caller, C.At.getBegin()))
       return;
     // A library's own calls are its business, but not those it makes for us.
-    const Call *Shown = &C;
-    const std::vector<Call> Chain = Code.chainTo(*C.Caller);
+    const CallEdge *Shown = &C;
+    const std::vector<CallEdge> Chain = Code.chainTo(*C.Caller);
     if (!V.place(C.At).isUserCode()) {
       const auto Own = llvm::find_if(
-          Chain, [&](const Call &L) { return V.place(L.At).isUserCode(); });
+          Chain, [&](const CallEdge &L) { return V.place(L.At).isUserCode(); });
       if (Own == Chain.end() || !Place::of(*C.Callee).isUserCode())
         return;
       Shown = &*Own;
@@ -127,7 +127,7 @@ private:
 
   /// Whether an earlier call on the way to \p Function is already at fault.
   [[nodiscard]] bool isInsideReported(const FunctionDecl &Function) const {
-    return llvm::any_of(Code.chainTo(Function), [&](const Call &Link) {
+    return llvm::any_of(Code.chainTo(Function), [&](const CallEdge &Link) {
       return obstacleTo(*Link.Callee, U.Settings) != Obstacle::None;
     });
   }

@@ -23,41 +23,6 @@ const FunctionDecl *specifiedBy(const FunctionDecl &Function) {
   return Outer ? specifiedBy(*Outer) : &Function;
 }
 
-const FunctionDecl *destructorOf(QualType Type) {
-  if (Type.isNull())
-    return nullptr;
-  const CXXRecordDecl *Record =
-      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  return Record && Record->hasDefinition() ? Record->getDestructor() : nullptr;
-}
-
-using CalleeVisitor = llvm::function_ref<void(const Decl *, SourceRange)>;
-
-void visitCallees(const Stmt &S, CalleeVisitor Visit) {
-  if (const auto *Name = dyn_cast<DeclRefExpr>(&S)) {
-    Visit(Name->getDecl(), Name->getSourceRange());
-  } else if (const auto *Member = dyn_cast<MemberExpr>(&S)) {
-    // The call of a conversion operator has no name to point at.
-    const SourceLocation At = Member->getMemberLoc();
-    Visit(Member->getMemberDecl(), At.isValid() ? At : Member->getBeginLoc());
-  } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(&S)) {
-    Visit(Construct->getConstructor(), Construct->getLocation());
-  } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(&S)) {
-    Visit(Inherited->getConstructor(), Inherited->getLocation());
-  } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&S)) {
-    Visit(Temporary->getTemporary()->getDestructor(), S.getBeginLoc());
-  } else if (const auto *New = dyn_cast<CXXNewExpr>(&S)) {
-    Visit(New->getOperatorNew(), S.getBeginLoc());
-  } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&S)) {
-    Visit(destructorOf(Delete->getDestroyedType()), S.getBeginLoc());
-    Visit(Delete->getOperatorDelete(), S.getBeginLoc());
-  } else if (const auto *Decls = dyn_cast<DeclStmt>(&S)) {
-    for (const Decl *D : Decls->decls())
-      if (const auto *Var = dyn_cast<VarDecl>(D); Var && Var->hasLocalStorage())
-        Visit(destructorOf(Var->getType()), Var->getLocation());
-  }
-}
-
 bool overrides(const CXXMethodDecl &Method, const FunctionDecl &Base) {
   return llvm::any_of(Method.overridden_methods(), [&](const CXXMethodDecl *M) {
     return declaresSameEntity(M, &Base) || overrides(*M, Base);
@@ -90,24 +55,6 @@ std::vector<const FunctionDecl *> markedForDevice(const View &V) {
   return {Result.begin(), Result.end()};
 }
 
-void forEachCall(const FunctionDecl &Caller,
-                 llvm::function_ref<void(const Call &)> Visit) {
-  const auto VisitCallee = [&](const Decl *D, SourceRange At) {
-    const auto *Callee = dyn_cast_or_null<FunctionDecl>(D);
-    if (Callee && !Callee->isTrivial())
-      Visit({&Caller, Callee, At.isValid() ? At : Caller.getLocation()});
-  };
-  forEachStmt(Caller, Walk::Run,
-              [&](const Stmt &S) { visitCallees(S, VisitCallee); });
-  const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Caller);
-  if (!Destructor || Destructor->getParent()->isUnion())
-    return;
-  for (const FieldDecl *Field : Destructor->getParent()->fields())
-    VisitCallee(destructorOf(Field->getType()), Field->getLocation());
-  for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
-    VisitCallee(destructorOf(Base.getType()), Base.getSourceRange());
-}
-
 DeviceCode::DeviceCode(const View &V) : V(V) {
   // Kernels go first, so that a chain starts at one whenever it can.
   for (const FunctionDecl *Function : V.Functions)
@@ -120,7 +67,7 @@ DeviceCode::DeviceCode(const View &V) : V(V) {
   drain();
 }
 
-void DeviceCode::reach(const Call &By) {
+void DeviceCode::reach(const CallEdge &By) {
   const FunctionDecl *Definition = nullptr;
   if (!By.Callee->hasBody(Definition) ||
       executionOf(*Definition) == Execution::Host)
@@ -134,10 +81,9 @@ void DeviceCode::reach(const Call &By) {
 void DeviceCode::drain() {
   while (Walked < Reached.size()) {
     const FunctionDecl *Next = Reached.begin()[Walked++].first;
-    forEachCall(*Next, [&](const Call &C) {
-      Calls.push_back(C);
+    Graph.add(*Next);
+    for (const CallEdge &C : Graph.callsFrom(*Next))
       reach(C);
-    });
     if (Walked == Reached.size())
       reachOverriders();
   }
@@ -146,8 +92,8 @@ void DeviceCode::drain() {
 /// A virtual call may land in any class that device code constructs.
 void DeviceCode::reachOverriders() {
   llvm::SetVector<const CXXRecordDecl *> Constructed;
-  llvm::MapVector<const FunctionDecl *, Call> Virtual;
-  for (const Call &C : Calls) {
+  llvm::MapVector<const FunctionDecl *, CallEdge> Virtual;
+  for (const CallEdge &C : calls()) {
     const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
     if (Method && Method->isVirtual())
       Virtual.try_emplace(Method, C);
@@ -168,13 +114,13 @@ std::vector<const FunctionDecl *> DeviceCode::ownFunctions() const {
   return Result;
 }
 
-std::vector<Call> DeviceCode::chainTo(const FunctionDecl &Function) const {
+std::vector<CallEdge> DeviceCode::chainTo(const FunctionDecl &Function) const {
   const auto *Link = Reached.find(&Function);
   if (Link == Reached.end())
     Link = llvm::find_if(Reached, [&](const auto &Entry) {
       return Entry.first->getTemplateInstantiationPattern() == &Function;
     });
-  std::vector<Call> Chain;
+  std::vector<CallEdge> Chain;
   for (; Link != Reached.end() && Link->second.Caller;
        Link = Reached.find(Link->second.Caller))
     Chain.push_back(Link->second);
@@ -182,14 +128,14 @@ std::vector<Call> DeviceCode::chainTo(const FunctionDecl &Function) const {
 }
 
 const FunctionDecl *DeviceCode::kernelOf(const FunctionDecl &Function) const {
-  const std::vector<Call> Chain = chainTo(Function);
+  const std::vector<CallEdge> Chain = chainTo(Function);
   const FunctionDecl *Root = Chain.empty() ? &Function : Chain.back().Caller;
   return executionOf(*Root) == Execution::Kernel ? Root : nullptr;
 }
 
 void DeviceCode::noteChain(FindingBuilder &Finding,
                            const FunctionDecl &Function) const {
-  for (const Call &C : chainTo(Function))
+  for (const CallEdge &C : chainTo(Function))
     if (V.place(C.At).isUserCode())
       Finding.note(V.place(C.At), quoted(*C.Callee) + " is called here by " +
                                       describe(*C.Caller));

@@ -3,6 +3,7 @@
 
 #include "findings/Reporter.h"
 #include "frontend/Unit.h"
+#include "syntax/CallGraph.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -19,17 +20,6 @@ bool runsOnlyOnDevice(const clang::FunctionDecl &Function);
 /// not: marked functions, then the templates that they come from.
 std::vector<const clang::FunctionDecl *> markedForDevice(const View &V);
 
-/// A call, construction or destruction, or a function's address being taken.
-struct Call {
-  const clang::FunctionDecl *Caller = nullptr;
-  const clang::FunctionDecl *Callee = nullptr;
-  clang::SourceRange At;
-};
-
-/// Visits the calls that the definition \p Caller may make when it runs.
-void forEachCall(const clang::FunctionDecl &Caller,
-                 llvm::function_ref<void(const Call &)> Visit);
-
 /// The functions that a view's kernels and `__device__` functions reach.
 class DeviceCode {
 public:
@@ -42,11 +32,11 @@ public:
   /// Those in the project's own code.
   [[nodiscard]] std::vector<const clang::FunctionDecl *> ownFunctions() const;
   /// Every call that they make, to host functions too.
-  [[nodiscard]] llvm::ArrayRef<Call> calls() const { return Calls; }
+  [[nodiscard]] llvm::ArrayRef<CallEdge> calls() const { return Graph.calls(); }
 
   /// A shortest run of calls to \p Function, or to an instance of it, from the
   /// last call back to a kernel if there is one.
-  [[nodiscard]] std::vector<Call>
+  [[nodiscard]] std::vector<CallEdge>
   chainTo(const clang::FunctionDecl &Function) const;
   /// The kernel that the chain starts from, if any.
   [[nodiscard]] const clang::FunctionDecl *
@@ -56,15 +46,15 @@ public:
                  const clang::FunctionDecl &Function) const;
 
 private:
-  void reach(const Call &By);
+  void reach(const CallEdge &By);
   void reachOverriders();
   void drain();
 
   const View &V;
   /// Each definition, with the first call that was found to it.
-  llvm::MapVector<const clang::FunctionDecl *, Call> Reached;
+  llvm::MapVector<const clang::FunctionDecl *, CallEdge> Reached;
   size_t Walked = 0;
-  std::vector<Call> Calls;
+  CallGraph Graph{Walk::Run};
 };
 
 /// "kernel 'k'", "__device__ function 'f'" and the like.

@@ -12,13 +12,14 @@ using namespace clang;
 namespace cudatidy {
 
 std::vector<KernelUse> kernelUses(const View &V) {
-  std::vector<KernelUse> Uses;
+  CallGraph Graph(Walk::Run);
   for (const FunctionDecl *Function : V.Functions)
     if (!runsOnlyOnDevice(*Function))
-      forEachCall(*Function, [&](const Call &C) {
-        if (executionOf(*C.Callee) == Execution::Kernel)
-          Uses.push_back({C.Callee, Function, V.place(C.At)});
-      });
+      Graph.add(*Function);
+  std::vector<KernelUse> Uses;
+  for (const CallEdge &C : Graph.calls())
+    if (executionOf(*C.Callee) == Execution::Kernel)
+      Uses.push_back({C.Callee, C.Caller, V.place(C.At)});
   return Uses;
 }
 

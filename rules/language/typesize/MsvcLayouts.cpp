@@ -44,7 +44,7 @@ bool isOrDerivesFrom(const CXXRecordDecl &Class, const CXXRecordDecl &Base) {
 /// they do and belongs to cuda-virtual-across-boundary.
 bool livesOnDevice(const DeviceCode &Code, const CXXRecordDecl &Record,
                    bool Indirect) {
-  return llvm::any_of(Code.calls(), [&](const Call &C) {
+  return llvm::any_of(Code.calls(), [&](const CallEdge &C) {
     const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
     if (!Method)
       return false;
