@@ -6,6 +6,8 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Analysis/Analyses/LiveVariables.h"
+#include "clang/Analysis/CFG.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -50,30 +52,47 @@ bool returnsStatus(const CallExpr &Call) {
          !systemCallee(Call).empty();
 }
 
-/// One function's statements in source order, and what becomes of each value.
-class Body {
+/// One function's control flow, and what becomes of each value.
+class Body : LiveVariables::Observer {
 public:
-  explicit Body(const FunctionDecl &Function) : Parents(Function.getBody()) {
+  explicit Body(const FunctionDecl &Function)
+      : Parents(Function.getBody()), Flow(nullptr, &Function) {
+    Flow.getCFGBuildOptions().setAllAlwaysAdd().AddEHEdges = true;
     forEachStmt(Function.getBody(), Function.getASTContext(), Walk::Run,
-                [&](const Stmt &S) { Order.push_back(&S); });
+                [&](const Stmt &S) { Statements.push_back(&S); });
+    if (auto *Liveness = Flow.getAnalysis<LiveVariables>())
+      Liveness->runOnAllBlocks(*this);
   }
 
-  [[nodiscard]] ArrayRef<const Stmt *> statements() const { return Order; }
+  [[nodiscard]] ArrayRef<const Stmt *> statements() const { return Statements; }
 
-  /// What may run after \p S: the rest, then its loops from their start.
-  [[nodiscard]] std::vector<const Stmt *> after(const Stmt &S) const {
-    const Stmt *Loop = &S;
-    for (const Stmt *Up = &S; Up; Up = Parents.getParent(Up))
-      if (isa<ForStmt, WhileStmt, CXXForRangeStmt>(Up) || repeats(*Up))
-        Loop = Up;
-    const auto Here = llvm::find(Order, &S);
-    std::vector<const Stmt *> Result(std::next(Here), Order.end());
-    Result.insert(Result.end(), std::find(Order.begin(), Here, Loop), Here);
-    return Result;
+  /// Whether some statement that may run after \p S passes \p Test.
+  bool mayReach(const Stmt &S,
+                llvm::function_ref<bool(const Stmt &)> Test) const {
+    const auto Passes = [&](const CFGElement &Element) {
+      const std::optional<CFGStmt> Next = Element.getAs<CFGStmt>();
+      return Next && Test(*Next->getStmt());
+    };
+    const CFGBlock *Home = Blocks.lookup(&S);
+    if (!Home)
+      return false;
+    const auto Here = llvm::find_if(*Home, [&](const CFGElement &Element) {
+      const std::optional<CFGStmt> Next = Element.getAs<CFGStmt>();
+      return Next && Next->getStmt() == &S;
+    });
+    llvm::SetVector<const CFGBlock *> Later(llvm::from_range, Home->succs());
+    // An edge that cannot be taken is null.
+    for (size_t I = 0; I < Later.size(); ++I)
+      if (Later[I])
+        Later.insert_range(Later[I]->succs());
+    return std::any_of(std::next(Here), Home->end(), Passes) ||
+           llvm::any_of(Later, [&](const CFGBlock *Block) {
+             return Block && llvm::any_of(*Block, Passes);
+           });
   }
 
   [[nodiscard]] bool isDiscarded(const Expr &E) const {
-    const Stmt *Parent = userOf(E);
+    const Stmt *Parent = userOf(&E);
     if (const auto *Comma = dyn_cast_or_null<BinaryOperator>(Parent))
       return Comma->isCommaOp() &&
              (Comma->getLHS()->IgnoreParenImpCasts() == &E ||
@@ -86,31 +105,33 @@ public:
 
   /// The local variable that \p E is stored in and never read from.
   [[nodiscard]] const VarDecl *unreadStore(const Expr &E) const {
-    const Stmt *Store = userOf(E);
-    const VarDecl *Var = Store ? storedBy(*Store, E) : nullptr;
-    if (!Var || !Var->hasLocalStorage() || Var->getType()->isReferenceType() ||
-        escapes(*Var))
-      return nullptr;
-    for (const Stmt *Later : after(E)) {
-      const auto *Name = dyn_cast<DeclRefExpr>(Later);
-      if (!Name || Name->getDecl() != Var)
-        continue;
-      const BinaryOperator *Overwrite = assignmentTo(*Name);
-      if (!Overwrite)
-        return nullptr;
-      if (Overwrite != Store && isUnconditional(*Store, *Overwrite) &&
-          !reads(*Overwrite->getRHS(), *Var))
-        break;
-    }
-    return Var;
+    const VarDecl *Var = DeadStores.lookup(&E);
+    return Var && !escapes(*Var) ? Var : nullptr;
+  }
+
+  [[nodiscard]] const Stmt *userOf(const Stmt *S) const {
+    const Stmt *Parent = Parents.getParent(S);
+    while (isa_and_nonnull<ParenExpr, ImplicitCastExpr, FullExpr>(Parent))
+      Parent = Parents.getParent(Parent);
+    return Parent;
   }
 
 private:
-  /// `do ... while (0)` only wraps a macro.
-  static bool repeats(const Stmt &S) {
-    const auto *Do = dyn_cast<DoStmt>(&S);
-    return Do && !isa<IntegerLiteral, CXXBoolLiteralExpr>(
-                     Do->getCond()->IgnoreParenImpCasts());
+  void observeStmt(const Stmt *S, const CFGBlock *Block,
+                   const LiveVariables::LivenessValues &After) override {
+    Blocks[S] = Block;
+    const auto NoteStore = [&](const Decl *To, const Expr *Value) {
+      const auto *Var = dyn_cast_or_null<VarDecl>(To);
+      if (Var && Var->hasLocalStorage() && !After.isLive(Var))
+        DeadStores[Value->IgnoreParenImpCasts()] = Var;
+    };
+    if (const auto *Assign = dyn_cast<BinaryOperator>(S);
+        Assign && Assign->getOpcode() == BO_Assign && isDiscarded(*Assign))
+      NoteStore(namedBy(*Assign->getLHS()), Assign->getRHS());
+    if (const auto *Decls = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Decls->decls())
+        if (const auto *Var = dyn_cast<VarDecl>(D); Var && Var->getInit())
+          NoteStore(Var, Var->getInit());
   }
 
   static const Expr *conditionOf(const Stmt &S) {
@@ -122,75 +143,33 @@ private:
     return Condition ? Condition->IgnoreParenImpCasts() : nullptr;
   }
 
-  static bool reads(const Expr &E, const VarDecl &Var) {
-    bool Found = false;
-    forEachStmt(&E, Var.getASTContext(), Walk::Run, [&](const Stmt &S) {
-      Found |= isa<DeclRefExpr>(S) && namedBy(cast<Expr>(S)) == &Var;
-    });
-    return Found;
-  }
-
-  [[nodiscard]] const Stmt *userOf(const Expr &E) const {
-    const Stmt *Parent = Parents.getParent(&E);
-    while (isa_and_nonnull<ParenExpr, ImplicitCastExpr, FullExpr>(Parent))
-      Parent = Parents.getParent(Parent);
-    return Parent;
-  }
-
-  [[nodiscard]] const VarDecl *storedBy(const Stmt &Store,
-                                        const Expr &E) const {
-    if (const auto *Assign = dyn_cast<BinaryOperator>(&Store))
-      return Assign->getOpcode() == BO_Assign && isDiscarded(*Assign)
-                 ? dyn_cast_or_null<VarDecl>(namedBy(*Assign->getLHS()))
-                 : nullptr;
-    if (const auto *Decls = dyn_cast<DeclStmt>(&Store))
-      for (const Decl *D : Decls->decls())
-        if (const auto *Var = dyn_cast<VarDecl>(D);
-            Var && Var->getInit() &&
-            Var->getInit()->IgnoreParenImpCasts() == &E)
-          return Var;
-    return nullptr;
-  }
-
-  [[nodiscard]] const BinaryOperator *
-  assignmentTo(const DeclRefExpr &Name) const {
-    const auto *Assign = dyn_cast_or_null<BinaryOperator>(userOf(Name));
+  /// Whether \p Name is only loaded from or assigned to.
+  [[nodiscard]] bool isPlainUse(const DeclRefExpr &Name) const {
+    const Stmt *User = Parents.getParentIgnoreParens(&Name);
+    if (const auto *Load = dyn_cast_or_null<CastExpr>(User))
+      return Load->getCastKind() == CK_LValueToRValue;
+    const auto *Assign = dyn_cast_or_null<BinaryOperator>(User);
     return Assign && Assign->getOpcode() == BO_Assign &&
-                   Assign->getLHS()->IgnoreParens() == &Name
-               ? Assign
-               : nullptr;
+           Assign->getLHS()->IgnoreParens() == &Name;
   }
 
   /// Whether \p Var may be read under another name, or belongs to an outer
   /// function.
   [[nodiscard]] bool escapes(const VarDecl &Var) const {
-    return llvm::any_of(Order, [&](const Stmt *S) {
-      const auto *Name = dyn_cast<DeclRefExpr>(S);
-      if (!Name || Name->getDecl() != &Var)
-        return false;
-      const auto *Load =
-          dyn_cast_or_null<CastExpr>(Parents.getParentIgnoreParens(Name));
-      return Name->refersToEnclosingVariableOrCapture() ||
-             !(assignmentTo(*Name) ||
-               (Load && Load->getCastKind() == CK_LValueToRValue));
-    });
-  }
-
-  /// Whether \p Second always follows \p First, in the same block.
-  [[nodiscard]] bool isUnconditional(const Stmt &First,
-                                     const Expr &Second) const {
-    const Stmt *Block = isa<Expr>(First) ? userOf(cast<Expr>(First))
-                                         : Parents.getParent(&First);
-    if (!isa_and_nonnull<CompoundStmt>(Block) || Block != userOf(Second))
-      return false;
-    const auto Start = llvm::find(Order, &First);
-    return std::none_of(
-        Start, std::find(Start, Order.end(), &Second),
-        llvm::IsaPred<GotoStmt, BreakStmt, ContinueStmt, SwitchCase>);
+    return Var.getType()->isReferenceType() ||
+           llvm::any_of(Statements, [&](const Stmt *S) {
+             const auto *Name = dyn_cast<DeclRefExpr>(S);
+             return Name && Name->getDecl() == &Var &&
+                    (Name->refersToEnclosingVariableOrCapture() ||
+                     !isPlainUse(*Name));
+           });
   }
 
   ParentMap Parents;
-  std::vector<const Stmt *> Order;
+  std::vector<const Stmt *> Statements;
+  AnalysisDeclContext Flow;
+  llvm::DenseMap<const Stmt *, const CFGBlock *> Blocks;
+  llvm::DenseMap<const Expr *, const VarDecl *> DeadStores; ///< By value.
 };
 
 class StatusChecker {
@@ -198,8 +177,10 @@ public:
   StatusChecker(const View &V, Reporter &Report) : V(V), Report(Report) {
     for (const FunctionDecl *Function : V.Functions)
       if (Function->getBody() && !runsOnlyOnDevice(*Function) &&
-          !V.Broken.contains(Function))
+          !V.Broken.contains(Function)) {
         Bodies.try_emplace(Function, std::make_unique<Body>(*Function));
+        Graph.add(*Function);
+      }
   }
 
   void run() {
@@ -271,8 +252,8 @@ private:
                  FunctionSet &Seen) const {
     const Body &Code = *Bodies.find(&Function)->second;
     FunctionSet Entered;
-    if (llvm::any_of(Code.after(S), [&](const Stmt *Later) {
-          return isCheck(Code, *Later, Entered);
+    if (Code.mayReach(S, [&](const Stmt &Later) {
+          return isCheck(Code, Later, Entered);
         }))
       return Fate::Checked;
     if (Function.isMain())
@@ -283,18 +264,20 @@ private:
 
   Fate fateInCallers(const FunctionDecl &Function, FunctionSet &Seen) const {
     std::optional<Fate> Worst;
-    for (const auto &[Caller, Code] : Bodies)
-      for (const Stmt *S : Code->statements())
-        if (const auto *Call = dyn_cast<CallExpr>(S);
-            Call && declaresSameEntity(Call->getDirectCallee(), &Function))
-          Worst = std::max(Worst.value_or(Fate::Checked),
-                           fateAfter(*Caller, *S, Seen));
+    for (const CallEdge &Edge : Graph.callsTo(Function)) {
+      const Body &Code = *Bodies.find(Edge.Caller)->second;
+      const auto *Call = dyn_cast_or_null<CallExpr>(Code.userOf(Edge.Site));
+      if (Call && Call->getDirectCallee() == Edge.Callee)
+        Worst = std::max(Worst.value_or(Fate::Checked),
+                         fateAfter(*Edge.Caller, *Call, Seen));
+    }
     return Worst.value_or(Fate::Unknown);
   }
 
   const View &V;
   Reporter &Report;
   llvm::MapVector<const FunctionDecl *, std::unique_ptr<Body>> Bodies;
+  CallGraph Graph{Walk::Run};
 };
 
 class UncheckedError : public Rule {
