@@ -63,6 +63,19 @@ TEST(Output, OneCauseIsSaidOnce) {
                   "/g: error: unchecked\n");
 }
 
+TEST(Output, ALongListOfPlacesStillNamesEachFile) {
+  Cause Shared = {{{"/a", 1, 1}, "unknown 'T'"}};
+  for (const char *File : {"/a", "/b"})
+    for (unsigned Line = 2; Line < 9; ++Line)
+      Shared.Others.push_back({File, Line, 1});
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  printCause(Out, Shared);
+  EXPECT_TRUE(Text.ends_with("14 more places: /a:2:1, /a:3:1, /a:4:1, /a:5:1, "
+                             "/a:6:1, /b:2:1, ...\n"))
+      << Text;
+}
+
 TEST(Output, TheKernelTableSaysWhatIsUndecidedAndWhy) {
   const KernelRow Launched = {.Launch = {"/p/a.cu", 30},
                               .Name = "reduce",

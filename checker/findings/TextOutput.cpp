@@ -133,10 +133,13 @@ void printCause(raw_ostream &Out, const Cause &Shared) {
   const ArrayRef<Location> Others = Shared.Others;
   if (Others.empty())
     return;
-  // Every file that was not checked is named.
+  // However many places are left out, every file is named.
+  std::vector<Location> Named;
+  for (const Location &At : Others)
+    if (Named.size() < MostLines || At.File != Named.back().File)
+      Named.push_back(At);
   const bool AreFiles =
       Shared.First.At.Line == 0 || !Shared.First.Remedy.empty();
-  const auto Named = AreFiles ? Others : Others.take_front(MostLines);
   printHeading(
       Out, Shared.First.At, NoteLabel,
       "the same for " +
