@@ -145,7 +145,13 @@ template <class T> void inTemplate(T) {
 }
 void instantiates() { inTemplate(1); }
 enum { First = MISSING, Second };
-struct Shape { static constexpr int Threads = MISSING; };
+struct Shape {
+  static constexpr int Threads = MISSING;
+  constexpr int threads() const { return Threads; }
+  constexpr int twice() const { return 2 * threads(); }
+};
+constexpr int Length = MISSING;
+struct Line { constexpr int length() const { return Length; } };
 constexpr int twice() { return 2 * Shape::Threads; }
 constexpr int Derived = twice();
 struct Tile { float cells[Second]; };
@@ -156,10 +162,22 @@ void byMember(Shape shape) { plain<<<1, shape.Threads>>>(); }
 void byChain() { plain<<<1, Derived>>>(); }
 __global__ void byField() { __shared__ Tile t; t.cells[threadIdx.x] = 1; }
 __global__ void byAlias() { __shared__ Row r; r[threadIdx.x] = 1; }
-void launches() { byField<<<1, 32>>>(); byAlias<<<1, 32>>>(); })");
+void byMethod() { constexpr int n = Shape().twice(); plain<<<1, n>>>(); }
+__global__ void byBound() {
+  __shared__ float s[Shape().threads() + 1];
+  s[threadIdx.x] = 1;
+}
+__global__ void byGlobal() { __shared__ float s[Length], t[Line().length()]; }
+int count = MISSING;
+void byVariable() { plain<<<1, count>>>(); }
+void launches() {
+  byField<<<1, 32>>>(); byAlias<<<1, 32>>>();
+  byBound<<<1, 32>>>(); byGlobal<<<1, 32>>>();
+})");
   const Outcome Ran = tidy({"a.cu"});
-  for (const std::string Name : {"inTemplate", "sized", "byEnumerator",
-                                 "byMember", "byChain", "byField", "byAlias"})
+  for (const std::string Name :
+       {"inTemplate", "sized", "byEnumerator", "byMember", "byChain", "byField",
+        "byAlias", "byMethod", "byBound", "byGlobal", "byVariable"})
     expectRefused(Ran, "'" + Name + "' was not checked");
   EXPECT_EQ(Ran.places(), Strings{"a.cu:1"}) << Ran;
 }

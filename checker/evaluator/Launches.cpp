@@ -1,6 +1,7 @@
 // Launches: the host's side of them, and the start of the kernel's run.
 #include "evaluator/Evaluator.h"
 #include "frontend/CudaDecls.h"
+#include "frontend/dialect/BlockSize.h"
 #include "logic/Rewrite.h"
 #include "summaries/Export.h"
 
@@ -149,9 +150,14 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
   Event.Visible = Request.Visible;
   Event.Stream = Request.Stream;
   Event.SharedBytes = chosen(Request.SharedBytes, Guard);
+  const auto Fixed = Target ? blockSizeOf(*Target) : std::nullopt;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Event.Grid[Axis] = chosen(Request.Grid[Axis], Guard);
     Event.Block[Axis] = chosen(Request.Block[Axis], Guard);
+    if (Fixed) {
+      Event.Block[Axis] = Pool.constant(Fixed->Threads[Axis]);
+      Event.Grid[Axis] = Event.Grid[Axis] * Pool.constant(Fixed->Blocks[Axis]);
+    }
   }
   for (const Term Argument : Request.Arguments)
     Event.Arguments.push_back(chosen(Argument, Guard));

@@ -2,6 +2,7 @@
 
 #include "frontend/CudaDecls.h"
 #include "frontend/StandIns.h"
+#include "frontend/dialect/ArrayBounds.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -43,6 +44,7 @@ public:
   bool VisitVarDecl(VarDecl *Var) override {
     if (Var->isTemplated() || isa<ParmVarDecl>(Var) || !Seen.insert(Var).second)
       return true;
+    foldArrayBounds(*Var);
     const bool InMemorySpace = storageOf(*Var) != Storage::Plain;
     if (Var->isFileVarDecl() || Var->isStaticLocal() ||
         (InMemorySpace && Var->hasLocalStorage()))
@@ -79,14 +81,13 @@ public:
   }
 
   bool VisitMemberExpr(MemberExpr *Use) override {
-    if (!isa<FunctionDecl>(Use->getMemberDecl()) &&
-        MadeUp.reach(*Use->getMemberDecl()))
+    if (MadeUp.reachUseOf(*Use->getMemberDecl()))
       markMistyped();
     return true;
   }
 
   bool VisitDeclRefExpr(DeclRefExpr *Use) override {
-    if (MadeUp.reach(*Use))
+    if (MadeUp.reachUseOf(*Use->getDecl()))
       markMistyped();
     if (const auto *Function = dyn_cast<FunctionDecl>(Use->getDecl());
         Function && MadeUp.reachArguments(*Use)) {
@@ -129,7 +130,7 @@ private:
     Enclosing.push_back(&Function);
     if (!Function.isTemplated() && !Function.isImplicit())
       Result.Functions.push_back(&Function);
-    if (isDamaged(Function))
+    if (Log.damages(Function))
       markBroken();
     if (Log.Uncertain.touches(Function))
       markMistyped();
@@ -140,13 +141,6 @@ private:
 
   static bool lostItsBody(const FunctionDecl &Function) {
     return Function.isInvalidDecl() && Function.isTemplateInstantiation();
-  }
-
-  [[nodiscard]] bool isDamaged(const FunctionDecl &Function) const {
-    if (Function.isInvalidDecl() || Log.Damaged.contains(&Function) ||
-        Log.Damaged.contains(Function.getTemplateInstantiationPattern()))
-      return true;
-    return !Function.isTemplateInstantiation() && Log.hasErrorIn(Function);
   }
 
   void markMistyped() {

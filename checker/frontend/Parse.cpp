@@ -88,12 +88,13 @@ Expected<Unit> parseUnit(const CompileCommand &Command,
     for (const std::string &Path : C->Line.OptionsFiles)
       Options.Reads->add(Path);
 
+  Repairs Known;
   bool NeedsHostPass = !C->Line.IsCuda;
   ArrayRef<DeviceTarget> Left =
       C->Line.IsCuda ? ArrayRef(C->Targets) : ArrayRef<DeviceTarget>();
   while (!Left.empty()) {
     const DeviceTarget &Lowest = Left.consume_front();
-    Expected<Pass> Device = runPass(*C, &Lowest, Options);
+    Expected<Pass> Device = runPass(*C, &Lowest, Options, Known);
     if (!Device)
       return Device.takeError();
     std::set<TargetArch> Gpus(Lowest.Gpus.begin(), Lowest.Gpus.end());
@@ -108,7 +109,7 @@ Expected<Unit> parseUnit(const CompileCommand &Command,
   }
 
   if (NeedsHostPass) {
-    Expected<Pass> Host = runPass(*C, nullptr, Options);
+    Expected<Pass> Host = runPass(*C, nullptr, Options, Known);
     if (!Host)
       return Host.takeError();
     Result.SeparateHost = std::make_unique<View>(std::move(Host->Result));

@@ -1,5 +1,7 @@
 #include "frontend/ParseBudget.h"
 
+#include "frontend/dialect/ParserInput.h"
+
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TemplateInstCallback.h"
@@ -11,8 +13,17 @@ namespace {
 
 constexpr uint64_t MostTokens = 50'000'000;
 constexpr size_t MostAstBytes = size_t(4) << 30U;
+/// Clang's time grows with the square of an expression's depth.
+constexpr unsigned LongestChain = 10'000;
 /// Adding up the AST's memory takes a walk over its slabs.
 constexpr unsigned InstantiationsPerLook = 1U << 14U;
+
+/// Calls and subscripts count: they too add a level to the tree.
+bool isOperator(const Token &Tok) {
+  return tok::getPunctuatorSpelling(Tok.getKind()) && nestingOf(Tok) >= 0 &&
+         !Tok.isOneOf(tok::l_brace, tok::semi, tok::comma, tok::colon,
+                      tok::coloncolon);
+}
 
 class Expansions : public PPCallbacks {
 public:
@@ -21,7 +32,7 @@ public:
   void MacroExpands(const Token & /*Name*/, const MacroDefinition & /*Macro*/,
                     SourceRange /*Range*/,
                     const MacroArgs * /*Arguments*/) override {
-    Budget.spend();
+    Budget.countToken();
   }
 
 private:
@@ -51,10 +62,30 @@ void ParseBudget::watch(Sema &Semantics) {
   Semantics.TemplateInstCallbacks.push_back(std::make_unique<Instantiations>());
 }
 
-void ParseBudget::spend() {
+void ParseBudget::countToken() {
   if (++Spent > MostTokens)
     llvm::reportFatalUsageError(
         "its macros and includes expand to more than 50 million tokens");
+}
+
+void ParseBudget::countParsed(const Token &Tok) {
+  if (Tok.getLocation().isFileID())
+    SpentOutsideMacros = Spent;
+  Chain &Current = Open.back();
+  const bool FollowsStatement =
+      Previous == tok::semi || (Previous == tok::r_brace && !isOperator(Tok));
+  Previous = Tok.getKind();
+  if (Tok.is(tok::kw_else))
+    Current.Length = ++Current.Branches;
+  else if (FollowsStatement || Tok.is(tok::comma))
+    Current = {};
+  if (isOperator(Tok) && ++Current.Length > LongestChain)
+    llvm::reportFatalUsageError(
+        "a statement has more than 10,000 operators or branches in a row");
+  if (nestingOf(Tok) > 0)
+    Open.emplace_back();
+  else if (nestingOf(Tok) < 0 && Open.size() > 1)
+    Open.pop_back();
 }
 
 } // namespace cudatidy

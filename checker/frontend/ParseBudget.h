@@ -1,10 +1,12 @@
 // Ends a parse that would otherwise run for hours, or take all memory.
 #pragma once
 
-#include <cstdint>
+#include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace clang {
 class Sema;
+class Token;
 } // namespace clang
 
 namespace cudatidy {
@@ -16,10 +18,22 @@ public:
   /// \p Semantics must not outlive this object.
   void watch(clang::Sema &Semantics);
   /// Counts a token or a macro's expansion.
-  void spend();
+  void countToken();
+  /// Counts a token that the parser receives.
+  void countParsed(const clang::Token &Tok);
 
 private:
+  /// The statement so far, inside one pair of brackets.
+  struct Chain {
+    unsigned Branches = 0; ///< Its `else`s.
+    unsigned Length = 0;   ///< Those, and the operators since the last.
+  };
+
   uint64_t Spent = 0;
+  /// What had been spent when the parser last received a token of a file's own.
+  uint64_t SpentOutsideMacros = 0;
+  llvm::SmallVector<Chain> Open = {Chain()};
+  clang::tok::TokenKind Previous = clang::tok::semi;
 };
 
 } // namespace cudatidy

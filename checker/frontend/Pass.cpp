@@ -2,6 +2,7 @@
 
 #include "frontend/Collector.h"
 #include "frontend/dialect/Prelude.h"
+#include "frontend/dialect/RepairFinder.h"
 #include "frontend/preamble/Hoisting.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -13,6 +14,10 @@ using namespace clang;
 
 namespace cudatidy {
 namespace {
+
+/// A repair may uncover code that needs another.
+constexpr unsigned MostParses = 8;
+constexpr llvm::StringLiteral RepairsPath = "/cuda-tidy-builtin/repairs.h";
 
 /// Notes the declarations as Clang finishes them, instantiations included.
 class RootConsumer : public ASTConsumer {
@@ -57,13 +62,16 @@ struct Parsed {
   std::vector<Decl *> Roots;
   /// How many of the preamble's headers were right to be read early.
   size_t SafeHeaders = 0;
+  /// What its errors call for.
+  Repairs Wanted;
 };
 
 class Runner {
 public:
   Runner(const CommandLine &Line, const PassSetup &Setup,
-         const ParseOptions &Options)
-      : Line(Line), Setup(Setup), Options(Options), Cache(Options.CacheDir) {}
+         const ParseOptions &Options, Repairs &Known)
+      : Line(Line), Setup(Setup), Options(Options), Known(Known),
+        Cache(Options.CacheDir) {}
 
   /// Parses from as much of a preamble as leaves the result unchanged.
   llvm::Expected<Parsed> run() {
@@ -129,7 +137,19 @@ private:
       Cache.store(LimitKey, {std::to_string(Limit)});
   }
 
+  /// Parses again for as long as the errors call for new repairs.
   llvm::Expected<Parsed> parse(const Preamble *From) const {
+    for (unsigned Count = 1;; ++Count) {
+      llvm::Expected<Parsed> Done = parseOnce(From);
+      if (!Done || Count == MostParses || Done->S->Log.Errors.empty())
+        return Done;
+      const bool IsMisread = From && Done->SafeHeaders < From->Headers.size();
+      if (IsMisread || !Known.merge(Done->Wanted))
+        return Done;
+    }
+  }
+
+  llvm::Expected<Parsed> parseOnce(const Preamble *From) const {
     const auto S = std::make_shared<Session>(Setup, Options.Reads != nullptr);
     std::vector<std::string> &Includes =
         S->Clang.getPreprocessorOpts().Includes;
@@ -137,12 +157,21 @@ private:
       From->attachTo(*S);
     else if (Line.IsCuda)
       Includes.push_back(PreludePath.str());
+    if (const auto Header = std::make_shared<std::string>(Known.header());
+        !Header->empty()) {
+      S->addFile(RepairsPath, *Header, Header);
+      Includes.push_back(RepairsPath.str());
+    }
     llvm::append_range(Includes, Line.ForcedIncludes);
 
     auto Action = std::make_unique<ParseAction>();
     const std::vector<Decl *> &Roots = Action->Roots;
     if (llvm::Error E = S->begin(Line.File, std::move(Action)))
       return E;
+    S->repair(Known);
+    const auto Finder = std::make_shared<RepairFinder>();
+    if (!Line.IsC)
+      S->Log.OnDiagnostic = std::bind_front(&RepairFinder::read, Finder);
     const auto Check = std::make_shared<HoistCheck>();
     S->Owners.push_back(Check);
     if (From && From->Base)
@@ -150,18 +179,21 @@ private:
     if (llvm::Error E = S->execute())
       return E;
     Check->finish(Roots, S->Clang.getSourceManager());
+    if (Line.IsCuda)
+      S->Log.forgetUnusedTemplates(Roots);
 
     if (Options.Reads) {
       Options.Reads->merge(S->Reads);
       for (const Preamble *Layer = From; Layer; Layer = Layer->Base.get())
         Options.Reads->merge(Layer->Reads);
     }
-    return Parsed{S, Roots, Check->Safe};
+    return Parsed{S, Roots, Check->Safe, Finder->Found};
   }
 
   const CommandLine &Line;
   const PassSetup &Setup;
   const ParseOptions &Options;
+  Repairs &Known;
   CacheFolder Cache;
   /// How many of the file's system headers to precompile.
   size_t Limit = 0;
@@ -172,11 +204,11 @@ private:
 } // namespace
 
 llvm::Expected<Pass> runPass(const Compilation &C, const TargetArch *Device,
-                             const ParseOptions &Options) {
+                             const ParseOptions &Options, Repairs &Known) {
   llvm::Expected<PassSetup> Setup = PassSetup::create(C, Device);
   if (!Setup)
     return Setup.takeError();
-  llvm::Expected<Parsed> File = Runner(C.Line, *Setup, Options).run();
+  llvm::Expected<Parsed> File = Runner(C.Line, *Setup, Options, Known).run();
   if (!File)
     return File.takeError();
   Session &S = *File->S;

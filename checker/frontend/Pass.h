@@ -4,6 +4,7 @@
 #include "frontend/ArchTracker.h"
 #include "frontend/Parse.h"
 #include "frontend/command/ClangFlags.h"
+#include "frontend/dialect/Repairs.h"
 
 namespace cudatidy {
 
@@ -15,8 +16,9 @@ struct Pass {
   bool HostDiffers = false;
 };
 
-/// Runs the pass for \p Device, or the host pass if that is null.
+/// Runs the pass for \p Device, or the host pass if that is null. It makes the
+/// \p Known repairs, and adds those that it finds to be needed.
 llvm::Expected<Pass> runPass(const Compilation &C, const TargetArch *Device,
-                             const ParseOptions &Options);
+                             const ParseOptions &Options, Repairs &Known);
 
 } // namespace cudatidy

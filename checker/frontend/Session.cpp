@@ -1,6 +1,7 @@
 #include "frontend/Session.h"
 
 #include "frontend/SourceFiles.h"
+#include "frontend/dialect/HostCompiler.h"
 #include "frontend/dialect/Prelude.h"
 #include "frontend/dialect/Specifiers.h"
 
@@ -46,13 +47,18 @@ llvm::Expected<PassSetup> PassSetup::create(const Compilation &C,
   Invocation->getFrontendOpts().SkipFunctionBodies = Setup.IsCuda && !Device;
   // GCC honours `#pragma once` in the main file too.
   Invocation->getLangOpts().IsHeaderFile = true;
+  // nvcc knows `typeof` under any standard.
+  Invocation->getLangOpts().GNUKeywords |= Setup.IsCuda;
+  Setup.Gcc = adoptGcc(C.Line, Invocation->getHeaderSearchOpts());
+  if (Setup.Gcc)
+    Setup.Words.push_back("GCC " + Setup.Gcc->getAsString());
   Setup.Invocation = Invocation;
   return Setup;
 }
 
 Session::Session(const PassSetup &Setup, bool Record)
     : Clang(std::make_shared<CompilerInvocation>(*Setup.Invocation)),
-      IsCuda(Setup.IsCuda),
+      IsCuda(Setup.IsCuda), Gcc(Setup.Gcc),
       Memory(llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>()) {
   registerSpecifiers();
   for (const BuiltinHeader &Header : builtinHeaders())
@@ -91,19 +97,55 @@ llvm::Error Session::begin(StringRef File,
   Preprocessor &PP = Clang.getPreprocessor();
   if (IsCuda) {
     Rewriter.emplace(PP);
+    Grammar.emplace(PP);
     PP.addPPCallbacks(trackArchUses(PP, Uses));
   }
   PP.addPPCallbacks(Log.Uncertain.track(PP));
+  // A preamble holds system headers only.
+  if (Gcc && !Clang.getLangOpts().CompilingPCH)
+    PP.addPPCallbacks(showGccMacros(PP, *Gcc));
   PP.setPreprocessToken(true);
-  PP.setTokenWatcher([this](const Token &Tok) {
-    Budget.spend();
-    // The watcher is handed the very token that its caller is about to return.
-    if (Rewriter)
-      Rewriter->rewrite(const_cast<Token &>(Tok));
-    if (OnToken)
-      OnToken(Tok);
-  });
+  // The watcher is handed the very token that its caller is about to return.
+  PP.setTokenWatcher(
+      [this](const Token &Tok) { watch(const_cast<Token &>(Tok)); });
   return llvm::Error::success();
+}
+
+void Session::repair(const Repairs &Known) {
+  Known.relax(Clang.getLangOpts(), Clang.getDiagnostics());
+  if (!Known.OfTokens.empty())
+    Editor.emplace(Clang.getPreprocessor(), Known.OfTokens);
+}
+
+void Session::watch(Token &Tok) {
+  Budget.countToken();
+  if (Rewriter)
+    Rewriter->rewrite(Tok);
+  if (OnToken)
+    OnToken(Tok);
+  // The tokens of directives and of macros' arguments are not counted.
+  const unsigned Count = Clang.getPreprocessor().getTokenCount();
+  if (std::exchange(Received, Count) == Count)
+    return;
+  Budget.countParsed(Tok);
+  filter(Tok);
+}
+
+void Session::filter(Token &Tok) {
+  Preprocessor &PP = Clang.getPreprocessor();
+  const std::optional<StringRef> Prefix =
+      Grammar ? Grammar->pass(Tok) : StringRef();
+  if (!Prefix) {
+    replaceToken(PP, Tok, {});
+    return;
+  }
+  const std::optional<Tokens> Edited =
+      Editor ? Editor->pass(Tok) : std::nullopt;
+  if (Prefix->empty() && !Edited)
+    return;
+  Tokens With = makeTokens(PP, *Prefix, Tok.getLocation());
+  With.append(Edited.value_or(Tokens{Tok}));
+  replaceToken(PP, Tok, With);
 }
 
 llvm::Error Session::execute() {

@@ -7,6 +7,8 @@
 #include "frontend/ParseBudget.h"
 #include "frontend/command/ClangFlags.h"
 #include "frontend/dialect/Dialect.h"
+#include "frontend/dialect/Grammar.h"
+#include "frontend/dialect/TokenEditor.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -25,6 +27,8 @@ struct PassSetup {
   /// The same as text, with the include path that Clang worked out.
   std::vector<std::string> Words;
   bool IsCuda = false;
+  /// Set if the host compiler is GCC.
+  std::optional<llvm::VersionTuple> Gcc;
 };
 
 /// Owns everything that an AST or a preprocessor refers to.
@@ -42,6 +46,8 @@ public:
   /// Opens \p File for \p What. The preprocessor exists from here on.
   llvm::Error begin(llvm::StringRef File,
                     std::unique_ptr<clang::FrontendAction> What);
+  /// Has the parse, which has begun, make \p Known repairs.
+  void repair(const Repairs &Known);
   /// Reads the file to its end.
   llvm::Error execute();
 
@@ -56,10 +62,18 @@ public:
   clang::CompilerInstance Clang;
 
 private:
+  void watch(clang::Token &Tok);
+  void filter(clang::Token &Tok);
+
   bool IsCuda;
+  std::optional<llvm::VersionTuple> Gcc;
   llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> Memory;
   std::unique_ptr<clang::FrontendAction> Action;
   std::optional<TokenRewriter> Rewriter;
+  std::optional<GrammarFilter> Grammar;
+  std::optional<TokenEditor> Editor;
+  /// How many tokens the parser has received.
+  unsigned Received = 0;
 };
 
 } // namespace cudatidy

@@ -2,7 +2,9 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -15,7 +17,13 @@ public:
   explicit References(StandIns &Values) : Values(Values) {}
 
   bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
-    return !Values.reach(*Use);
+    return !Values.reachUseOf(*Use->getDecl());
+  }
+  bool VisitMemberExpr(const MemberExpr *Use) override {
+    return !Values.reachUseOf(*Use->getMemberDecl());
+  }
+  bool VisitCXXConstructExpr(const CXXConstructExpr *Use) override {
+    return !Values.reachUseOf(*Use->getConstructor());
   }
   bool VisitTypedefTypeLoc(TypedefTypeLoc Written) override {
     return !Values.reach(*Written.getDecl());
@@ -28,14 +36,28 @@ private:
   StandIns &Values;
 };
 
+bool lostItsValue(const VarDecl &Var) {
+  if (const Expr *Value = Var.getInit())
+    return Var.isConstexpr() && isa<ImplicitValueInitExpr>(Value);
+  // Outside functions, Clang leaves no trace of an initialiser with an error.
+  if (!Var.isFileVarDecl() || Var.getTemplateInstantiationPattern())
+    return false;
+  const ASTContext &Context = Var.getASTContext();
+  const std::optional<Token> Next = Lexer::findNextToken(
+      Context.getSourceManager().getSpellingLoc(Var.getEndLoc()),
+      Context.getSourceManager(), Context.getLangOpts());
+  return Var.isConstexpr() || (Next && Next->isOneOf(tok::equal, tok::l_brace));
+}
+
 } // namespace
 
 bool StandIns::isStandIn(const Decl &D) const {
   if (Log.Uncertain.touches(D))
     return true;
   if (const auto *Var = dyn_cast<VarDecl>(&D))
-    return Var->isConstexpr() &&
-           isa_and_present<ImplicitValueInitExpr>(Var->getInit());
+    return lostItsValue(*Var);
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+    return Function->isConstexpr() && Log.damages(*Function);
   if (!isa<EnumConstantDecl>(D))
     return false;
   const auto *Enum = cast<EnumDecl>(D.getDeclContext());
@@ -61,10 +83,13 @@ bool StandIns::reachLayout(const RecordDecl &Record) {
                        [&](const FieldDecl *Field) { return reach(*Field); }));
 }
 
-bool StandIns::reach(const DeclRefExpr &Use) {
+bool StandIns::reachUseOf(const ValueDecl &Named) {
   // Other functions are not folded: a call of a broken one is to unknown code.
-  const auto *Function = dyn_cast<FunctionDecl>(Use.getDecl());
-  return (!Function || Function->isConstexpr()) && reach(*Use.getDecl());
+  const auto *Function = dyn_cast<FunctionDecl>(&Named);
+  if (!Function)
+    return reach(Named);
+  const FunctionDecl *Definition = Function->getDefinition();
+  return Function->isConstexpr() && reach(Definition ? *Definition : Named);
 }
 
 bool StandIns::reachArguments(const DeclRefExpr &Use) {

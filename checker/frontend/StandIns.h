@@ -14,8 +14,9 @@ public:
 
   /// Whether such a value is part of \p D, or of what it refers to.
   bool reach(const clang::Decl &D);
-  bool reach(const clang::DeclRefExpr &Use);
   bool reachLayout(const clang::RecordDecl &Record);
+  /// The same for a use of \p Named, which folds only a constexpr function.
+  bool reachUseOf(const clang::ValueDecl &Named);
   /// Whether \p Use gives such a value to a template.
   bool reachArguments(const clang::DeclRefExpr &Use);
 

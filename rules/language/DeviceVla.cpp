@@ -61,6 +61,10 @@ Wording wordingFor(const VarDecl &Var) {
 
 void checkVariable(const Unit &U, const View &V, const VarDecl &Var,
                    const FunctionDecl *Owner, Reporter &Report) {
+  // Its bound may be a constant that did not parse.
+  if (V.Mistyped.contains(
+          dyn_cast_if_present<FunctionDecl>(Var.getParentFunctionOrMethod())))
+    return;
   const std::optional<RunTimeBound> Found = runTimeBoundOf(V, Var);
   // A deduced type only repeats the bound of another variable.
   if (!Found || Var.getType()->getContainedAutoType() ||

@@ -1,6 +1,8 @@
 #include "frontend/dialect/Dialect.h"
 
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -19,16 +21,30 @@ constexpr auto Accepted = std::to_array<diag::kind>({
     diag::err_asm_invalid_operand_number,
     // The toolkit redeclares <cmath>'s functions without `constexpr`.
     diag::err_constexpr_redecl_mismatch,
+    // Pragmas that only steer code generation.
+    diag::err_embedded_directive,
+    diag::err_pragma_loop_invalid_option,
+    diag::err_pragma_loop_missing_argument,
+    // What a template may leave unsaid.
+    diag::err_missing_dependent_template_keyword,
+    diag::err_found_in_dependent_base,
+    // What a declaration may say twice, late or to no effect.
+    diag::err_asm_duplicate_qual,
+    diag::err_global_asm_qualifier_ignored,
+    diag::err_template_param_shadow,
+    diag::err_param_default_argument_template_redecl,
+    diag::err_explicit_instantiation_inline,
+    diag::err_explicit_instantiation_storage_class,
+    diag::err_typecheck_invalid_restrict_not_pointer,
+    diag::err_alignas_underaligned,
+    // In device code, a case may be in the scope of an initialised variable.
+    diag::err_switch_into_protected_scope,
 });
 
 /// `__attribute__((name))`, token for token, as `[[, name]]`.
 constexpr std::array StandardAttribute = {tok::l_square, tok::l_square,
                                           tok::comma,    tok::identifier,
                                           tok::r_square, tok::r_square};
-
-bool isIdentifier(const Token &Tok, StringRef Name) {
-  return Tok.is(tok::identifier) && Tok.getIdentifierInfo()->getName() == Name;
-}
 
 } // namespace
 
@@ -54,10 +70,6 @@ void TokenRewriter::rewrite(Token &Tok) {
   else if (Respelled > 0 ||
            (Previous.is(tok::r_square) && startsExecutionSpecifier(Tok)))
     respellLambdaSpecifier(Tok);
-  // nvcc takes this pragma anywhere and with any argument. It has no bearing on
-  // meaning, so it becomes one that Clang ignores.
-  else if (isIdentifier(Tok, "unroll") && isIdentifier(Previous, "pragma"))
-    Tok.setIdentifierInfo(PP.getIdentifierInfo("nv_unroll"));
   Previous = Tok;
 }
 

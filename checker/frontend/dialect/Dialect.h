@@ -14,8 +14,8 @@ namespace cudatidy {
 /// Clang keeps the code in the AST.
 void allowNvccDialect(clang::DiagnosticsEngine &Diags);
 
-/// Rewrites tokens between the lexer and the parser, never the source text, so
-/// that locations and quoted lines stay the user's.
+/// Rewrites tokens as the lexer makes them, where nvcc would split or spell
+/// them otherwise.
 class TokenRewriter {
 public:
   explicit TokenRewriter(clang::Preprocessor &PP);

@@ -35,6 +35,11 @@ constexpr llvm::StringLiteral Prelude = R"cuda(
 #define __launch_bounds__(...) \
   __attribute__((cuda_tidy_launch_bounds(0, __VA_ARGS__)))
 
+// BlockSize.cpp reads this.
+#undef __block_size__
+#define __block_size__(block, ...) __attribute__((annotate( \
+    "cuda_tidy_block_size", ::dim3 block __VA_OPT__(, ::dim3 __VA_ARGS__))))
+
 // The other specifiers only steer code generation.
 #undef __location__
 #define __location__(name)
@@ -125,6 +130,17 @@ double omp_get_wtime(void), omp_get_wtick(void);
 constexpr auto Headers = std::to_array<BuiltinHeader>({
     {PreludePath, Prelude},
     {"/cuda-tidy-builtin/include/omp.h", OpenMp},
+    // Headers that CUDA 13 removed. RemovedNames.cpp has what they declared.
+    {"/cuda-tidy-builtin/include/cuda_surface_types.h", ""},
+    {"/cuda-tidy-builtin/include/cuda_texture_types.h", ""},
+    {"/cuda-tidy-builtin/include/surface_functions.h", ""},
+    {"/cuda-tidy-builtin/include/texture_fetch_functions.h", ""},
+    {"/cuda-tidy-builtin/include/nvToolsExt.h",
+     "#include <nvtx3/nvToolsExt.h>"},
+    {"/cuda-tidy-builtin/include/nvToolsExtCuda.h",
+     "#include <nvtx3/nvToolsExtCuda.h>"},
+    {"/cuda-tidy-builtin/include/nvToolsExtCudaRt.h",
+     "#include <nvtx3/nvToolsExtCudaRt.h>"},
 });
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "frontend/dialect/Specifiers.h"
 
+#include "frontend/dialect/ArrayBounds.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Sema/ParsedAttr.h"
@@ -31,6 +33,7 @@ template <typename Kind> void markSpace(Sema &S, Decl &D, const ParsedAttr &A) {
   if (!Var || isa<ParmVarDecl>(Var))
     return;
   mark<Kind>(S, D, A);
+  foldArrayBounds(*Var);
   if (Var->hasLocalStorage() && !Var->getType()->isVariableArrayType())
     Var->setStorageClass(SC_Static);
 }

@@ -17,7 +17,7 @@ namespace {
 
 /// Raise this when an entry's layout changes, or what the dialect makes of a
 /// system header.
-constexpr llvm::StringLiteral Format = "preamble 2";
+constexpr llvm::StringLiteral Format = "preamble 3";
 enum Part : uint8_t { ReadsPart, ParsedPart, MacrosPart, UsesPart, AstPart };
 
 constexpr llvm::StringLiteral BaseSource = "/cuda-tidy-builtin/base.h";
