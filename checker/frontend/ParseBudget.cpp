@@ -12,6 +12,7 @@ namespace cudatidy {
 namespace {
 
 constexpr uint64_t MostTokens = 50'000'000;
+constexpr uint64_t MostTokensOfMacro = 5'000'000;
 constexpr size_t MostAstBytes = size_t(4) << 30U;
 /// Clang's time grows with the square of an expression's depth.
 constexpr unsigned LongestChain = 10'000;
@@ -32,7 +33,7 @@ public:
   void MacroExpands(const Token & /*Name*/, const MacroDefinition & /*Macro*/,
                     SourceRange /*Range*/,
                     const MacroArgs * /*Arguments*/) override {
-    Budget.countToken();
+    Budget.spend();
   }
 
 private:
@@ -62,15 +63,22 @@ void ParseBudget::watch(Sema &Semantics) {
   Semantics.TemplateInstCallbacks.push_back(std::make_unique<Instantiations>());
 }
 
-void ParseBudget::countToken() {
+void ParseBudget::countToken(const Token &Tok) {
+  if (Tok.getLocation().isFileID())
+    SpentOutsideMacros = Spent;
+  spend();
+}
+
+void ParseBudget::spend() {
   if (++Spent > MostTokens)
     llvm::reportFatalUsageError(
         "its macros and includes expand to more than 50 million tokens");
+  if (Spent - SpentOutsideMacros > MostTokensOfMacro)
+    llvm::reportFatalUsageError(
+        "one use of a macro expands to more than 5 million tokens");
 }
 
 void ParseBudget::countParsed(const Token &Tok) {
-  if (Tok.getLocation().isFileID())
-    SpentOutsideMacros = Spent;
   Chain &Current = Open.back();
   const bool FollowsStatement =
       Previous == tok::semi || (Previous == tok::r_brace && !isOperator(Tok));

@@ -17,8 +17,10 @@ class ParseBudget {
 public:
   /// \p Semantics must not outlive this object.
   void watch(clang::Sema &Semantics);
-  /// Counts a token or a macro's expansion.
-  void countToken();
+  /// Counts one step of the preprocessor.
+  void spend();
+  /// Counts any token, also of a directive or of a macro's argument.
+  void countToken(const clang::Token &Tok);
   /// Counts a token that the parser receives.
   void countParsed(const clang::Token &Tok);
 
@@ -30,7 +32,7 @@ private:
   };
 
   uint64_t Spent = 0;
-  /// What had been spent when the parser last received a token of a file's own.
+  /// What had been spent at the last token that came straight from a file.
   uint64_t SpentOutsideMacros = 0;
   llvm::SmallVector<Chain> Open = {Chain()};
   clang::tok::TokenKind Previous = clang::tok::semi;

@@ -118,7 +118,7 @@ void Session::repair(const Repairs &Known) {
 }
 
 void Session::watch(Token &Tok) {
-  Budget.countToken();
+  Budget.countToken(Tok);
   if (Rewriter)
     Rewriter->rewrite(Tok);
   if (OnToken)
