@@ -1,5 +1,7 @@
 // Faults in the address or the index that one thread computes.
 #include "detectors/Detectors.h"
+#include "logic/Rewrite.h"
+#include "trace/Rounds.h"
 
 using llvm::dyn_cast;
 
@@ -24,20 +26,30 @@ public:
       return;
     if (A->writes())
       Log.checkUses(*A, Who);
-    if (A->Summarised || A->Target->Indirect || A->Offset.has(OnData) ||
-        A->Target->isPageable())
+    if (!hasExactPlace(*A))
       return;
     if (A->Alignment > 1 && A->Offset.divisor() % A->Alignment != 0 &&
         !Who.BoundedByData)
       checkAlignment(*A, Who);
     // Data may hold a count of blocks as well as one of threads.
     if (isGlobal(*A) ? Who.ByData : Who.BoundedByData)
+      seeWithOtherData(*A, Who);
+    else
+      checkExtent(*A, Who);
+  }
+
+  /// A test on data does not excuse an index that is wrong whatever the data.
+  void seeWithOtherData(const Access &A, const Activity &Who) override {
+    if (!Who.ForSomeData.any() || !hasExactPlace(A) ||
+        (!A.Target->Size && !A.Member.Start))
       return;
-    if (A->Target->Size)
-      checkBounds(*A, Who, Kind::OutOfBounds, A->Offset, A->Target->Size);
-    if (A->Member.Start && !Log.has(Kind::OutOfBounds, *A))
-      checkBounds(*A, Who, Kind::OutOfMember, A->Offset - A->Member.Start,
-                  A->Offset.pool().constant(A->Member.Bytes));
+    const auto [Known, IsNew] = Excused.try_emplace(&A);
+    if (IsNew)
+      Known->second = dataMayKeepInBounds(A, Who);
+    if (!Known->second)
+      checkExtent(A, {.Sure = Who.ForSomeData,
+                      .Possible = Who.ForSomeData,
+                      .ByData = true});
   }
 
   /// A counter that wraps instead of reaching a wider bound.
@@ -52,6 +64,30 @@ public:
   }
 
 private:
+  static bool hasExactPlace(const Access &A) {
+    return A.Target && A.How != Access::Mode::Opaque && !A.Summarised &&
+           !A.Target->Indirect && !A.Offset.has(OnData) &&
+           !A.Target->isPageable();
+  }
+
+  static bool dataMayKeepInBounds(const Access &A, const Activity &Who) {
+    // A tag may say how much of a buffer there is.
+    const bool IsFixedPlace = isGlobal(A) && !A.Offset.has(Varying);
+    // A mask may mark the elements that lack a neighbour.
+    const bool IsNeighbour =
+        isGlobal(A) && Who.SelectedByData && !atStart(A.Offset).isFalse();
+    // Only the threads that ran a loop have its results.
+    return IsFixedPlace || IsNeighbour || mentions(A.Offset, Role::Final);
+  }
+
+  void checkExtent(const Access &A, const Activity &Who) {
+    if (A.Target->Size)
+      checkBounds(A, Who, Kind::OutOfBounds, A.Offset, A.Target->Size);
+    if (A.Member.Start && !Log.has(Kind::OutOfBounds, A))
+      checkBounds(A, Who, Kind::OutOfMember, A.Offset - A.Member.Start,
+                  A.Offset.pool().constant(A.Member.Bytes));
+  }
+
   /// The first thread of \p Who in which \p Value is exact and \p IsBad.
   template <typename Predicate>
   std::optional<Fault> find(Kind Is, const Event &E, const Activity &Who,
@@ -107,6 +143,8 @@ private:
                       [&](int64_t Value) { return Value > Wide.Fits.High; }))
       Log.add(*F, Who);
   }
+
+  llvm::DenseMap<const Access *, bool> Excused;
 };
 
 } // namespace

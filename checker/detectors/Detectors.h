@@ -26,13 +26,18 @@ public:
   /// Looks for such values in what \p Store writes.
   void checkUses(const Access &Store, const Activity &Who);
 
+  /// Keeps the first of each kind for each object.
+  void addGap(Gap::Kind Is, const Event &At);
+
   std::vector<Fault> Faults;
+  std::vector<ReplayGap> Gaps;
   /// A thread failed an assertion that data had no say in.
   bool Asserts = false;
 
 private:
   Replay &R;
   llvm::DenseSet<std::pair<const Event *, unsigned>> Seen;
+  llvm::DenseSet<std::pair<const Object *, unsigned>> SeenGaps;
   std::vector<Fault> Traced;
 };
 
@@ -50,6 +55,8 @@ std::unique_ptr<Monitor> watchAddresses(Replay &R, FaultLog &Log);
 /// What shared memory holds when it is read.
 std::unique_ptr<Monitor> watchSharedContents(Replay &R, FaultLog &Log);
 std::unique_ptr<Monitor> watchRaces(Replay &R, FaultLog &Log);
+/// Places and conditions that the replay has no value for.
+std::unique_ptr<Monitor> watchBlindSpots(Replay &R, FaultLog &Log);
 /// Who arrives at barriers and warp operations.
 std::unique_ptr<Monitor> watchArrivals(Replay &R, FaultLog &Log);
 

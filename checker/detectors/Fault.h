@@ -38,6 +38,8 @@ struct Fault {
   int64_t Value = 0, Limit = 0;
   /// For a race: the barrier that its block passed last, if any.
   const Event *Interval = nullptr;
+  bool BetweenWarps =
+      false; ///< Some pair of its threads is in different warps.
   Certainty Sure = Certainty::Always;
   std::shared_ptr<const Scenario> World;
 
@@ -52,6 +54,14 @@ struct Fault {
       return std::minmax(At, Other) == std::minmax(F.At, F.Other);
     return Is == F.Is && At == F.At;
   }
+};
+
+/// A gap that a replay leaves.
+struct ReplayGap {
+  Gap::Kind Is;
+  const Event *At = nullptr; ///< Null for the launch as a whole.
+
+  bool operator==(const ReplayGap &) const = default;
 };
 
 } // namespace cudatidy

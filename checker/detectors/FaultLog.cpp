@@ -7,14 +7,26 @@ constexpr size_t MostFaults = 256;
 
 void FaultLog::add(Fault F, const Activity &Who) {
   const bool IsNew = Seen.insert({F.At, static_cast<unsigned>(F.Is)}).second;
-  if (Faults.size() >= MostFaults ||
-      (!IsNew &&
-       llvm::any_of(Faults, [&](const Fault &Old) { return Old.repeats(F); })))
+  if (!IsNew)
+    if (const auto Old = llvm::find_if(
+            Faults, [&](const Fault &Known) { return Known.repeats(F); });
+        Old != Faults.end()) {
+      Old->BetweenWarps |= F.BetweenWarps;
+      return;
+    }
+  if (Faults.size() >= MostFaults)
     return;
   F.Block = R.Block;
   if (Who.ByData)
     F.Sure = std::max(F.Sure, Certainty::Sometimes);
   Faults.push_back(F);
+}
+
+void FaultLog::addGap(Gap::Kind Is, const Event &At) {
+  const auto *A = llvm::dyn_cast<Access>(&At);
+  if (SeenGaps.insert({A ? A->Target : nullptr, static_cast<unsigned>(Is)})
+          .second)
+    Gaps.push_back({Is, &At});
 }
 
 void FaultLog::addIfUsed(const Fault &F, llvm::ArrayRef<Term> Sources,

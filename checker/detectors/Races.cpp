@@ -1,6 +1,6 @@
-// Races. Each piece of memory remembers its last writer and two of its readers,
-// and each thread when it last waited for others.
+// Races. Each piece of memory remembers its last writer and two of its readers.
 #include "detectors/Detectors.h"
+#include "execution/Order.h"
 #include "logic/Rewrite.h"
 #include "trace/Opaque.h"
 
@@ -13,19 +13,10 @@ namespace {
 
 using Mode = Access::Mode;
 
-struct Touch {
-  const Access *By = nullptr;
-  uint32_t Step = 0;
-  uint16_t Rank = 0;
-  uint8_t Block = 0;         ///< Numbers the blocks as they are replayed.
-  uint8_t Phase : 7 = 0;     ///< Counts the grid's barriers.
-  bool ByChance : 1 = false; ///< Made-up data picked the place.
-};
-
 struct History {
-  Touch Write;
-  Touch Update; ///< The last atomic that was not an exchange.
-  std::array<Touch, 2> Reads;
+  Epoch Write;
+  Epoch Update; ///< The last atomic that was not an exchange.
+  std::array<Epoch, 2> Reads;
   int64_t Value = NoValue;
   bool WriterSelected = false; ///< See `Activity::SelectedByData`.
   bool ByData = false, BoundedByData = false;
@@ -78,123 +69,95 @@ bool testsNeighbours(Term Guard) {
 
 class RaceDetector : public Detector {
 public:
-  RaceDetector(Replay &R, FaultLog &Log)
-      : Detector(R, Log),
-        Lockstep(R.Kernel.Code.Device->Archs.back() < Arch{70}) {}
+  RaceDetector(Replay &R, FaultLog &Log) : Detector(R, Log), Time(R) {}
 
-  void startBlock() override {
-    Blocks.push_back(R.Block);
-    BlockWaited = BlockStart = ++Step;
-    Phase = 0;
-    LastBarrier = nullptr;
-    CopyWaits.clear();
-  }
-
-  void miss(const Event &E) override {
-    if (llvm::isa<Barrier, CopyWait>(E))
-      see(E, {.Possible = LaneSet::below(R.Values.count())});
-  }
+  void startBlock() override { Time.startBlock(); }
+  void miss(const Event &E) override { Time.miss(E); }
 
   void see(const Event &E, const Activity &Who) override {
-    ++Step;
+    Time.see(E, Who);
     if (const auto *A = dyn_cast<Access>(&E))
       access(*A, Who);
-    else if (const auto *Wait = dyn_cast<Barrier>(&E))
-      wait(*Wait, Who);
-    else if (llvm::isa<CopyWait>(E))
-      CopyWaits.push_back(Step);
-    else if (llvm::isa<WarpOperation>(E))
-      Who.Possible.forEach([&](unsigned Rank) { Threads[Rank].Met = Step; });
   }
 
 private:
-  struct Thread {
-    uint32_t Met = 0;        ///< At its last warp operation.
-    uint32_t WarpWaited = 0; ///< At its last barrier within a warp.
-    uint32_t TileWaited = 0; ///< At its last one of several warps.
+  /// Two accesses to one piece of memory that nothing orders.
+  struct Conflict {
+    const Access &New;
+    const Activity &Who;
+    unsigned Rank;
+    const History &Past;
+    const Epoch &Old;
+
+    [[nodiscard]] bool inOneWarp() const {
+      return Old.Rank / WarpSize == Rank / WarpSize;
+    }
+    [[nodiscard]] bool isSelectedByData() const {
+      return Who.SelectedByData || Past.WriterSelected;
+    }
+    [[nodiscard]] bool isBoundedByData() const {
+      return Who.BoundedByData || Past.BoundedByData;
+    }
   };
 
-  void wait(const Barrier &B, const Activity &Who) {
-    if (B.Among != Barrier::Scope::Group) {
-      if (B.Among == Barrier::Scope::Unknown)
-        CopyWaits.push_back(Step++);
-      BlockWaited = Step;
-      LastBarrier = &B;
-      Phase = (Phase + (B.Among == Barrier::Scope::Grid ? 1 : 0)) % 128;
-      return;
-    }
-    int64_t &Size = B.GroupSize > WarpSize ? TileSize : WarpTileSize;
-    Size = std::max(Size, B.GroupSize);
-    Who.Possible.forEach([&](unsigned Rank) {
-      (B.GroupSize > WarpSize ? Threads[Rank].TileWaited
-                              : Threads[Rank].WarpWaited) = Step;
-    });
-  }
-
-  [[nodiscard]] bool isOrdered(const Touch &Old, unsigned Rank,
-                               bool Shared) const {
-    if (Old.Step < BlockStart)
-      return !Old.By || Shared || Old.Phase != Phase || R.Kernel.BlocksMayAgree;
-    uint32_t Landed = Old.Step;
-    if (Old.By->Async) {
-      const auto Waited = llvm::upper_bound(CopyWaits, Old.Step);
-      if (Waited == CopyWaits.end())
-        return false;
-      Landed = *Waited;
-    }
-    if (Landed < BlockWaited || Old.Rank == Rank)
-      return true;
-    const Thread &A = Threads[Old.Rank];
-    const Thread &B = Threads[Rank];
-    if (Landed < B.TileWaited && Old.Rank / TileSize == Rank / TileSize)
-      return true;
-    if (Old.Rank / WarpSize != Rank / WarpSize)
+  /// Whether the accesses meet only where made-up data put them. Real data may
+  /// well keep its own accesses apart.
+  [[nodiscard]] bool meetByChance(const Conflict &C) const {
+    if (!ByChance && !C.Old.ByChance)
       return false;
-    // A shuffle orders no memory, but a load whose value it passes on is done.
-    return (Lockstep && Old.Step != Step) ||
-           (Landed < std::min(A.WarpWaited, B.WarpWaited) &&
-            Old.Rank / WarpTileSize == Rank / WarpTileSize) ||
-           (!Old.By->writes() && Landed < std::min(A.Met, B.Met));
+    const Access &Exact = ByChance ? *C.Old.By : C.New;
+    return ByChance == C.Old.ByChance || C.inOneWarp() ||
+           !Exact.Offset.has(OnThread | OnDeviceLoop);
   }
 
-  void report(const Access &A, const Activity &Who, unsigned Rank,
-              const History &Past, const Touch &Old, int64_t Offset) {
-    // Data may well keep its own accesses apart, or stay within a warp's part.
-    if ((ByChance || Old.ByChance) &&
-        (ByChance == Old.ByChance || Old.Rank / WarpSize == Rank / WarpSize ||
-         !(ByChance ? Old.By : &A)->Offset.has(OnThread | OnDeviceLoop)))
+  /// Whether real data would keep each access within its own warp's part.
+  [[nodiscard]] bool mayStayInWarpsParts(const Conflict &C) const {
+    const bool DataDecides = ByChance || C.Old.ByChance || C.isBoundedByData();
+    const bool Moves = C.New.Offset.has(OnData | OnDeviceLoop) ||
+                       C.Old.By->Offset.has(OnData | OnDeviceLoop);
+    return DataDecides && Moves && !C.inOneWarp() &&
+           startsInWarpsPart(C.New.Offset) &&
+           startsInWarpsPart(C.Old.By->Offset);
+  }
+
+  /// Whether data may be what keeps the threads apart.
+  static bool dataMaySeparate(const Conflict &C) {
+    const Access &A = C.New;
+    const bool PicksOwner = isGlobal(A) && C.isSelectedByData();
+    const bool PicksWinner = C.Old.By == &A && C.isSelectedByData();
+    const bool BoundsRange =
+        isGlobal(A) && C.isBoundedByData() && A.Offset.has(Varying);
+    const bool UnderOneTest =
+        C.Who.SelectedByData && C.Old.By->Guard == A.Guard;
+    return PicksOwner || PicksWinner || BoundsRange ||
+           (UnderOneTest && !A.Offset.has(Varying) && testsNeighbours(A.Guard));
+  }
+
+  void report(const Conflict &C, int64_t Offset) {
+    const bool InBlock = Time.isInThisBlock(C.Old);
+    const std::tuple Key(&C.New, C.Old.By, InBlock && C.inOneWarp());
+    if (Key == LastReported || meetByChance(C) || mayStayInWarpsParts(C))
       return;
-    if ((ByChance || Old.ByChance || Who.BoundedByData || Past.BoundedByData) &&
-        Old.Rank / WarpSize != Rank / WarpSize && startsInWarpsPart(A.Offset) &&
-        startsInWarpsPart(Old.By->Offset) &&
-        (A.Offset.has(OnData | OnDeviceLoop) ||
-         Old.By->Offset.has(OnData | OnDeviceLoop)))
+    LastReported = Key;
+    if (!InBlock && R.Kernel.Signalling.mayOrderBlocks(C.New, *C.Old.By)) {
+      Log.addGap(Gap::Kind::Protocol, C.New);
       return;
-    if (std::exchange(LastPair, {&A, Old.By}) == std::pair(&A, Old.By))
-      return;
-    const bool Pending = Old.By->Async && Old.Step >= BlockStart &&
-                         (CopyWaits.empty() || CopyWaits.back() < Old.Step);
-    Fault F = {.Is = Pending ? Fault::Kind::CopyNotAwaited : Fault::Kind::Race,
-               .At = &A,
-               .Other = Old.By,
-               .Thread = Rank,
-               .OtherThread = Old.Rank,
-               .OtherBlock = Blocks[Old.Block],
+    }
+    Fault F = {.Is = Time.isInFlight(C.Old) ? Fault::Kind::CopyNotAwaited
+                                            : Fault::Kind::Race,
+               .At = &C.New,
+               .Other = C.Old.By,
+               .Thread = C.Rank,
+               .OtherThread = C.Old.Rank,
+               .OtherBlock = Time.blockOf(C.Old),
                .Value = Offset,
-               .Interval = LastBarrier};
-    if (Past.ByData || ByChance || Old.ByChance)
+               .Interval = Time.lastBarrier(),
+               .BetweenWarps = !InBlock || !C.inOneWarp()};
+    if (C.Past.ByData || ByChance || C.Old.ByChance)
       F.Sure = Certainty::Sometimes;
-    // Data may be what keeps the threads apart: a colour, an owner, a winner.
-    if ((A.writes() && Old.By->writes() &&
-         (Who.SelectedByData || Past.WriterSelected) &&
-         (Old.By == &A || isGlobal(A))) ||
-        (isGlobal(A) && (Who.SelectedByData || Past.WriterSelected)) ||
-        (Who.SelectedByData && Old.By->Guard == A.Guard &&
-         !A.Offset.has(Varying) && testsNeighbours(A.Guard)) ||
-        (isGlobal(A) && (Who.BoundedByData || Past.BoundedByData) &&
-         A.Offset.has(Varying)))
+    if (dataMaySeparate(C))
       F.Sure = Certainty::Possible;
-    Log.add(F, Who);
+    Log.add(F, C.Who);
   }
 
   /// Whether lanes may have made \p A's value agree in a way that the model
@@ -230,18 +193,18 @@ private:
             int64_t Offset) {
     const bool Shared = isShared(A);
     // A look at what atomics are counting is usually meant to be approximate.
-    if (!isOrdered(Past.Write, Rank, Shared) && !Past.Agreed &&
+    if (!Time.precedes(Past.Write, Rank, Shared) && !Past.Agreed &&
         (Shared || Past.Write.By->How != Mode::Atomic))
-      report(A, Who, Rank, Past, Past.Write, Offset);
-    if (Shared && !isOrdered(Past.Update, Rank, Shared))
-      report(A, Who, Rank, Past, Past.Update, Offset);
+      report({A, Who, Rank, Past, Past.Write}, Offset);
+    if (Shared && !Time.precedes(Past.Update, Rank, Shared))
+      report({A, Who, Rank, Past, Past.Update}, Offset);
     // Keep readers from different warps, so that one is foreign to any writer.
     auto &[First, Second] = Past.Reads;
-    const bool Stale =
-        First.Step < BlockWaited && (Shared || First.Step >= BlockStart);
-    if (!First.By || Stale || (First.Rank == Rank && First.Step >= BlockStart))
+    const bool Stale = Time.isBeforeLastBarrier(First) &&
+                       (Shared || Time.isInThisBlock(First));
+    if (!First.By || Stale || (First.Rank == Rank && Time.isInThisBlock(First)))
       First = touch(A, Rank);
-    else if (Second.Step < BlockWaited ||
+    else if (Time.isBeforeLastBarrier(Second) ||
              Second.Rank / WarpSize == First.Rank / WarpSize ||
              Rank / WarpSize != First.Rank / WarpSize)
       Second = touch(A, Rank);
@@ -250,48 +213,52 @@ private:
   void write(const Access &A, const Activity &Who, unsigned Rank, History &Past,
              int64_t Offset, int64_t Value) {
     const bool Shared = isShared(A);
-    const bool Competes = !isOrdered(Past.Write, Rank, Shared) &&
+    const bool Competes = !Time.precedes(Past.Write, Rank, Shared) &&
                           !(A.Async && Past.Write.By->Async);
     const bool Differs = Competes && disagree(A, Past, Value);
     if (Differs)
-      report(A, Who, Rank, Past, Past.Write, Offset);
+      report({A, Who, Rank, Past, Past.Write}, Offset);
     // Storing again what is there already disturbs no reader.
     const bool Repeats = Past.Write.By && Past.Update.Step < Past.Write.Step &&
                          A.Value && !A.Value.has(Varying) &&
                          A.Value == Past.Write.By->Value &&
-                         (Past.Write.Step >= BlockStart || !Shared);
-    for (const Touch &Old : Past.Reads)
-      if (!isOrdered(Old, Rank, Shared) && !Repeats &&
+                         (Time.isInThisBlock(Past.Write) || !Shared);
+    for (const Epoch &Old : Past.Reads)
+      if (!Time.precedes(Old, Rank, Shared) && !Repeats &&
           (Shared || A.How != Mode::Atomic))
-        report(A, Who, Rank, Past, Old, Offset);
+        report({A, Who, Rank, Past, Old}, Offset);
     if (!A.overwrites()) {
       Past.Update = touch(A, Rank);
       return;
     }
-    if (A.How == Mode::Write && !isOrdered(Past.Update, Rank, Shared))
-      report(A, Who, Rank, Past, Past.Update, Offset);
+    if (A.How == Mode::Write && !Time.precedes(Past.Update, Rank, Shared))
+      report({A, Who, Rank, Past, Past.Update}, Offset);
     Past.Agreed = A.How == Mode::Write && ((Competes && !Differs) || Repeats);
     Past.Write = touch(A, Rank);
     Past.Value = Value;
     Past.WriterSelected = Who.SelectedByData;
   }
 
-  [[nodiscard]] Touch touch(const Access &A, unsigned Rank) const {
-    return {&A,
-            Step,
-            static_cast<uint16_t>(Rank),
-            static_cast<uint8_t>(Blocks.size() - 1),
-            Phase,
-            ByChance};
+  [[nodiscard]] Epoch touch(const Access &A, unsigned Rank) const {
+    Epoch Now = Time.now(A, Rank);
+    Now.ByChance = ByChance;
+    return Now;
   }
 
   void access(const Access &A, const Activity &Who) {
     if (!A.Target || A.Target->Where == Space::Local || A.Target->Indirect ||
-        A.How == Mode::Opaque || R.Kernel.InProtocol.contains(&A))
+        A.How == Mode::Opaque || R.Kernel.Signalling.isPeek(A))
       return;
+    if (A.BlockScoped && isGlobal(A) && volume(R.World.Grid) > 1)
+      Log.addGap(Gap::Kind::AtomicScope, A);
     const LoopNest::ObjectFacts About = R.Kernel.about(*A.Target);
     if (!(isShared(A) ? About.Written : About.PlainlyWritten))
       return;
+    if (R.Kernel.Signalling.mayGuard(A)) {
+      if (!A.Offset.has(OnData))
+        Log.addGap(Gap::Kind::Protocol, A);
+      return;
+    }
     const Column &Offsets = R.Values[A.Offset];
     ByChance = Offsets.FromData;
     if (ByChance)
@@ -355,7 +322,7 @@ private:
                  mentions(A.Value, [&](Term T) { return T == Old->Value; });
         });
     auto &[Block, Count] = Updaters[&A];
-    if (std::exchange(Block, Blocks.size()) != Blocks.size())
+    if (std::exchange(Block, Time.blocksStarted()) != Time.blocksStarted())
       Count = (isShared(A) ? 0 : Count) + Who.Sure.count();
     if (Updates && Bytes > 0 && Bytes / A.Width < Count)
       Log.add({.Is = Fault::Kind::Collision,
@@ -367,19 +334,12 @@ private:
 
   static constexpr int64_t MostPieces = 32;
 
-  bool Lockstep; ///< Before Volta, a warp runs one instruction at a time.
+  Order Time;
   llvm::DenseMap<const Object *, Shadow> Shadows;
-  std::array<Thread, MaxThreadsPerBlock> Threads = {};
-  std::vector<Triple> Blocks;
-  std::vector<uint32_t> CopyWaits;
   llvm::DenseMap<const Access *, std::pair<size_t, int64_t>> Updaters;
   llvm::DenseMap<const Access *, bool> ShufflesLocalArray;
-  std::pair<const Access *, const Access *> LastPair;
-  const Barrier *LastBarrier = nullptr;
-  uint32_t Step = 0, BlockStart = 0, BlockWaited = 0;
-  uint8_t Phase = 0;
+  std::tuple<const Access *, const Access *, bool> LastReported;
   bool ByChance = false; ///< Of the access being recorded.
-  int64_t WarpTileSize = 1, TileSize = 1;
 };
 
 } // namespace

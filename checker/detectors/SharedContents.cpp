@@ -22,9 +22,13 @@ public:
       Arrays[&A->Target->bytes()].Untracked = true;
   }
 
+  void seeWithOtherData(const Access &A, const Activity & /*Who*/) override {
+    miss(A);
+  }
+
   void see(const Event &E, const Activity &Who) override {
     const auto *A = llvm::dyn_cast<Access>(&E);
-    if (!A || !isShared(*A))
+    if (!A || !isShared(*A) || A->ReadOnly)
       return;
     Array &Held = Arrays[&A->Target->bytes()];
     Held.Untracked |= A->Target->Escaped || A->How == Access::Mode::Opaque;

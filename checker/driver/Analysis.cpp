@@ -1,6 +1,7 @@
 #include "driver/Analysis.h"
 
 #include "driver/KernelRows.h"
+#include "driver/LaunchOutcome.h"
 #include "driver/QuietRuns.h"
 #include "driver/UnitResult.h"
 #include "evaluator/Evaluator.h"
@@ -9,6 +10,8 @@
 #include "findings/Rule.h"
 #include "frontend/CudaDecls.h"
 #include "logic/Rewrite.h"
+#include "syntax/Kernels.h"
+#include "trace/Dump.h"
 #include "trace/Fingerprint.h"
 #include "verdict/KernelRun.h"
 
@@ -21,13 +24,12 @@ using clang::FunctionDecl;
 namespace cudatidy {
 namespace {
 
-/// One kernel instance is replayed under at most this many different launches.
-constexpr unsigned MostLaunches = 16;
+/// One kernel instance is replayed under this many different launches, and then
+/// only under the first from each place in the code, up to the second limit.
+constexpr unsigned MostLaunches = 16, MostPlaces = 64;
 
 /// A unit passes on at most this many different calls of one function.
 constexpr unsigned MostCalls = 8;
-
-enum Outcome : uint8_t { BlockKnown = 1, OverBudget = 2, Faulty = 4 };
 
 /// Whether \p Run starts in an inline function that its unit never calls.
 bool startsUnused(const HostRun &Run) {
@@ -40,7 +42,8 @@ public:
            const AnalysisOptions &Options)
       : U(U), Rules(Rules), Options(Options),
         Replaying{Options.AssumedBlock, Options.AssumedGrid},
-        Report(Options.CheckOptions, Options.Possible) {}
+        Report(Options.CheckOptions, Options.Possible,
+               Options.ExcludedHeaders) {}
 
   Analysis run() {
     forEachRule([&](const Rule &R) { R.checkUnit(U, Report); });
@@ -52,6 +55,7 @@ public:
       checkView(&Device, Entries);
       keepErrors(Device);
     }
+    checkTemplates();
     if (U.SeparateHost)
       keepErrors(*U.SeparateHost);
     for (const auto &[Name, Seen] : Kernels) {
@@ -60,6 +64,7 @@ public:
       Result.Seen.Incomplete += Seen.Incomplete ? 1 : 0;
     }
     Result.Findings = Report.takeFindings();
+    Result.Gaps = Report.gaps();
     return std::move(Result);
   }
 
@@ -82,10 +87,33 @@ private:
         Result.Unexplained.push_back(Error);
   }
 
+  void checkTemplates() {
+    for (const View &Device : U.Devices)
+      for (const clang::FunctionTemplateDecl *Template :
+           kernelTemplatesOf(*Device.Context)) {
+        const Place At = Place::of(*Template->getTemplatedDecl());
+        Report.setRoot(Template->getTemplatedDecl(), /*OnDevice=*/true);
+        if (llvm::any_of(Template->specializations(),
+                         [](const FunctionDecl *F) { return F->hasBody(); }))
+          Result.Instantiated.push_back(locate(At));
+        else
+          Report.gap({Gap::Kind::NoInstance, At, nullptr,
+                      Template->getNameAsString()});
+      }
+  }
+
+  void reportGaps(const Trace &Events, const FunctionDecl *Root,
+                  bool OnDevice) {
+    Report.setRoot(Root, OnDevice);
+    for (const Gap &Left : Events.gaps())
+      Report.gap(Left);
+  }
+
   [[nodiscard]] HostRun newRun(const View *Device) const {
     return {.Source = &U,
             .Device = Device,
             .WantsPossible = Options.Possible,
+            .Budget = Options.Budget,
             .DefinedElsewhere = Options.DefinedElsewhere};
   }
 
@@ -137,7 +165,8 @@ private:
     for (const DeclaredLaunch &Declared : Options.Declared) {
       const auto Glob =
           llvm::cantFail(llvm::GlobPattern::create(Declared.Kernel));
-      if (Declared.Kernel != nameOf(Kernel) && !Glob.match(nameOf(Kernel)) &&
+      if (Declared.Kernel != instanceName(Kernel) &&
+          !Glob.match(instanceName(Kernel)) &&
           !Glob.match(Kernel.getQualifiedNameAsString()) &&
           !Glob.match(Kernel.getNameAsString()))
         continue;
@@ -154,9 +183,6 @@ private:
   }
 
   void keepCalls(const HostRun &Run) {
-    // Code that did not parse may have changed what is passed.
-    if (!Run.Complete && !U.host().Errors.empty())
-      return;
     for (const Event &E : Run.Events.all()) {
       const auto *Site = llvm::dyn_cast<Launch>(&E);
       const auto *Unseen = llvm::dyn_cast<OpaqueCall>(&E);
@@ -164,10 +190,15 @@ private:
                                        : Unseen ? Unseen->Exported.get()
                                                 : nullptr) {
         std::set<std::string> &Known = Passed[Foreign->Symbol];
-        if (Known.size() < MostCalls &&
-            Known.insert(encodeValues(*Foreign)).second)
-          Result.Calls.emplace_back(*Foreign).FromUnusedCode =
-              startsUnused(Run);
+        std::string Values = encodeValues(*Foreign);
+        if (Known.contains(Values))
+          continue;
+        if (Known.size() >= MostCalls * Options.Budget) {
+          Report.gap({Gap::Kind::ManyCalls, E.At, E.Via, Foreign->Name});
+          continue;
+        }
+        Known.insert(std::move(Values));
+        Result.Calls.emplace_back(*Foreign).FromUnusedCode = startsUnused(Run);
       }
     }
   }
@@ -208,17 +239,8 @@ private:
     }
   }
 
-  /// What tells one launch from another of the same run.
-  static std::vector<const void *> signatureOf(const Launch &Site) {
-    std::vector<const void *> Parts = {Site.Kernel, Site.SharedBytes.node()};
-    for (const Term Part :
-         llvm::concat<const Term>(Site.Grid, Site.Block, Site.Arguments))
-      Parts.push_back(Part.node());
-    return Parts;
-  }
-
   KernelRecord &recordOf(const Launch &Site) {
-    return Kernels[nameOf(*Site.Run->Kernel) +
+    return Kernels[instanceName(*Site.Run->Kernel) +
                    Place::of(*Site.Run->Kernel).key()];
   }
 
@@ -230,71 +252,85 @@ private:
     std::set<std::vector<const void *>> Done;
     for (const Launch *Site : Run.Events.of<Launch>()) {
       if (!Site->Run || !Place::of(*Site->Run->Kernel).isUserCode() ||
-          !Done.insert(signatureOf(*Site)).second)
+          !Done.insert(Site->signature()).second)
         continue;
       if (Vague && Launches.contains(Site->Run->Kernel) &&
           idealised(Site->Block[0]).symbol())
         continue;
-      if (++Launches[Site->Run->Kernel] > MostLaunches)
-        recordOf(*Site).Incomplete = true;
-      else
+      if (admits(*Site)) {
         Sites.push_back(Site);
+      } else {
+        recordOf(*Site).Incomplete = true;
+        Report.gap({Gap::Kind::ManyLaunches, Site->At, Site->Via,
+                    Site->Run->Kernel->getNameAsString()});
+      }
     }
     return Sites;
   }
 
-  /// Returns its `Outcome` bits.
-  char checkLaunch(const HostRun &Run, const Launch &Site) {
-    const KernelRun Kernel(Run, Site, Replaying);
-    forEachRule([&](const Rule &R) { R.checkKernel(Kernel, Report); });
-    if (Options.KernelRows && !Kernel.isDead())
-      Result.Rows.push_back(rowOf(Kernel));
-    const Exploration &Explored = Kernel.explored();
-    const Scenario *World = Explored.Typical.get();
-    const bool Known =
-        World
-            ? !World->TriedBlock && !World->AssumedBlock
-            : llvm::all_of(Site.Block, [](Term T) { return T.is(Op::Const); });
-    return static_cast<char>(
-        (Known ? BlockKnown : 0) |
-        (Site.Run->Complete && Explored.WithinBudget ? 0 : OverBudget) |
-        (Explored.Faults.empty() ? 0 : Faulty));
+  bool admits(const Launch &Site) {
+    auto &[Count, Places] = Launches[Site.Run->Kernel];
+    std::string Key = Site.At.key();
+    for (const CallSite *Link = Site.Via; Link; Link = Link->Caller)
+      Key += Link->At.key();
+    const bool IsNewPlace = Places.insert(Key).second;
+    const bool Fits =
+        Count < (IsNewPlace ? MostPlaces : MostLaunches) * Options.Budget;
+    Count += Fits ? 1 : 0;
+    return Fits;
   }
 
-  /// The `Outcome` bits of each of \p Sites.
-  std::string checkLaunches(const HostRun &Run,
-                            llvm::ArrayRef<const Launch *> Sites) {
-    const bool Remembers = Options.Quiet && !Options.KernelRows;
+  std::vector<LaunchOutcome>
+  checkLaunches(const HostRun &Run, llvm::ArrayRef<const Launch *> Sites) {
+    bool Remembers = Options.Quiet && !Options.KernelRows;
     const std::string Topic =
         locate(Place::of(*Sites.front()->Run->Kernel)).File;
     std::string Key = Remembers ? fingerprintOf(Run) : "";
     for (const Launch *Site : Sites)
       Key += " " + std::to_string(Site->Index);
-    if (const std::optional<std::string> Known =
-            Remembers ? Options.Quiet->find(Topic, Key) : std::nullopt;
-        Known && Known->size() == Sites.size())
-      return *Known;
+    std::vector<LaunchOutcome> Outcomes;
+    if (Remembers)
+      Outcomes = decodeOutcomes(Options.Quiet->find(Topic, Key).value_or(""));
+    if (Outcomes.size() == Sites.size())
+      return Outcomes;
+    Outcomes.clear();
     const size_t Before = Report.count();
-    std::string Outcomes;
-    for (const Launch *Site : Sites)
-      Outcomes += checkLaunch(Run, *Site);
-    if (Remembers && Report.count() == Before &&
-        llvm::none_of(Outcomes, [](char Bits) { return (Bits & Faulty) != 0; }))
-      Options.Quiet->add(Topic, Key, Outcomes);
+    for (const Launch *Site : Sites) {
+      const KernelRun Kernel(Run, *Site, Replaying);
+      Report.setRoot(Site->Run->Kernel, /*OnDevice=*/true);
+      forEachRule([&](const Rule &R) { R.checkKernel(Kernel, Report); });
+      if (Options.KernelRows && !Kernel.isDead())
+        Result.Rows.push_back(rowOf(Kernel));
+      Outcomes.push_back(LaunchOutcome::of(Kernel));
+      Remembers &= Kernel.explored().Faults.empty();
+    }
+    if (Remembers && Report.count() == Before)
+      Options.Quiet->add(Topic, Key, encode(Outcomes));
     return Outcomes;
   }
 
   void checkRun(const HostRun &Run, bool Vague = false) {
+    if (Options.DumpTrace)
+      Result.Trace += dumpOf(Run);
+    reportGaps(Run.Events, Run.Entry, /*OnDevice=*/false);
+    for (const DeviceCall *Algorithm : Run.Events.of<DeviceCall>())
+      reportGaps(Algorithm->Run.Events, Run.Entry, /*OnDevice=*/false);
     forEachRule([&](const Rule &R) { R.checkHost(Run, Report); });
+    if (Run.Logic.isExhausted() && Run.Entry)
+      Report.gap({Gap::Kind::SolverBudget, Place::of(*Run.Entry), nullptr,
+                  Run.Entry->getNameAsString()});
     keepCalls(Run);
     const std::vector<const Launch *> Sites = launchesOf(Run, Vague);
     if (Sites.empty())
       return;
-    const std::string Outcomes = checkLaunches(Run, Sites);
-    for (const auto [Site, Bits] : llvm::zip(Sites, Outcomes)) {
+    for (const auto [Site, Outcome] :
+         llvm::zip(Sites, checkLaunches(Run, Sites))) {
       KernelRecord &Seen = recordOf(*Site);
-      Seen.KnownBlock |= (Bits & BlockKnown) != 0;
-      Seen.Incomplete |= (Bits & OverBudget) != 0;
+      Seen.KnownBlock |= Outcome.BlockKnown;
+      Seen.Incomplete |= Outcome.Incomplete;
+      reportGaps(Site->Run->Events, Site->Run->Kernel, /*OnDevice=*/true);
+      for (const LaunchOutcome::PlacedGap &Left : Outcome.Gaps)
+        Report.gap(gapAt(*Site, Left));
     }
   }
 
@@ -305,8 +341,10 @@ private:
   Reporter Report;
   Analysis Result;
   llvm::StringMap<KernelRecord> Kernels;
-  llvm::StringMap<std::set<std::string>> Passed;           ///< By symbol.
-  llvm::DenseMap<const FunctionDecl *, unsigned> Launches; ///< In this view.
+  llvm::StringMap<std::set<std::string>> Passed; ///< By symbol.
+  /// In this view: how many launches were replayed, and the places of all.
+  llvm::DenseMap<const FunctionDecl *, std::pair<unsigned, llvm::StringSet<>>>
+      Launches;
 };
 
 } // namespace

@@ -21,7 +21,9 @@ struct AnalysisOptions {
   llvm::StringMap<std::string> CheckOptions;
   bool Possible = false;
   bool KernelRows = false;
-  unsigned Budget = 1; ///< Multiplies every limit on the analysis.
+  bool DumpTrace = false;
+  std::string ExcludedHeaders; ///< A regular expression, for libraries.
+  unsigned Budget = 1;         ///< Multiplies every limit on the analysis.
   /// For extents that the code does not show.
   std::optional<std::array<int64_t, 3>> AssumedBlock, AssumedGrid;
   llvm::ArrayRef<DeclaredLaunch> Declared;
@@ -47,6 +49,9 @@ struct Analysis {
   std::vector<ForeignCall> Calls; ///< Into other units.
   /// The globs of the declared launches that matched a kernel.
   std::vector<std::string> Matched;
+  /// The kernel templates that have an instance, and so no gap in any unit.
+  std::vector<Location> Instantiated;
+  std::string Trace; ///< Only if asked for.
 };
 
 Analysis analyse(const Unit &U, llvm::ArrayRef<const Rule *> Rules,

@@ -70,6 +70,7 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   const Activity Analysing("analysing it");
   AnalysisOptions Options = Settings.Analysing;
   Options.Budget = Configured.Own.Budget.value_or(1);
+  Options.ExcludedHeaders = Configured.ExcludeHeaderFilterRegex.value_or("");
   Options.Declared = Configured.Own.Launches;
   Options.Callers = Work.Callers;
   Options.DefinedElsewhere = Work.DefinedElsewhere;
@@ -82,6 +83,8 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
                        std::move(Done.Gaps),     Done.Seen,
                        std::move(Done.Rows),     std::move(Done.Calls),
                        std::move(Done.Matched)};
+  Result.Instantiated = std::move(Done.Instantiated);
+  Result.Trace = std::move(Done.Trace);
   Result.Parsed = true;
   dropUncertain(*Parsed, Result.Findings);
   Result.NeedsIncluder = needsIncluder(Work, Done.Unexplained);

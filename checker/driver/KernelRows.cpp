@@ -2,6 +2,7 @@
 
 #include "findings/Reporter.h"
 #include "proof/Proof.h"
+#include "syntax/Kernels.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -84,20 +85,11 @@ void tally(const KernelRun &Run, KernelRow &Row) {
 
 } // namespace
 
-std::string nameOf(const clang::FunctionDecl &Kernel) {
-  std::string Name;
-  llvm::raw_string_ostream Stream(Name);
-  Kernel.getNameForDiagnostic(Stream,
-                              Kernel.getASTContext().getPrintingPolicy(),
-                              /*Qualified=*/true);
-  return Name;
-}
-
 KernelRow rowOf(const KernelRun &Run) {
   KernelRow Row = {
       .Definition = locate(Place::of(*Run.Code.Kernel)),
       .Launch = Run.Site.Visible ? locate(Run.Site.At) : Location(),
-      .Name = nameOf(*Run.Code.Kernel),
+      .Name = instanceName(*Run.Code.Kernel),
       .Grid = extentsText(Run.Site.Grid),
       .Block = blockText(Run),
       .ParameterBytes = parameterBytes(*Run.Code.Kernel),

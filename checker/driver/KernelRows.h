@@ -5,9 +5,6 @@
 
 namespace cudatidy {
 
-/// The name of \p Kernel, with its template arguments.
-std::string nameOf(const clang::FunctionDecl &Kernel);
-
 /// The row of `--kernels` for \p Run.
 KernelRow rowOf(const KernelRun &Run);
 

@@ -1,5 +1,6 @@
 #include "driver/Merge.h"
 
+#include "findings/GapText.h"
 #include "findings/NoLint.h"
 
 #include "clang-tidy/GlobList.h"
@@ -13,8 +14,12 @@ bool matches(const std::optional<std::string> &Pattern, StringRef Text) {
   return Pattern && !Pattern->empty() && Regex(*Pattern).match(Text);
 }
 
+bool isAskedFor(const Location &At, const Task &From) {
+  return At.File == From.Work.File || is_contained(From.Work.Headers, At.File);
+}
+
 bool passesHeaderFilter(const Location &At, const Task &From) {
-  if (At.File == From.Work.File || is_contained(From.Work.Headers, At.File))
+  if (isAskedFor(At, From))
     return true;
   return matches(From.Configured.HeaderFilterRegex, At.File) &&
          !matches(From.Configured.ExcludeHeaderFilterRegex, At.File);
@@ -96,10 +101,20 @@ void mergeFindings(ArrayRef<Task> Tasks, const RunSettings &Settings,
 
 void mergeGaps(ArrayRef<Task> Tasks, const RunSettings &Settings,
                RunResult &Result) {
+  std::set<Location> Instantiated;
+  for (const Task &T : Tasks)
+    Instantiated.insert(T.Result.Instantiated.begin(),
+                        T.Result.Instantiated.end());
+  // A header's template is there for other files too, which may not be in the
+  // run.
+  auto IsUsedElsewhere = [&](const ReportedGap &Left, const Task &From) {
+    return Left.Kind == nameOf(Gap::Kind::NoInstance) &&
+           (Instantiated.contains(Left.At) || !isAskedFor(Left.At, From));
+  };
   std::set<ReportedGap> Gaps;
   for (const Task &T : Tasks)
     for (const ReportedGap &Gap : T.Result.Gaps)
-      if (passesFilters(Gap.At, T, Settings))
+      if (passesFilters(Gap.At, T, Settings) && !IsUsedElsewhere(Gap, T))
         Gaps.insert(Gap);
   Result.Gaps.assign(Gaps.begin(), Gaps.end());
 }
@@ -108,6 +123,7 @@ void mergeCoverage(ArrayRef<Task> Tasks, RunResult &Result) {
   std::set<StringRef> Files;
   std::set<KernelRow> Rows;
   for (const Task &T : Tasks) {
+    Result.Trace += T.Result.Trace;
     Result.Times.emplace_back(T.Work.File, T.Result.Time);
     // A file that is compiled in several ways counts once.
     if (Files.insert(T.Work.File).second) {

@@ -59,6 +59,7 @@ ResultCache::ResultCache(const CheckSettings &Settings)
               utostr(Settings.ListReads),
               utostr(Options.Possible),
               utostr(Options.KernelRows),
+              utostr(Options.DumpTrace),
               textOf(Options.AssumedBlock),
               textOf(Options.AssumedGrid)};
 }

@@ -27,6 +27,7 @@ struct RunResult {
   std::vector<Problem> Problems;
   std::vector<Cause> Causes; ///< The same problems, grouped.
   std::vector<KernelRow> Rows;
+  std::string Trace;                                 ///< For `--dump-trace`.
   std::vector<std::pair<std::string, Timing>> Times; ///< By unit.
   std::set<std::string> Reads;                       ///< See `UnitResult`.
   /// Declared launches that match no kernel, as "glob" or "glob(argument)".

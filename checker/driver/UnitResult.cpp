@@ -84,9 +84,11 @@ auto fields(ForeignCall &Value) {
 }
 auto fields(UnitResult &Value) {
   auto &[Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers, Reads,
-         ToEdit, Missing, Parsed, NeedsIncluder, Time] = Value;
+         ToEdit, Missing, Instantiated, Trace, Parsed, NeedsIncluder, Time] =
+      Value;
   return std::tie(Findings, Problems, Gaps, Seen, Rows, Calls, Matched, Headers,
-                  Reads, ToEdit, Missing, Parsed, NeedsIncluder, Time);
+                  Reads, ToEdit, Missing, Instantiated, Trace, Parsed,
+                  NeedsIncluder, Time);
 }
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
   return std::tie(Value.first, Value.second);

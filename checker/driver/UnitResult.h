@@ -37,7 +37,9 @@ struct UnitResult {
   /// These join `Problems` once the cache is behind them, since what is said of
   /// them rests on the whole tree.
   std::vector<MissingHeader> Missing;
-  bool Parsed = false; ///< With errors or without.
+  std::vector<Location> Instantiated; ///< See `Analysis`.
+  std::string Trace;                  ///< Likewise.
+  bool Parsed = false;                ///< With errors or without.
   /// It is a header that does not parse by itself, which is no problem.
   bool NeedsIncluder = false;
   Timing Time; ///< Only if asked for.

@@ -86,7 +86,7 @@ void Evaluator::runCalled(const FunctionDecl &Definition,
                  nullptr);
   } else {
     Run.Entry = &Definition;
-    enter(Definition, C);
+    enterRoot(Definition, C);
     Run.Result = C.Result;
   }
   Run.Returns = both(Guard, Facts);

@@ -2,7 +2,7 @@
 #include "evaluator/Evaluator.h"
 #include "evaluator/library/Library.h"
 #include "frontend/CudaDecls.h"
-#include "summaries/Export.h"
+#include "logic/Invariant.h"
 #include "trace/Opaque.h"
 
 #include "clang/AST/Attr.h"
@@ -13,35 +13,9 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-constexpr size_t DeepestCall = 48;
-
-void collectLabels(const Stmt *S, std::vector<const LabelDecl *> &Labels) {
-  if (const auto *Label = dyn_cast<LabelStmt>(S))
-    Labels.push_back(Label->getDecl());
-  for (const Stmt *Child : S->children())
-    if (Child && !isa<Expr>(Child))
-      collectLabels(Child, Labels);
-}
-
-/// Whether a callee may change what a parameter of type \p Type leads to.
-bool isWritable(QualType Type) {
-  return (Type->isPointerType() || Type->isReferenceType()) &&
-         !Type->getPointeeType().isConstQualified();
-}
-
-bool isCallable(const Expr *Argument) {
-  if (!Argument)
-    return false;
-  const QualType Type = Argument->getType();
-  return Type->isFunctionType() || Type->isFunctionPointerType() ||
-         (Type->getAsCXXRecordDecl() && Type->getAsCXXRecordDecl()->isLambda());
-}
-
-QualType parameterType(const Call &C, size_t Index) {
-  if (C.Callee && Index < C.Callee->getNumParams())
-    return C.Callee->getParamDecl(Index)->getType();
-  return C.Arguments[Index] ? C.Arguments[Index]->getType() : QualType();
-}
+constexpr size_t DeepestCall = 64;
+/// Recursion is followed through so many tests whose outcome is not known.
+constexpr size_t MostOpenRecursions = 2;
 
 } // namespace
 
@@ -155,16 +129,54 @@ const View &Evaluator::side() const {
 }
 
 bool Evaluator::shouldEnter(const FunctionDecl &Definition) {
-  const auto [Known, IsNew] = Enterable.try_emplace(&Definition);
+  const auto [Known, IsNew] = Enterable.try_emplace({&Definition, onDevice()});
   if (IsNew)
-    Known->second =
-        !Definition.isInvalidDecl() && !Definition.isDependentContext() &&
-        !side().Mistyped.contains(&Definition) &&
-        (Place::of(Definition).isUserCode() || isWorthEntering(Definition));
-  return Known->second && Frames.size() < DeepestCall &&
-         llvm::count_if(
-             Frames,
-             [&](const Frame &F) { return F.Function == &Definition; }) < 2;
+    Known->second = !Definition.isDependentContext() &&
+                    (Place::of(Definition).isUserCode() ||
+                     isWorthEntering(Definition, onDevice()));
+  return Known->second;
+}
+
+bool Evaluator::recursesTooDeep(const FunctionDecl &Definition) const {
+  size_t Open = 0;
+  Term Inner = Guard;
+  for (const Frame &Outer : llvm::reverse(Frames))
+    if (Outer.Function == &Definition)
+      Open += std::exchange(Inner, Outer.Entry) != Outer.Entry ? 1 : 0;
+  return Open >= MostOpenRecursions * Run.Budget ||
+         Frames.size() >= DeepestCall * Run.Budget;
+}
+
+/// Enters \p Definition as far as it can, and takes the rest to be opaque.
+void Evaluator::follow(const FunctionDecl &Definition, Call &C) {
+  if (recursesTooDeep(Definition)) {
+    opaque(C, Gap::Kind::Recursion);
+    return;
+  }
+  const Ending End =
+      Costly.contains(&Definition) ? Ending::OverBudget : enter(Definition, C);
+  if (End == Ending::Whole || isAbandoning())
+    return;
+  if (End == Ending::OverBudget)
+    Costly.insert(&Definition);
+  isComplete() &=
+      !Kernel && End != Ending::Unparsed && !effects().of(Definition).UsesCuda;
+  if (Definition.isNoReturn())
+    abortIf(Pool.truth(true), C.Site);
+  else
+    opaque(C, End == Ending::OverBudget ? Gap::Kind::CostlyCall
+              : End == Ending::Unparsed ? Gap::Kind::Unparsed
+                                        : Gap::Kind::Goto);
+}
+
+void Evaluator::enterRoot(const FunctionDecl &Definition, Call &C) {
+  Work.Root = Frames.size();
+  const Ending End = enter(Definition, C);
+  isComplete() &= End == Ending::Whole;
+  if (End == Ending::OverBudget || End == Ending::Unparsed)
+    trace().addGap(
+        {End == Ending::Unparsed ? Gap::Kind::Unparsed : Gap::Kind::OverBudget,
+         Place::of(Definition), nullptr, Definition.getNameAsString()});
 }
 
 void Evaluator::invoke(Call &C) {
@@ -175,10 +187,11 @@ void Evaluator::invoke(Call &C) {
       return;
   const FunctionDecl *Definition = nullptr;
   if (C.Callee->getBody(Definition) && shouldEnter(*Definition))
-    enter(*Definition, C);
+    follow(*Definition, C);
   else if (C.Callee->isNoReturn())
     abortIf(Pool.truth(true), C.Site);
-  else if (isPureLibraryFunction(*C.Callee))
+  else if (isPureLibraryFunction(*C.Callee) &&
+           !(Kernel && effects().of(*C.Callee).involvesOtherThreads()))
     pure(C);
   else
     opaque(C);
@@ -203,7 +216,10 @@ void Evaluator::bindParameters(const FunctionDecl &Definition, const Call &C) {
   }
 }
 
-void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
+Evaluator::Ending Evaluator::enter(const FunctionDecl &Definition, Call &C) {
+  // A statement that did not parse may have been anything, and anywhere.
+  if (Definition.isInvalidDecl() || side().Broken.contains(&Definition))
+    return Ending::Unparsed;
   const bool IsUserCode = Place::of(Definition).isUserCode();
   const Place From = place(C.Site);
   const CallSite *Via = frame().Via;
@@ -211,8 +227,6 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   if (IsUserCode && C.Site)
     Via = Link = &Run.CallSites.emplace_back(From, &Definition, Via,
                                              Definition.getNameAsString());
-  if (side().Broken.contains(&Definition))
-    giveUp();
 
   const Term Entry = Guard;
   const Jumps Before = Pending;
@@ -221,6 +235,8 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   New.Context = &Definition.getASTContext();
   New.Via = Via;
   New.Outside = IsUserCode && !Definition.isImplicit() ? Place() : From;
+  New.Entry = Entry;
+  New.FirstStep = Steps;
   New.This = C.This;
   const QualType ResultType = Definition.getReturnType();
   const std::optional<Scalar> Plain = scalarOf(ResultType);
@@ -234,31 +250,39 @@ void Evaluator::enter(const FunctionDecl &Definition, Call &C) {
 
   New.Return = Pending.size();
   Pending.push_back(Pool.truth(false));
-  std::vector<const LabelDecl *> Labels;
-  if (IsUserCode)
-    collectLabels(Definition.getBody(), Labels);
-  for (const LabelDecl *Label : Labels) {
-    New.Labels[Label] = Pending.size();
-    Pending.push_back(Pool.truth(false));
-  }
+  openLabels(*Definition.getBody());
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
     initialiseMembers(*Constructor);
-  if (!side().Mistyped.contains(&Definition))
-    execute(Definition.getBody());
+  execute(Definition.getBody());
+  invariant(Pending.size() == New.Return + 1 + New.Labels.size(),
+            "every jump has landed");
+  // A label inside a block that no other path enters is never come to.
+  for (size_t Slot = New.Return + 1; Slot < Pending.size() && !isAbandoning();
+       ++Slot)
+    if (const llvm::SaveAndRestore Jumped(Guard, Pending[Slot]);
+        !Guard.isFalse())
+      losePaths(*Definition.getBody());
 
-  const bool Returns = !Guard.isFalse() || !Pending[New.Return].isFalse();
+  const bool Returns =
+      isAbandoning() || !Guard.isFalse() || !Pending[New.Return].isFalse();
   Pending.truncate(Before.size());
   if (Returns)
     rejoin(Entry, Before);
   runCleanups(&Frame::Temporaries, 0);
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
     destroyMembers(*Destructor->getParent(), C.This);
-  if (IsUserCode && !Kernel && Steps <= StepLimit)
+  if (IsUserCode && !Kernel && !isAbandoning())
     Run.Entered.insert(&Definition);
   if (Link && !Kernel)
     Link->Returns = both(Guard, Facts);
   C.Result = Plain && Returns ? peek({New.Result}, *Plain) : New.Result;
+  const Ending End = isAbandoning()  ? Ending::OverBudget
+                     : New.LostPaths ? Ending::LostPaths
+                                     : Ending::Whole;
   Frames.pop_back();
+  if (Work.Abandoned == Frames.size())
+    Work.Abandoned = 0;
+  return End;
 }
 
 void Evaluator::pure(Call &C) {
@@ -283,71 +307,6 @@ void Evaluator::pure(Call &C) {
              cast<CXXMethodDecl>(C.Callee)->getFunctionObjectParameterType());
   else if (C.Destination)
     fillFrom(Seed, C.Destination, C.ResultType);
-}
-
-void Evaluator::forgetGlobals() {
-  llvm::SmallVector<Object *, 8> Exposed;
-  for (const auto &[Decl, Address] : GlobalAddresses) {
-    Object *Global = Address.symbol()->Pointee;
-    const auto *Var = cast<VarDecl>(Decl);
-    // A call back into this file may set up a pointer that is private to it.
-    if ((Var->isExternallyVisible() || !Var->getType()->isArithmeticType()) &&
-        !Var->isStaticLocal() && Global->Where == Space::Static &&
-        !Var->getType().isConstant(context()))
-      Exposed.push_back(Global);
-  }
-  llvm::sort(Exposed, [](const Object *A, const Object *B) {
-    return isOlder(A->Address, B->Address);
-  });
-  for (Object *Global : Exposed)
-    Heap.expose(*Global);
-}
-
-void Evaluator::opaque(Call &C) {
-  const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
-  if (Kernel && (!InLibrary || maySynchronise(*C.Callee))) {
-    emit<Barrier>(C.Site).Among = Barrier::Scope::Unknown;
-    emit<Fence>(C.Site);
-  } else if (!Kernel) {
-    auto &Event = emit<OpaqueCall>(C.Site);
-    Event.Call = dyn_cast_if_present<CallExpr>(C.Site);
-    Event.Callee = C.Callee;
-    Event.Arguments.assign(C.Values.begin(), C.Values.end());
-    Event.MayUseCuda = !InLibrary || !isStandardLibrary(*C.Callee);
-    if (C.Callee && !InLibrary)
-      Event.Exported = exportCall(Run, Event, *C.Callee, C.Values, C.This);
-    if (!InLibrary || llvm::any_of(C.Arguments, isCallable))
-      forgetGlobals();
-  }
-  handOver(C);
-}
-
-void Evaluator::handOver(Call &C) {
-  const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
-  llvm::SmallVector<Term, 8> Sources;
-  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
-  if (C.This && Method && !Method->isConst() && !Method->isStatic())
-    invalidate(C.This, C.Site);
-  for (const auto [I, Value] : llvm::enumerate(C.Values)) {
-    const QualType Type = parameterType(C, I);
-    if (Type.isNull())
-      continue;
-    if (isWritable(Type) || !scalarOf(Type) ||
-        (isCallable(C.Arguments[I]) && !Kernel))
-      invalidate(Value, C.Site);
-    else if (!Type->isPointerType() && !Type->isReferenceType())
-      Sources.push_back(Value);
-    else if (!Kernel && (!InLibrary || Method || Type->isReferenceType() ||
-                         !isStandardLibrary(*C.Callee)))
-      Heap.escape(Value);
-  }
-  if (Kernel)
-    for (const Term Source : Sources)
-      invalidateAddressed(Source, C.Site);
-  if (const std::optional<Scalar> Plain = scalarOf(C.ResultType))
-    C.Result = Heap.untracked(Sources, *Plain);
-  else if (C.Destination)
-    invalidate(C.Destination, C.Site);
 }
 
 } // namespace cudatidy

@@ -41,7 +41,7 @@ void applyDeclared(const DeclaredLaunch &Declared, const FunctionDecl &Kernel,
 
 Evaluator::Evaluator(HostRun &Run, bool RunKernels)
     : Run(Run), Pool(Run.Terms), Heap(Run), RunKernels(RunKernels),
-      Guard(Pool.truth(true)), Facts(Guard), StepLimit(HostSteps) {}
+      Guard(Pool.truth(true)), Facts(Guard), Work(allow(HostSteps)) {}
 
 Term Evaluator::unknownArgument(const ParmVarDecl &Parameter) {
   const QualType Type = Parameter.getType();
@@ -67,7 +67,7 @@ void Evaluator::runEntry(const FunctionDecl &Entry) {
   Call C = {.Callee = &Entry, .ResultType = Entry.getReturnType()};
   if (isa<CXXMethodDecl>(Entry))
     C.This = Heap.unknown(Scalar::pointer());
-  enter(Entry, C);
+  enterRoot(Entry, C);
   Run.Returns = both(Guard, Facts);
   Run.Result = C.Result;
   Frames.pop_back();

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "evaluator/Call.h"
+#include "evaluator/Effects.h"
 #include "evaluator/Layout.h"
 #include "evaluator/Memory.h"
 #include "evaluator/Scales.h"
@@ -61,7 +62,7 @@ public:
   [[nodiscard]] Place place(const clang::Stmt *At) const;
 
   template <typename T> T &emit(const clang::Stmt *At) {
-    T &Added = (Kernel ? Kernel->Events : Run.Events).template add<T>();
+    T &Added = trace().template add<T>();
     Added.At = place(At);
     Added.Via = Frames.back().Via;
     Added.Inside = Enclosing;
@@ -70,7 +71,13 @@ public:
     return Added;
   }
 
+  /// Records that the evaluator gives up or blunts itself at \p At.
+  void gap(Gap::Kind Why, const clang::Stmt *At, llvm::StringRef Subject = {});
+
   // Statements.cpp
+  /// Runs \p Then where \p Condition holds and \p Else where it does not.
+  void branch(Term Condition, llvm::function_ref<void()> Then,
+              llvm::function_ref<void()> Else);
   /// Ends the paths on which \p Condition holds, as a failed assert does.
   void abortIf(Term Condition, const clang::Stmt *At);
   /// The host prints, so a return that follows at once reports a failure.
@@ -97,16 +104,25 @@ public:
   Term digest(Term Address, clang::QualType Type);
   /// Forgets \p Bytes bytes at \p Pointer, or else all of its object.
   void forget(Term Pointer, Term Bytes = {});
+  void copyValue(const LValue &To, const LValue &From, clang::QualType Type);
+
+  // OpaqueCalls.cpp
   /// Lets unmodelled code do what it likes with the memory at \p Pointer.
   void invalidate(Term Pointer, const clang::Stmt *At);
-
-  // Calls.cpp
-  /// What \p C would be if nothing were known of its callee but that it is
-  /// pure, or, with `opaque`, not even that.
-  void pure(Call &C);
-  void opaque(Call &C);
+  /// Takes \p C to do whatever its callee could, which is a gap if that
+  /// matters.
+  void opaque(Call &C, Gap::Kind Why = Gap::Kind::OpaqueCall);
   /// Gives up what \p C may write to, and gives it an unknown result.
   void handOver(Call &C);
+  /// \p At, which is not understood, is taken to order all of a block's
+  /// threads.
+  void mayOrder(Gap::Kind Why, const clang::Stmt *At, llvm::StringRef Subject);
+  EffectCache &effects();
+
+  // Calls.cpp
+  void invoke(Call &C);
+  /// Gives \p C a result that only its arguments decide.
+  void pure(Call &C);
   /// The value of argument \p Index, read through it if it is a reference.
   Term valueOf(const Call &C, size_t Index);
 
@@ -118,14 +134,16 @@ public:
 
   // Variables.cpp
   Term temporary(clang::QualType Type);
+  /// The address of a function, or of a class's virtual table.
+  Term code(const clang::NamedDecl &Decl, const clang::Stmt *TakenAt);
 
   // Objects.cpp
   void destroy(Term Address, clang::QualType Type, const clang::Expr *At);
 
   // Launches.cpp
   void launch(const LaunchRequest &Request, const clang::Expr *At);
-  /// Runs \p Work as the device code of a library's algorithm.
-  void runAlgorithm(DeviceCall &Event, llvm::function_ref<void()> Work);
+  /// Runs \p Code as the device code of a library's algorithm.
+  void runAlgorithm(DeviceCall &Event, llvm::function_ref<void()> Code);
   /// Within that, calls a copy of the host's functor with unknown arguments.
   void callFunctor(const clang::FunctionDecl &Operator, Term Functor);
   Extents extentsAt(Term Dim3Address);
@@ -154,12 +172,17 @@ private:
     clang::ASTContext *Context = nullptr;
     const CallSite *Via = nullptr;
     Place Outside; ///< For a library's function, the call that led into it.
+    Term Entry;    ///< The guard under which it was called.
+    int64_t FirstStep = 0;
+    bool LostPaths = false; ///< Some took a jump that is not followed.
     Term This;
     Term Result; ///< The address of the slot for it.
     /// Addresses; for a reference, that of what it is bound to.
     llvm::DenseMap<const clang::ValueDecl *, Term> Variables;
     llvm::SmallDenseMap<const clang::OpaqueValueExpr *, Term, 2> Shared;
     llvm::SmallDenseMap<const clang::LabelDecl *, size_t, 2> Labels;
+    /// Those that start a loop which is being evaluated.
+    llvm::SmallVector<const clang::LabelDecl *, 1> LoopLabels;
     /// Indices into `Pending`.
     size_t Return = 0, Break = 0, Continue = 0;
     Term SwitchValue, SwitchEntry, SwitchDefault;
@@ -168,27 +191,45 @@ private:
     std::vector<Cleanup> Cleanups, Temporaries;
   };
 
+  /// The work that a host function or a kernel may take, in `Steps`.
+  struct Allowance {
+    int64_t Size = 0, Limit = 0, NextReview = 0;
+    unsigned Reprieves = 0, Refunds = 0;
+    /// Indices into `Frames`.
+    size_t Root = 1;
+    size_t Abandoned = 0; ///< Nothing is evaluated until this one has ended.
+  };
+
+  /// How a function's evaluation ended.
+  enum class Ending : uint8_t { Whole, Unparsed, OverBudget, LostPaths };
+
   class LoopRunner;
 
   Frame &frame() { return Frames.back(); }
+  Trace &trace() { return Kernel ? Kernel->Events : Run.Events; }
+  /// Records a gap that leaves events out of the trace.
+  void giveUp(Gap::Kind Why, const clang::Stmt *At);
+  bool &isComplete() { return Kernel ? Kernel->Complete : Run.Complete; }
+
+  // Budget.cpp
+  [[nodiscard]] Allowance allow(int64_t Size) const;
   /// Counts a step of work, and says whether there is budget for it.
   bool step();
-  void giveUp();
+  void reviewWork();
+  [[nodiscard]] bool isAbandoning() const { return Work.Abandoned != 0; }
 
   // Statements.cpp
   void execute(const clang::Stmt *S);
   void executeBlock(const clang::CompoundStmt &Block);
+  void executeAll(llvm::ArrayRef<const clang::Stmt *> List);
+  void executeTry(const clang::CXXTryStmt &Try);
   void executeIf(const clang::IfStmt &If);
   void executeSwitch(const clang::SwitchStmt &Switch);
   void executeReturn(const clang::ReturnStmt &Return);
   bool reportsFailure(const clang::Expr *Returned);
-  void executeGoto(const clang::GotoStmt &Goto);
   void arriveAt(const clang::Stmt &Label);
   Term matches(const clang::CaseStmt &Case);
   void jumpTo(size_t Target);
-  /// Runs \p Then where \p Condition holds and \p Else where it does not.
-  void branch(Term Condition, llvm::function_ref<void()> Then,
-              llvm::function_ref<void()> Else);
   /// Sets the guard to \p Entry, less the paths that have jumped since
   /// \p Before.
   void rejoin(Term Entry, const Jumps &Before);
@@ -198,11 +239,20 @@ private:
 
   // Loops.cpp
   void executeLoop(const clang::Stmt &S);
+  /// \p Body starts with a label that a `goto` in it leads back to.
+  void executeLoop(llvm::ArrayRef<const clang::Stmt *> Body);
+
+  // Gotos.cpp
+  void openLabels(const clang::Stmt &Body);
+  void executeGoto(const clang::GotoStmt &Goto);
+  /// How many of the first statements of \p List make a loop of gotos.
+  size_t gotoLoopLength(llvm::ArrayRef<const clang::Stmt *> List);
+  void losePaths(const clang::Stmt &At);
 
   // InlineAssembly.cpp
   void executeTransfer(const PtxTransfer &Moved, const clang::Stmt &At);
-  /// Invalidates the shared memory whose address \p Value was computed from.
-  void invalidateAddressed(Term Value, const clang::Stmt *At);
+  void executeOrdering(const clang::GCCAsmStmt &Asm,
+                       llvm::ArrayRef<Term> Operands);
   void executeAssembly(const clang::GCCAsmStmt &Asm);
 
   // Expressions.cpp
@@ -253,7 +303,6 @@ private:
   Term global(const clang::VarDecl &Declaration);
   Term sharedVariable(const clang::VarDecl &Declaration);
   Term builtinVariable(Builtin Which);
-  Term code(const clang::NamedDecl &Decl, const clang::Stmt *TakenAt);
   Object &local(clang::QualType Type, const clang::NamedDecl *Decl);
   void scheduleCleanup(std::vector<Cleanup> &List, Term Address,
                        clang::QualType Type);
@@ -281,7 +330,6 @@ private:
   llvm::ArrayRef<Leaf> leavesOf(clang::QualType Type) {
     return Leaves.of(typeRef(Type));
   }
-  void copyValue(const LValue &To, const LValue &From, clang::QualType Type);
   void copyObject(const LValue &To, const clang::Expr *ToSite,
                   const clang::Expr *From, clang::QualType Type);
   void noteDereference(const Object &Pointee) const;
@@ -292,21 +340,37 @@ private:
   void evaluateArguments(Call &C,
                          llvm::ArrayRef<const clang::Expr *> Arguments);
   void callThroughPointer(Call &C, Term Pointer);
-  void invoke(Call &C);
-  void enter(const clang::FunctionDecl &Definition, Call &C);
+  Ending enter(const clang::FunctionDecl &Definition, Call &C);
+  /// Enters a function that no evaluated code calls.
+  void enterRoot(const clang::FunctionDecl &Definition, Call &C);
+  void follow(const clang::FunctionDecl &Definition, Call &C);
   void bindParameters(const clang::FunctionDecl &Definition, const Call &C);
   [[nodiscard]] const View &side() const;
   bool shouldEnter(const clang::FunctionDecl &Definition);
+  [[nodiscard]] bool
+  recursesTooDeep(const clang::FunctionDecl &Definition) const;
   Summary summaryOf(const clang::FunctionDecl &Callee);
-  void forgetGlobals();
+
+  // OpaqueCalls.cpp
+  /// What \p Pointers lead to, directly or through memory of the running side.
+  llvm::SmallVector<Object *, 4> reachableFrom(llvm::ArrayRef<Term> Pointers);
+  bool reachesGpuMemory(llvm::ArrayRef<Term> Values);
+  void lend(Term Pointer, const clang::Stmt *At);
+  /// Invalidates the shared memory whose address \p Value was computed from.
+  void invalidateAddressed(Term Value, const clang::Stmt *At);
+  Effects effectsOf(const Call &C);
+  void recordOnHost(const Call &C, const Effects &May);
+  [[nodiscard]] bool isExposed(const Object &Global) const;
+  void exposeGlobals();
 
   // Launches.cpp
   void launchExpression(const clang::CUDAKernelCallExpr &E);
   void launchKernel(const clang::FunctionDecl *Target,
                     const LaunchRequest &Request, const clang::Expr *At);
+  bool runOrRecall(Launch &Event, const clang::FunctionDecl &Definition);
   void unpackArguments(Launch &Event, Term Array);
   void runOnDevice(KernelTrace &K, const Launch &Event,
-                   llvm::function_ref<void()> Work);
+                   llvm::function_ref<void()> Code);
   Term passByValue(Term Address, clang::QualType Type,
                    const clang::NamedDecl *As);
   void runKernel(Launch &Event, const clang::FunctionDecl &Definition);
@@ -326,7 +390,10 @@ private:
   const Loop *Enclosing = nullptr;
   unsigned LoopDepth = 0;
   int64_t Steps = 0; ///< Spent so far.
-  int64_t StepLimit;
+  Allowance Work;
+  llvm::DenseSet<const clang::FunctionDecl *> Costly; ///< Abandoned once.
+  std::optional<EffectCache> HostEffects, DeviceEffects;
+  bool GlobalsExposed = false; ///< Code out of sight has run.
 
   KernelTrace *Kernel = nullptr;
   const Launch *Launched = nullptr;
@@ -334,6 +401,8 @@ private:
   unsigned KernelRuns = 0;
   bool HasNestedTiles = false;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> TimesRun;
+  /// By `Launch::signature` and the guard.
+  std::map<std::vector<const void *>, std::shared_ptr<KernelTrace>> EarlierRuns;
   Term Rank; ///< Set once a library has asked for the thread's rank.
   llvm::DenseMap<const clang::Decl *, Term> KernelVariables;
 
@@ -342,7 +411,9 @@ private:
   llvm::DenseMap<std::pair<const clang::Decl *, unsigned>, Term> CodeAddresses;
   llvm::DenseMap<const clang::Decl *, Object *> LatestObject;
   llvm::DenseMap<const clang::FunctionDecl *, Summary> Summaries;
-  llvm::DenseMap<const clang::FunctionDecl *, bool> Enterable;
+  /// By function, and whether it is called on the device.
+  llvm::DenseMap<std::pair<const clang::FunctionDecl *, unsigned>, bool>
+      Enterable;
   LeafCache Leaves;
   /// What each loop changed last time, which saves finding it out again.
   llvm::DenseMap<const clang::Stmt *,

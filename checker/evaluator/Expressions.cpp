@@ -209,7 +209,7 @@ Term Evaluator::scalarExpression(const Expr &E) {
   }
   default:
     if (E.containsErrors())
-      giveUp();
+      giveUp(Gap::Kind::Unparsed, &E);
     return constantOf(E);
   }
 }
@@ -320,7 +320,7 @@ LValue Evaluator::lvalue(const Expr *E) {
     Text.Origin = place(E);
     Result.Address = Text.Address;
   } else if (E->containsErrors()) {
-    giveUp();
+    giveUp(Gap::Kind::Unparsed, E);
   }
   if (!Result.Address)
     Result.Address = Heap.unknown(Scalar::pointer());

@@ -18,7 +18,7 @@ constexpr uint64_t MostElements = 64;
 void Evaluator::initialise(Term Address, const Expr *Init, QualType Type) {
   // Arguments that Clang could match to no constructor have no type.
   if (Init->getType().isNull())
-    giveUp();
+    giveUp(Gap::Kind::Unparsed, Init);
   else if (Type->isReferenceType())
     poke({Address}, lvalue(Init).Address, Scalar::pointer());
   else if (const std::optional<Scalar> Plain = scalarOf(Type))
@@ -140,7 +140,7 @@ void Evaluator::aggregate(Term Address, const Expr *E) {
                Type);
   } else {
     if (E->containsErrors())
-      giveUp();
+      giveUp(Gap::Kind::Unparsed, E);
     fillFrom(unknownOf(context().IntTy), Address, Type);
   }
 }

@@ -13,6 +13,8 @@ namespace cudatidy {
 namespace {
 
 constexpr int64_t KernelSteps = 150'000;
+/// After so many runs, a kernel is run only for a launch that differs, and as
+/// many times again.
 constexpr unsigned MostRunsOfKernel = 64;
 constexpr std::array<char, 3> AxisNames = {'x', 'y', 'z'};
 
@@ -93,7 +95,7 @@ Extents Evaluator::extentsAt(Term Dim3Address) {
 void Evaluator::launchExpression(const CUDAKernelCallExpr &E) {
   const CallExpr *Config = E.getConfig();
   if (!Config || Config->getNumArgs() < 4 || E.containsErrors()) {
-    giveUp();
+    giveUp(Gap::Kind::Unparsed, &E);
     return;
   }
   LaunchRequest Request;
@@ -108,8 +110,11 @@ void Evaluator::launchExpression(const CUDAKernelCallExpr &E) {
 }
 
 void Evaluator::launch(const LaunchRequest &Request, const Expr *At) {
+  if (isAbandoning())
+    return;
   if (Kernel) {
     // A kernel that a kernel launches is checked alone.
+    gap(Gap::Kind::DeviceLaunch, At);
     for (const Term Argument : Request.Arguments)
       if (soleObject(Argument))
         invalidate(Argument, At);
@@ -136,6 +141,24 @@ void Evaluator::unpackArguments(Launch &Event, Term Array) {
     const std::optional<Scalar> Plain = scalarOf(Parameter->getType());
     Event.Arguments.push_back(Plain ? peek({Pointer}, *Plain) : Pointer);
   }
+}
+
+/// Says whether the kernel was run, so that memory shows its stores.
+bool Evaluator::runOrRecall(Launch &Event, const FunctionDecl &Definition) {
+  std::vector<const void *> Key = Event.signature();
+  Key.push_back(Guard.node());
+  std::shared_ptr<KernelTrace> &Earlier = EarlierRuns[Key];
+  unsigned &Times = TimesRun[&Definition];
+  if (Times >= MostRunsOfKernel * Run.Budget * (Earlier ? 1 : 2)) {
+    Event.Run = Earlier;
+    if (!Earlier)
+      gap(Gap::Kind::ManyLaunches, Event.Call, Definition.getNameAsString());
+    return false;
+  }
+  ++Times;
+  runKernel(Event, Definition);
+  Earlier = Event.Run;
+  return true;
 }
 
 void Evaluator::launchKernel(const FunctionDecl *Target,
@@ -169,13 +192,15 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
     OnDevice = Run.Device->counterpart(*Target);
   const FunctionDecl *Definition = nullptr;
   if (RunKernels && Run.Device && OnDevice && OnDevice->getBody(Definition) &&
-      Definition->getNumParams() == Event.Arguments.size() &&
-      ++TimesRun[Definition] <= MostRunsOfKernel) {
-    runKernel(Event, *Definition);
-    return;
+      Definition->getNumParams() == Event.Arguments.size()) {
+    if (runOrRecall(Event, *Definition))
+      return;
+  } else {
+    if (Target)
+      Event.Exported = exportCall(Run, Event, *Target, Event.Arguments);
+    if (!Event.Exported)
+      gap(Gap::Kind::UnseenKernel, At, Target ? Target->getNameAsString() : "");
   }
-  if (Target)
-    Event.Exported = exportCall(Run, Event, *Target, Event.Arguments);
   for (const Term Argument : Event.Arguments)
     for (const cudatidy::Target &T : targetsOf(Argument))
       if (T.Pointee && !T.Pointee->isPageable())
@@ -183,7 +208,7 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
 }
 
 void Evaluator::runOnDevice(KernelTrace &K, const Launch &Event,
-                            llvm::function_ref<void()> Work) {
+                            llvm::function_ref<void()> Code) {
   K.Device = Run.Device;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     setUpAxis(Event.Block[Axis], MaxBlockExtent[Axis], true, Axis, K);
@@ -202,7 +227,7 @@ void Evaluator::runOnDevice(KernelTrace &K, const Launch &Event,
                                       static_cast<const Loop *>(nullptr));
   const llvm::SaveAndRestore KeepJumps(Pending, Jumps{Pool.truth(false)});
   const int64_t Start = Steps;
-  const int64_t HostLimit = std::exchange(StepLimit, Steps + KernelSteps);
+  const llvm::SaveAndRestore KeepWork(Work, allow(KernelSteps));
   KernelVariables.clear();
   HasNestedTiles = false;
   Rank = {};
@@ -210,13 +235,13 @@ void Evaluator::runOnDevice(KernelTrace &K, const Launch &Event,
   Frames.emplace_back().Context = &K.Kernel->getASTContext();
   if (!Place::of(*K.Kernel).isUserCode())
     frame().Outside = Event.At;
-  Work();
+  Code();
   Frames.pop_back();
 
   K.Facts = relativeTo(Facts, Assumed);
   findUsedAxes(K, Rank ? llvm::ArrayRef(Rank) : llvm::ArrayRef<Term>());
   // A kernel has a budget of its own, and takes little of its caller's.
-  StepLimit = HostLimit + ((Steps - Start) * 7 / 8);
+  Steps = Start + ((Steps - Start) / 8);
 }
 
 Term Evaluator::passByValue(Term Address, QualType Type, const NamedDecl *As) {
@@ -240,12 +265,12 @@ void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
           scalarOf(Type) ? Argument : passByValue(Argument, Type, Parameter));
       C.Arguments.push_back(nullptr);
     }
-    enter(Definition, C);
+    enterRoot(Definition, C);
   });
 }
 
 void Evaluator::runAlgorithm(DeviceCall &Event,
-                             llvm::function_ref<void()> Work) {
+                             llvm::function_ref<void()> Code) {
   if (!Run.Device || !RunKernels)
     return;
   Launch Single;
@@ -255,18 +280,20 @@ void Evaluator::runAlgorithm(DeviceCall &Event,
   Single.Block = Single.Grid;
   Single.SharedBytes = Pool.constant(0);
   Event.Run.Kernel = Event.Callee;
-  runOnDevice(Event.Run, Single, Work);
+  runOnDevice(Event.Run, Single, Code);
 }
 
 void Evaluator::callFunctor(const FunctionDecl &Operator, Term Functor) {
   // The host's view may lack the body that the device runs.
-  if (&Operator.getASTContext() != Run.Device->Context)
+  if (&Operator.getASTContext() != Run.Device->Context) {
+    gap(Gap::Kind::OpaqueCall, nullptr, Operator.getNameAsString());
     return;
+  }
   Call C = {.Callee = &Operator, .ResultType = Operator.getReturnType()};
   C.This = passByValue(
       Functor, cast<CXXMethodDecl>(Operator).getFunctionObjectParameterType(),
       nullptr);
-  enter(Operator, C);
+  enterRoot(Operator, C);
 }
 
 } // namespace cudatidy

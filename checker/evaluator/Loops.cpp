@@ -28,6 +28,8 @@ struct LoopParts {
   const Stmt *Body = nullptr;
   const Expr *Increment = nullptr;
   bool TestsFirst = true;
+  /// In place of `Body`: statements that a `goto` to the first one repeats.
+  llvm::ArrayRef<const Stmt *> Repeated;
 };
 
 LoopParts partsOf(const Stmt &S) {
@@ -57,24 +59,26 @@ LoopParts partsOf(const Stmt &S) {
 
 class Evaluator::LoopRunner {
 public:
-  LoopRunner(Evaluator &E, const Stmt &S)
-      : E(E), Pool(E.Pool), Statement(S), Parts(partsOf(S)) {}
+  LoopRunner(Evaluator &E, const Stmt &S, LoopParts Parts)
+      : E(E), Pool(E.Pool), Statement(S), Parts(std::move(Parts)) {}
 
-  void run() {
+  /// Says whether the loop was unrolled.
+  bool run() {
     for (const Stmt *Setup : Parts.Setup)
       E.execute(Setup);
     Entry = E.Guard;
     Before = E.Pending;
     FactsBefore = E.Facts;
     JournalSize = E.Heap.journal().size();
-    EventCount = events().size();
+    FirstEvent = E.trace().mark();
     FirstSerial = E.Heap.nextSerial();
 
     // `do { ... } while (0)` is how macros make a statement.
-    if (!Parts.TestsFirst && Parts.Condition->isEvaluatable(E.context()) &&
+    if (!Parts.TestsFirst && Parts.Condition &&
+        Parts.Condition->isEvaluatable(E.context()) &&
         E.constantOf(*Parts.Condition).isFalse()) {
       unroll(1);
-      return;
+      return true;
     }
     recall();
     for (unsigned Attempt = 0; Attempt < MostAttempts; ++Attempt) {
@@ -83,18 +87,24 @@ public:
       const unsigned FirstTerm = Attempt == 0 ? ~0U : Pool.size();
       symbolicRound();
       if (!learn(FirstTerm)) {
-        if (const std::optional<int64_t> Rounds = unrollable(E.Steps - Start)) {
+        const std::optional<int64_t> Rounds = unrollable(E.Steps - Start);
+        if (Rounds) {
           rollBack();
           unroll(*Rounds);
         } else {
           finish();
         }
         remember();
-        return;
+        return Rounds.has_value();
       }
       rollBack();
     }
-    E.giveUp();
+    for (const auto &[Holder, Offset] : llvm::make_first_range(Changed))
+      E.Heap.forget(*Holder);
+    if (E.onDevice())
+      E.mayOrder(Gap::Kind::UnsettledLoop, &Statement, {});
+    E.giveUp(Gap::Kind::UnsettledLoop, &Statement);
+    return false;
   }
 
 private:
@@ -107,8 +117,6 @@ private:
     Term Start; ///< Its value before the loop.
     Term Installed;
   };
-
-  Trace &events() { return E.Kernel ? E.Kernel->Events : E.Run.Events; }
 
   /// Runs one round, and leaves the guard as the condition for the next.
   void round() {
@@ -136,12 +144,24 @@ private:
       Check();
   }
 
+  /// Likewise for a loop of gotos. The paths that take none leave by \p Exit.
+  void gotoRound(size_t Exit) {
+    const Term Entered = E.Guard;
+    E.executeAll(Parts.Repeated);
+    E.jumpTo(Exit);
+    E.arriveAt(Statement);
+    Test = relativeTo(E.Guard, Entered);
+  }
+
   /// Says whether some path left by `break`.
   bool rounds(int64_t Count) {
-    const llvm::SaveAndRestore Scope(E.frame().Break, E.Pending.size());
+    const size_t Exit = E.Pending.size();
+    const bool OfGotos = !Parts.Repeated.empty();
+    const llvm::SaveAndRestore Scope(E.frame().Break,
+                                     OfGotos ? E.frame().Break : Exit);
     E.Pending.push_back(Pool.truth(false));
     for (int64_t I = 0; I < Count && !E.Guard.isFalse(); ++I)
-      round();
+      OfGotos ? gotoRound(Exit) : round();
     return !E.Pending.pop_back_val().isFalse();
   }
 
@@ -153,7 +173,7 @@ private:
 
   void rollBack() {
     E.Heap.rollBack(JournalSize);
-    events().truncate(EventCount);
+    E.trace().rollBack(FirstEvent);
     E.Guard = Entry;
     E.Pending = Before;
     E.Facts = FactsBefore;
@@ -246,8 +266,9 @@ private:
           install(*Where.first, Where.second, Variable);
     RoundJournal = E.Heap.journal().size();
     rounds(1);
-    Record->Continues = E.Guard;
-    Record->End = events().size();
+    // A round that is cut short lacks what orders it before the next.
+    Record->Continues = E.isAbandoning() ? Pool.truth(false) : E.Guard;
+    Record->End = E.trace().size();
     if (E.onDevice())
       E.Heap.DeviceLoops.pop_back();
     for (auto &[Where, Variable] : Changed)
@@ -326,7 +347,7 @@ private:
                !Variable.Dropped && retargets(Variable, Now->second.Value))
         News |= !std::exchange(Variable.Retargeted, true);
     }
-    return News && E.Steps <= E.StepLimit;
+    return News && !E.isAbandoning();
   }
 
   static bool retargets(const Carried &Variable, Term Last) {
@@ -343,7 +364,7 @@ private:
   /// The number of rounds, counting a last one that only fails the test, if
   /// the loop is worth unrolling at \p Cost steps a round.
   std::optional<int64_t> unrollable(int64_t Cost) {
-    if (E.onDevice())
+    if (E.onDevice() || E.isAbandoning())
       return std::nullopt;
     llvm::DenseMap<Term, Term> Values;
     llvm::SmallVector<const Recurrence *, 4> Counters;
@@ -454,7 +475,7 @@ private:
   Term Entry, FactsBefore;
   Jumps Before;
   size_t JournalSize = 0;
-  unsigned EventCount = 0;
+  Trace::Mark FirstEvent;
   unsigned FirstSerial = 0;
 
   llvm::MapVector<std::pair<Object *, int64_t>, Carried> Changed;
@@ -467,8 +488,33 @@ private:
 
 void Evaluator::executeLoop(const Stmt &S) {
   const size_t Keep = frame().Cleanups.size();
-  LoopRunner(*this, S).run();
+  LoopRunner(*this, S, partsOf(S)).run();
   runCleanups(&Frame::Cleanups, Keep);
+}
+
+void Evaluator::executeLoop(llvm::ArrayRef<const Stmt *> Body) {
+  const auto &Head = cast<LabelStmt>(*Body.front());
+  arriveAt(Head);
+  if (Guard.isFalse())
+    return;
+  const unsigned FirstSerial = Heap.nextSerial();
+  frame().LoopLabels.push_back(Head.getDecl());
+  const bool Unrolled =
+      LoopRunner(*this, Head, {.TestsFirst = false, .Repeated = Body}).run();
+  frame().LoopLabels.pop_back();
+  if (Unrolled)
+    return;
+  // Its variables stay in scope, but their values speak of one round.
+  llvm::SmallVector<Object *> Declared;
+  for (const Term Address : llvm::make_second_range(frame().Variables))
+    if (Object *Variable = soleObject(Address);
+        Variable && Variable->Serial >= FirstSerial)
+      Declared.push_back(Variable);
+  llvm::sort(Declared, [](const Object *A, const Object *B) {
+    return A->Serial < B->Serial;
+  });
+  for (Object *Variable : Declared)
+    Heap.forget(*Variable);
 }
 
 } // namespace cudatidy

@@ -98,8 +98,11 @@ Term Memory::unknown(Scalar Type) {
     Pointee.Indirect = KernelRun != 0;
     return Pointee.Address;
   }
-  if (KernelRun != 0)
-    return untracked(Pool.constant(++Versions), Type);
+  if (KernelRun != 0) {
+    llvm::SmallVector<Term, 4> Key = {Pool.constant(++Versions)};
+    Key.append(DeviceLoops);
+    return untracked(Key, Type);
+  }
   const Term Value = Pool.input(Type.range());
   return Type.Kind == Scalar::Float ? applied("unknown", Value) : Value;
 }

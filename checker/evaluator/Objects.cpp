@@ -42,8 +42,13 @@ void Evaluator::construct(Term Address, const CXXConstructExpr &E) {
   }
   const llvm::SmallVector<int64_t, 1> Offsets =
       elementOffsets(typeRef(E.getType()));
-  if (Offsets.empty())
-    invalidate(Address, &E);
+  if (Offsets.empty()) {
+    Call Each = {.Site = &E,
+                 .Callee = Constructor,
+                 .This = Address,
+                 .ResultType = context().VoidTy};
+    opaque(Each);
+  }
   for (const int64_t Offset : Offsets) {
     Call C = {.Site = &E, .Callee = Constructor, .This = Address + Offset};
     C.ResultType = context().VoidTy;

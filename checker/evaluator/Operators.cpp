@@ -167,7 +167,7 @@ Term Evaluator::binary(const BinaryOperator &E) {
   const std::optional<Scalar> Operands = scalarOf(E.getLHS()->getType());
   const Term A = evaluate(E.getLHS());
   const Term B = evaluate(E.getRHS());
-  if (!Operands || E.isPtrMemOp() || E.getOpcode() == BO_Cmp)
+  if (!Operands || isAbandoning() || E.isPtrMemOp() || E.getOpcode() == BO_Cmp)
     return {};
   if (E.isComparisonOp())
     return comparison(E.getOpcode(), A, B, *Operands);

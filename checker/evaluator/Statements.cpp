@@ -7,19 +7,16 @@ using namespace clang;
 
 namespace cudatidy {
 
-bool Evaluator::step() {
-  // Work on a condition grows with the number of its parts.
-  constexpr size_t PartsPerStep = 64;
-  for (const Term Condition : {Guard, Facts})
-    Steps +=
-        Condition.is(Op::And) ? Condition.operands().size() / PartsPerStep : 0;
-  if (++Steps <= StepLimit)
-    return true;
-  giveUp();
-  return false;
+void Evaluator::gap(Gap::Kind Why, const Stmt *At, StringRef Subject) {
+  // While a call is being abandoned, values are unknown for that reason alone.
+  if (!isAbandoning() && !Guard.isFalse())
+    trace().addGap({Why, place(At), frame().Via, Subject.str()});
 }
 
-void Evaluator::giveUp() { (Kernel ? Kernel->Complete : Run.Complete) = false; }
+void Evaluator::giveUp(Gap::Kind Why, const Stmt *At) {
+  isComplete() = false;
+  gap(Why, At);
+}
 
 Term Evaluator::settled(Term Condition) const {
   return assuming(assuming(Condition, Guard), Facts);
@@ -93,11 +90,29 @@ void Evaluator::runCleanups(std::vector<Cleanup> Frame::*List, size_t Keep) {
   }
 }
 
+void Evaluator::executeAll(llvm::ArrayRef<const Stmt *> List) {
+  while (!List.empty()) {
+    const size_t Length = gotoLoopLength(List);
+    if (Length == 0)
+      execute(List.front());
+    else
+      executeLoop(List.take_front(Length));
+    List = List.drop_front(std::max<size_t>(Length, 1));
+  }
+}
+
 void Evaluator::executeBlock(const CompoundStmt &Block) {
   const size_t Keep = frame().Cleanups.size();
-  for (const Stmt *S : Block.body())
-    execute(S);
+  executeAll({Block.body_begin(), Block.size()});
   runCleanups(&Frame::Cleanups, Keep);
+}
+
+/// A handler runs only after the code has given up, so it is left out.
+void Evaluator::executeTry(const CXXTryStmt &Try) {
+  for (unsigned I = 0; I < Try.getNumHandlers(); ++I)
+    if (effects().of(*Try.getHandler(I), context()).UsesCuda)
+      gap(Gap::Kind::Handler, Try.getHandler(I));
+  execute(Try.getTryBlock());
 }
 
 void Evaluator::executeIf(const IfStmt &If) {
@@ -165,19 +180,6 @@ void Evaluator::arriveAt(const Stmt &Label) {
     Arriving = frame().SwitchDefault;
   }
   Guard = either(Guard, Arriving);
-}
-
-void Evaluator::executeGoto(const GotoStmt &Goto) {
-  const auto Target = frame().Labels.find(Goto.getLabel());
-  const bool Backwards = context().getSourceManager().isBeforeInTranslationUnit(
-      Goto.getLabel()->getLocation(), Goto.getGotoLoc());
-  if (Backwards || Target == frame().Labels.end()) {
-    // A loop made of gotos is not followed round.
-    giveUp();
-    Guard = Pool.truth(false);
-    return;
-  }
-  jumpTo(Target->second);
 }
 
 bool Evaluator::reportsFailure(const Expr *Returned) {
@@ -261,8 +263,7 @@ void Evaluator::execute(const Stmt *S) {
     execute(cast<AttributedStmt>(S)->getSubStmt());
     break;
   case Stmt::CXXTryStmtClass:
-    // A handler runs only after the code has given up.
-    execute(cast<CXXTryStmt>(S)->getTryBlock());
+    executeTry(*cast<CXXTryStmt>(S));
     break;
   case Stmt::GCCAsmStmtClass:
     executeAssembly(*cast<GCCAsmStmt>(S));
@@ -270,7 +271,7 @@ void Evaluator::execute(const Stmt *S) {
   case Stmt::NullStmtClass:
     break;
   default:
-    giveUp();
+    giveUp(Gap::Kind::Statement, S);
   }
 }
 

@@ -158,16 +158,6 @@ void Evaluator::forget(Term Pointer, Term Bytes) {
       Heap.forget(*T.Pointee, T.Offset, Bytes);
 }
 
-void Evaluator::invalidate(Term Pointer, const Stmt *At) {
-  for (const Target &T : resolve(Pointer)) {
-    if (!T.Pointee || T.Pointee->Where == Space::Code)
-      continue;
-    if (Kernel && T.Pointee->Where != Space::Local)
-      access({T.Pointee->Address + T.Offset}, Access::Mode::Opaque, {}, At);
-    Heap.forgetReachable(*T.Pointee);
-  }
-}
-
 Term Evaluator::digest(Term Address, QualType Type) {
   llvm::SmallVector<Term, 8> Parts;
   for (const Leaf &L : leavesOf(Type))

@@ -85,7 +85,7 @@ void Evaluator::declare(const VarDecl &Var) {
   if (!Var.hasLocalStorage() || storageOf(Var) == Storage::Shared)
     return;
   if (Var.isInvalidDecl()) {
-    giveUp();
+    giveUp(Gap::Kind::Unparsed, Var.getInit());
     return;
   }
   const QualType Type = Var.getType();
@@ -193,30 +193,25 @@ Term Evaluator::global(const VarDecl &Declaration) {
   if (!Link.empty())
     Globals[Link] = &Made;
 
-  // Its first value still holds if it cannot change, or the program has just
-  // begun and no other file's code has run.
+  // Its first value is known if it cannot change, or the program has just
+  // begun.
   const bool Fixed = Var.getType().isConstant(context());
   const bool Fresh = InMain && !Kernel && Definition && !OnBothSides;
   if ((!Fixed && !Fresh) || Bytes == 0)
     return Made.Address;
-  const Expr *Init = Var.getAnyInitializer();
-  if (!Init || Init->isValueDependent()) {
-    Made.Held.Elsewhere =
-        Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
-    return Made.Address;
-  }
   const size_t JournalSize = Heap.journal().size();
-  Trace &Events = Kernel ? Kernel->Events : Run.Events;
-  const unsigned EventCount = Events.size();
-  {
+  Made.Held.Elsewhere = Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
+  if (const Expr *Init = Var.getAnyInitializer();
+      Init && !Init->isValueDependent()) {
+    const Trace::Mark Before = trace().mark();
     const llvm::SaveAndRestore Always(Guard, Pool.truth(true));
     const llvm::SaveAndRestore Side(InDeviceInitialiser, OnBothSides);
     const llvm::SaveAndRestore AsHost(Heap.KernelRun, 0U);
-    Made.Held.Elsewhere =
-        Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;
     initialise(Made.Address, Init, Var.getType());
+    trace().rollBack(Before);
   }
-  Events.truncate(EventCount);
+  if (GlobalsExposed && !Kernel && isExposed(Made))
+    Heap.expose(Made);
   Heap.commit(JournalSize);
   return Made.Address;
 }

@@ -9,11 +9,6 @@ using llvm::dyn_cast;
 namespace cudatidy {
 namespace {
 
-bool waitsForBlock(const Event &E) {
-  const auto *Wait = dyn_cast<Barrier>(&E);
-  return Wait && Wait->Among != Barrier::Scope::Group;
-}
-
 bool changesIn(const Loop &L, Term T) {
   return T.depth() >= L.Iteration.depth() && mentions(T, [&](Term Part) {
            return Part == L.Iteration ||
@@ -35,7 +30,7 @@ llvm::SmallVector<Term, 4> loadsOf(const Access &Read) {
 }
 
 LoopNest::LoopNest(const KernelTrace &Code)
-    : Code(Code), Accesses(Code.Events.of<Access>()) {
+    : Code(Code), Accesses(Code.Events.of<Access>()), Signalling(Code) {
   for (const Access *A : Accesses) {
     if (!A->Target || A->How == Access::Mode::Opaque)
       continue;
@@ -50,7 +45,6 @@ LoopNest::LoopNest(const KernelTrace &Code)
   collectTerms();
   for (const Loop *L : Code.Events.of<Loop>())
     describeLoop(*L);
-  findProtocols();
 }
 
 void LoopNest::collectTerms() {
@@ -67,6 +61,8 @@ void LoopNest::collectTerms() {
     } else if (const auto *W = dyn_cast<WarpOperation>(&E)) {
       Places.insert(Places.end(), {W->Mask, W->Source, W->Width});
       Values.push_back(W->Result);
+    } else if (const auto *Wait = dyn_cast<Barrier>(&E)) {
+      Places.push_back(Wait->Mask);
     } else if (const auto *Wide = dyn_cast<Widening>(&E)) {
       Places.push_back(Wide->Exact);
     }
@@ -122,7 +118,7 @@ void LoopNest::describeLoop(const Loop &L) {
   for (unsigned I = L.Index + 1; I < L.End; ++I) {
     const Event &E = Code.Events[I];
     const auto *A = dyn_cast<Access>(&E);
-    if ((A && A->writes()) || llvm::isa<Barrier, CopyWait>(E) ||
+    if ((A && A->writes()) || llvm::isa<Barrier, CopyCommit, CopyWait>(E) ||
         (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
       Facts.Effects.push_back(&E);
     Facts.IsIdle = Facts.IsIdle && !needsRounds(E, L);
@@ -135,69 +131,6 @@ void LoopNest::describeLoop(const Loop &L) {
                             }));
     Facts.FillsShared |=
         A && A->writes() && isShared(*A) && changesIn(L, A->Offset);
-  }
-}
-
-void LoopNest::findProtocols() {
-  llvm::DenseMap<Term, const Access *> Signals;
-  std::vector<Term> AtomicOperands;
-  for (const Access *A : Accesses) {
-    if (A->Volatile && !A->writes() && A->Target)
-      for (const Term Load : loadsOf(*A))
-        Signals[Load] = A;
-    if (A->How == Access::Mode::Atomic)
-      AtomicOperands.push_back(A->Value);
-  }
-  const bool Fenced = !Code.Events.of<Fence>().empty();
-  BlocksMayAgree = llvm::any_of(Code.Events.of<Barrier>(),
-                                [](const Barrier *B) {
-                                  return B->Among == Barrier::Scope::Unknown;
-                                }) ||
-                   (Fenced && (!Signals.empty() || !AtomicOperands.empty()));
-  if (Signals.empty() && AtomicOperands.empty())
-    return;
-
-  // A loop that spins on an atomic or a volatile flag may order all that
-  // follows.
-  unsigned GlobalFrom = Code.Events.size();
-  unsigned SharedFrom = GlobalFrom;
-  for (const Loop *L : Code.Events.of<Loop>()) {
-    if (!mentions(L->Continues, [&](Term T) {
-          return T.is(Op::AtomicResult) || Signals.contains(T);
-        }))
-      continue;
-    GlobalFrom = std::min(GlobalFrom, L->Index);
-    BlocksMayAgree = true;
-    if (llvm::none_of(about(*L).Effects,
-                      [](const Event *E) { return waitsForBlock(*E); }) &&
-        llvm::any_of(Accesses, [&](const Access *A) {
-          return L->contains(*A) && isShared(*A) &&
-                 (A->Volatile || A->How == Access::Mode::Atomic);
-        }))
-      SharedFrom = std::min(SharedFrom, L->Index);
-  }
-  llvm::DenseSet<Term> Expected;
-  walk(AtomicOperands, [&](Term T) { return Expected.insert(T).second; });
-  for (const Access *A : Accesses) {
-    // A first guess for a compare-and-swap, or a test that saves an atomic.
-    const bool Peeks =
-        !A->writes() && llvm::any_of(Accesses, [&](const Access *Other) {
-          return Other->How == Access::Mode::Atomic &&
-                 Other->Target == A->Target && Other->Offset == A->Offset &&
-                 Other->Index > A->Index &&
-                 std::none_of(Code.Events.all().begin() + A->Index,
-                              Code.Events.all().begin() + Other->Index,
-                              waitsForBlock) &&
-                 llvm::any_of(loadsOf(*A), [&](Term Load) {
-                   return Expected.contains(Load) ||
-                          mentions(Other->Guard,
-                                   [&](Term T) { return T == Load; });
-                 });
-        });
-    if (Peeks || A->Index > (isShared(*A) ? SharedFrom : GlobalFrom) ||
-        (A->Guard.has(OnData) &&
-         mentions(A->Guard, [](Term T) { return T.is(Op::AtomicResult); })))
-      InProtocol.insert(A);
   }
 }
 

@@ -1,7 +1,7 @@
 // What every replay of a kernel needs to know of its events, worked out once.
 #pragma once
 
-#include "trace/HostEvent.h"
+#include "execution/Protocols.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -50,16 +50,12 @@ public:
   /// Every guard, offset, size and mask.
   std::vector<Term> Places;
   llvm::DenseSet<Term> SharedLoads;
-  /// Accesses that a lock, a ticket or a retry loop may put in order.
-  llvm::DenseSet<const Access *> InProtocol;
-  /// Fences and atomics, or code that is not modelled, may order the blocks.
-  bool BlocksMayAgree = false;
+  const Protocols Signalling;
 
 private:
   void collectTerms();
   void describeLoop(const Loop &L);
   [[nodiscard]] bool needsRounds(const Event &E, const Loop &L) const;
-  void findProtocols();
 
   llvm::DenseSet<Term> ForPlaces, ForValues;
   llvm::DenseMap<const Loop *, LoopFacts> Loops;

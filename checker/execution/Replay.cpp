@@ -1,5 +1,7 @@
 #include "execution/Replay.h"
 
+#include "logic/Invariant.h"
+#include "logic/Rewrite.h"
 #include "trace/Opaque.h"
 
 namespace cudatidy {
@@ -19,6 +21,20 @@ constexpr int64_t FarthestRound = int64_t{1} << 40;
 bool selectsOne(Term Condition) {
   const Term Test = Condition.is(Op::Not) ? Condition[0] : Condition;
   return Test.is(Op::Equals) || Test.is(Op::Load) || isFloatEquality(Test);
+}
+
+/// Whether \p Condition looks at what is loaded, and compares it with no index.
+bool testsOnlyData(Term Condition) {
+  bool Only = true;
+  walk(Condition, [&](Term T) {
+    const Recurrence *Flow = T.symbol() ? T.symbol()->Flow : nullptr;
+    if (T.is(Op::Load) || (Flow && Flow->Inexact))
+      return false;
+    Only &= !(T.symbol() && T.has(Varying)) && !T.is(Op::AtomicResult) &&
+            !T.is(Op::Untracked);
+    return Only && T.has(Varying);
+  });
+  return Only;
 }
 
 } // namespace
@@ -138,6 +154,12 @@ private:
     }
   }
 
+  bool affords(bool Enough) {
+    if (!Enough && !About.IsIdle)
+      R.CutShort.insert(&L);
+    return Enough;
+  }
+
   /// Says whether to run another round, and may skip ahead to a later one.
   bool plan(int64_t Spent) {
     if (About.IsIdle && !hasExactResults())
@@ -148,12 +170,13 @@ private:
       return Round < DataRounds;
     if (!About.IsCounted)
       return Round < DataRounds ||
-             (Round < MostRounds && Spent < IrregularAllowance);
+             affords(Round < MostRounds * R.Scale &&
+                     Spent < IrregularAllowance * R.Scale);
     const int64_t Allowance =
-        About.FillsShared ? FillingAllowance : PlainAllowance;
+        (About.FillsShared ? FillingAllowance : PlainAllowance) * R.Scale;
     if (Round <= Horizon)
       return true;
-    if (Searches++ > 2 && Spent > Allowance)
+    if (!affords(Searches++ <= 2 || Spent <= Allowance))
       return false;
     const std::optional<int64_t> Last = lastRound();
     if (!Last) {
@@ -174,6 +197,8 @@ private:
       Activity Next = R.activityOf(L.Continues);
       DataEndsIt |= Next.ByData && endsByData();
       Next.BoundedByData |= DataEndsIt;
+      if (DataEndsIt)
+        Next.ForSomeData = {};
       const LaneSet Running = R.Scope.Possible;
       leave(Running - Next.Possible, Running - R.Scope.Sure);
       if (!Next.Possible.any())
@@ -264,10 +289,33 @@ private:
 };
 
 Replay::Replay(const LoopNest &Kernel, const Scenario &World, bool WithValues,
-               int64_t Budget)
+               int64_t Budget, int64_t Scale)
     : Kernel(Kernel), World(World), WithValues(WithValues),
       Values(Kernel.Code, World, Kernel.SharedLoads),
-      Reached(Kernel.Code.Events.size()), Budget(Budget) {}
+      Reached(Kernel.Code.Events.size()), Budget(Budget), Scale(Scale) {}
+
+LaneSet Replay::whereDataCanMake(Term Condition, bool Wanted, unsigned Depth) {
+  constexpr unsigned Deepest = 4;
+  const LaneSet All = LaneSet::below(Values.count());
+  if (Condition.is(Op::Not))
+    return whereDataCanMake(Condition[0], !Wanted, Depth);
+  if (!Values[Condition].FromData) {
+    const auto [Holds, MayHold] = Values.truth(Condition);
+    return Wanted ? Holds : All - MayHold;
+  }
+  if (!Condition.is(Op::And) || Depth == Deepest) {
+    const auto [Known, IsNew] = TestsOnlyData.try_emplace(Condition);
+    if (IsNew)
+      Known->second = testsOnlyData(Condition);
+    return Known->second ? All : LaneSet();
+  }
+  LaneSet Result = Wanted ? All : LaneSet();
+  for (const Term Part : Condition.operands()) {
+    const LaneSet Own = whereDataCanMake(Part, Wanted, Depth + 1);
+    Result = Wanted ? Result & Own : Result | Own;
+  }
+  return Result;
+}
 
 Activity Replay::activityOf(Term Guard) {
   Activity Result = Scope;
@@ -279,8 +327,12 @@ Activity Replay::activityOf(Term Guard) {
       return {.ByData = Scope.ByData};
     Result.Sure = Result.Sure & Holds;
     Result.Possible = Result.Possible & MayHold;
-    if (!Test.FromData)
+    if (!Test.FromData) {
+      Result.ForSomeData = Result.ForSomeData & Holds;
       continue;
+    }
+    if (Result.ForSomeData.any())
+      Result.ForSomeData = Result.ForSomeData & whereDataCanMake(Part, true);
     Result.ByData = true;
     Result.BoundedByData |= !Test.isUniform() || Part.has(OnDeviceLoop);
     // Two tests may pick the one place where sorted data crosses a value.
@@ -306,6 +358,7 @@ void Replay::runEvents(unsigned Begin, unsigned End) {
     if (Who.Sure.any())
       Reached[I] = true;
     if (const auto *L = llvm::dyn_cast<Loop>(&E)) {
+      invariant(L->End > I && L->End <= End, "loops nest");
       if (Who.ByData && !Who.Possible.any())
         missAll(*L);
       LoopRun(*this, *L).run(Who);
@@ -315,8 +368,9 @@ void Replay::runEvents(unsigned Begin, unsigned End) {
     for (Monitor *M : Monitors) {
       if (Who.Possible.any())
         M->see(E, Who);
-      else if (Who.ByData && llvm::isa<Access>(E))
-        M->miss(E);
+      else if (const auto *A =
+                   Who.ByData ? llvm::dyn_cast<Access>(&E) : nullptr)
+        M->seeWithOtherData(*A, Who);
     }
     if (llvm::isa<Exit>(E))
       Exited = Exited | Who.Possible;
@@ -327,7 +381,9 @@ bool Replay::run(const Triple &Index, llvm::ArrayRef<Monitor *> Watching) {
   Block = Index;
   Monitors = Watching;
   Values.enterBlock(Index);
-  Scope = {.Sure = Values.Running, .Possible = Values.Running};
+  Scope = {.Sure = Values.Running,
+           .Possible = Values.Running,
+           .ForSomeData = Values.Running};
   Exited = {};
   for (Monitor *M : Monitors)
     M->startBlock();

@@ -5,6 +5,8 @@
 #include "execution/Lanes.h"
 #include "execution/LoopNest.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace cudatidy {
 
 /// The threads that an event happens in.
@@ -16,6 +18,8 @@ struct Activity {
   bool BoundedByData = false;
   /// It picks with a test that may be meant to let only one thread through.
   bool SelectedByData = false;
+  /// Those that some data would bring here, where no test takes it for a bound.
+  LaneSet ForSomeData;
 };
 
 class Monitor {
@@ -27,13 +31,16 @@ public:
   virtual void see(const Event &E, const Activity &Who) = 0;
   /// \p E may happen in threads or rounds that are not replayed.
   virtual void miss(const Event & /*E*/) {}
+  /// The made-up data keeps every thread from \p A, but other data would not.
+  virtual void seeWithOtherData(const Access & /*A*/,
+                                const Activity & /*Who*/) {}
 };
 
 class Replay {
 public:
   /// \p WithValues: whether monitors will ask what is stored, not only where.
   Replay(const LoopNest &Kernel, const Scenario &World, bool WithValues,
-         int64_t Budget);
+         int64_t Budget, int64_t Scale);
 
   /// Says whether the block ran to its end within the budget.
   bool run(const Triple &Index, llvm::ArrayRef<Monitor *> Watching);
@@ -51,6 +58,8 @@ public:
   std::vector<bool> Reached;
   /// The loops whose counters never reach their bounds.
   llvm::DenseSet<const Loop *> Endless;
+  /// Those that were stopped, for their cost, before their last rounds.
+  llvm::SetVector<const Loop *> CutShort;
   /// Counts the rounds started, and by loop depth its value as each began.
   unsigned Clock = 0;
   llvm::SmallVector<unsigned, 8> RoundStarts;
@@ -61,14 +70,17 @@ private:
   class LoopRun;
 
   Activity activityOf(Term Guard);
+  LaneSet whereDataCanMake(Term Condition, bool Wanted, unsigned Depth = 0);
   void runEvents(unsigned Begin, unsigned End);
   void missAll(const Loop &L);
 
   int64_t Budget;
+  int64_t Scale; ///< Multiplies the work that a loop may take.
   llvm::ArrayRef<Monitor *> Monitors;
   Activity Scope;
   /// Each loop's last full round the time before, which is usually right again.
   llvm::DenseMap<const Loop *, int64_t> LastRounds;
+  llvm::DenseMap<Term, bool> TestsOnlyData;
 };
 
 } // namespace cudatidy

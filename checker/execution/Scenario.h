@@ -26,6 +26,7 @@ struct Scenario {
     RoundedUp,   ///< The host rounds the grid up for it.
     RoundedDown, ///< The host rounds down, yet the kernel guards against it.
     Guarded, ///< The grid is out of sight, and the kernel guards against it.
+    Empty,   ///< The size is 0, which the grid allows and a guard does not.
   };
 
   Assignment Values;

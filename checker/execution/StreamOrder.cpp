@@ -6,6 +6,7 @@
 #include "logic/Rewrite.h"
 #include "trace/Rounds.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SparseBitVector.h"
 
 using llvm::dyn_cast;
@@ -27,7 +28,9 @@ bool startsIn(const Use &Inner, const Use &Outer) {
 
 class Simulation {
 public:
-  explicit Simulation(const HostRun &Run) : Run(Run) {
+  /// \p OpaqueCallsWait: whether code out of sight waits for all work.
+  Simulation(const HostRun &Run, bool OpaqueCallsWait)
+      : Run(Run), OpaqueCallsWait(OpaqueCallsWait) {
     for (const Use &U : usesOf(Run))
       if (U.Of && U.Of->Where != Space::Stream && U.Of->Where != Space::Event)
         Uses[U.By].push_back(U);
@@ -41,9 +44,17 @@ public:
     return std::move(Hazards);
   }
 
+  const Event *FirstLeftOut = nullptr;
+  /// The opaque calls that were taken to wait for work which was still pending.
+  std::vector<const OpaqueCall *> AssumedWaits;
+
 private:
   void walk(unsigned Begin, unsigned End) {
-    for (unsigned I = Begin; I < End && Issued.size() < MostOperations; ++I) {
+    for (unsigned I = Begin; I < End && !FirstLeftOut; ++I) {
+      if (Issued.size() >= MostOperations * Run.Budget) {
+        FirstLeftOut = &Run.Events[I];
+        return;
+      }
       const auto *L = dyn_cast<Loop>(&Run.Events[I]);
       if (!L) {
         step(Run.Events[I]);
@@ -142,6 +153,13 @@ private:
       Done |= Awaited;
   }
 
+  void assumeWait(const OpaqueCall &Unseen) {
+    const Operations All = everything();
+    if (!Done.contains(All))
+      AssumedWaits.push_back(&Unseen);
+    Done = All;
+  }
+
   void step(const Event &E) {
     const auto *Unseen = dyn_cast<OpaqueCall>(&E);
     const auto *Frees = dyn_cast<Release>(&E);
@@ -150,10 +168,11 @@ private:
       issue(E, Stream);
     else if (const auto *W = dyn_cast<Wait>(&E))
       wait(*W);
-    else if ((Unseen && Unseen->MayUseCuda) ||
-             (Frees && !Frees->Stream &&
-              (Frees->By == Family::Cuda || Frees->By == Family::CudaHost ||
-               Frees->By == Family::Container)))
+    else if (Unseen && Unseen->MayUseCuda && OpaqueCallsWait)
+      assumeWait(*Unseen);
+    else if (Frees && !Frees->Stream &&
+             (Frees->By == Family::Cuda || Frees->By == Family::CudaHost ||
+              Frees->By == Family::Container))
       Done = everything();
     else if (A && !A->Volatile && A->Target &&
              A->Target->Where != Space::Device)
@@ -213,6 +232,7 @@ private:
   }
 
   const HostRun &Run;
+  bool OpaqueCallsWait;
   llvm::DenseMap<const Event *, std::vector<Use>> Uses;
   llvm::DenseMap<const Object *, bool> Blocking; ///< For each known stream.
   std::vector<const Event *> Issued;
@@ -227,8 +247,31 @@ private:
 
 } // namespace
 
-std::vector<Hazard> hazardsOf(const HostRun &Run) {
-  return Simulation(Run).run();
+StreamHazards hazardsOf(const HostRun &Run) {
+  Simulation Lenient(Run, /*OpaqueCallsWait=*/true);
+  StreamHazards Result = {Lenient.run()};
+  if (const Event *E = Lenient.FirstLeftOut)
+    Result.Gaps.push_back({Gap::Kind::ManyOperations, E->At, E->Via});
+  if (Lenient.AssumedWaits.empty())
+    return Result;
+  // Such a call is a gap only where there would be a hazard without it.
+  llvm::SetVector<const OpaqueCall *> Needed;
+  for (const Hazard &H : Simulation(Run, /*OpaqueCallsWait=*/false).run()) {
+    const auto Between =
+        llvm::find_if(Lenient.AssumedWaits, [&](const OpaqueCall *Call) {
+          const bool After = H.Pending.By->Index < Call->Index;
+          const bool Before = Call->Index < H.Next.By->Index;
+          return H.InNextRound ? Call->Inside && (After || Before)
+                               : After && Before;
+        });
+    if (Between != Lenient.AssumedWaits.end())
+      Needed.insert(*Between);
+  }
+  for (const OpaqueCall *Call : Needed)
+    Result.Gaps.push_back(
+        {Gap::Kind::AssumedWait, Call->At, Call->Via,
+         Call->Callee ? Call->Callee->getNameAsString() : ""});
+  return Result;
 }
 
 } // namespace cudatidy

@@ -13,7 +13,13 @@ struct Hazard {
   bool InNextRound = false;
 };
 
-/// Also, with `Of` the event, a time that is read before its event is reached.
-std::vector<Hazard> hazardsOf(const HostRun &Run);
+struct StreamHazards {
+  /// Also, with `Of` the event, a time that is read before its event is
+  /// reached.
+  std::vector<Hazard> Hazards;
+  std::vector<Gap> Gaps;
+};
+
+StreamHazards hazardsOf(const HostRun &Run);
 
 } // namespace cudatidy

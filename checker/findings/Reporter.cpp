@@ -1,7 +1,9 @@
 #include "findings/Reporter.h"
 
+#include "findings/GapText.h"
 #include "findings/Rule.h"
 #include "frontend/Unit.h"
+#include "trace/Event.h"
 
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -60,6 +62,8 @@ Location locate(const Place &At) {
   return Result;
 }
 
+UserFrame FindingBuilder::frameOf(const Event &E) { return Owner.frameOf(E); }
+
 FindingBuilder &FindingBuilder::note(const Place &At, const Twine &Message) {
   Note Added{locate(At), Message.str()};
   if (At.isValid() && !llvm::is_contained(Target.Notes, Added))
@@ -111,7 +115,31 @@ FindingBuilder Reporter::report(Level Severity, const Place &At,
   Added.Rule = Current->info().Name;
   Added.Severity = Severity;
   Added.Message = Message.str();
-  return FindingBuilder(Added);
+  return {Added, *this};
+}
+
+FindingBuilder Reporter::report(Level Severity, const Event &E,
+                                const Twine &Message) {
+  const UserFrame Frame = frameOf(E);
+  FindingBuilder Builder = report(Severity, Frame.At, Message);
+  llvm::append_range(Findings.back().InHelpers,
+                     llvm::map_range(Frame.InHelpers, locate));
+  if (Kernel)
+    Findings.back().Kernel = Kernel->getQualifiedNameAsString();
+  return Builder;
+}
+
+void Reporter::gap(const Gap &Left) {
+  const UserFrame Frame = Frames.outsideLibraries(Left.At, Left.Via, Kernel);
+  if (!Frame.At.isUserCode())
+    return;
+  ReportedGap Added = describe(Left);
+  Added.At = locate(Frame.At);
+  // A host function is entered from many others, and has the gap in them all.
+  const FunctionDecl *Owner =
+      !Kernel && Frame.Via && Frame.Via->Callee ? Frame.Via->Callee : Root;
+  Added.Function = Owner ? Owner->getQualifiedNameAsString() : "";
+  Gaps.insert(std::move(Added));
 }
 
 void Reporter::explainErrorsIn(const Place &Tokens) {
@@ -134,7 +162,8 @@ bool Reporter::hasReported(const Place &At) const {
   const Location Wanted = locate(At);
   return llvm::any_of(Findings, [&](const Finding &F) {
     return F.Severity != Level::Possible && F.Rule == Current->info().Name &&
-           position(F.At) == position(Wanted);
+           position(F.InHelpers.empty() ? F.At : F.InHelpers.front()) ==
+               position(Wanted);
   });
 }
 
@@ -149,13 +178,15 @@ StringRef Reporter::option(StringRef Name) const {
 }
 
 std::vector<Finding> Reporter::takeFindings() {
-  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, Finding>
+  std::map<
+      std::tuple<std::string, unsigned, unsigned, std::string, std::string>,
+      Finding>
       Kept;
   for (Finding &F : Findings) {
     if (F.At.File.empty() || (F.Severity == Level::Possible && !WantsPossible))
       continue;
-    const auto [Slot, IsNew] =
-        Kept.try_emplace({F.At.File, F.At.Line, F.At.Column, F.Rule}, F);
+    const auto [Slot, IsNew] = Kept.try_emplace(
+        {F.At.File, F.At.Line, F.At.Column, F.Rule, F.Kernel}, F);
     if (!IsNew && F.Severity < Slot->second.Severity)
       Slot->second = std::move(F);
   }

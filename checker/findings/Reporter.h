@@ -1,17 +1,21 @@
 #pragma once
 
 #include "findings/Finding.h"
-#include "frontend/Place.h"
+#include "findings/ReportedGap.h"
+#include "findings/UserFrames.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
 
 #include <deque>
+#include <set>
 
 namespace cudatidy {
 
+class Reporter;
 class Rule;
+struct Gap;
 struct ParseError;
 
 /// Where a user would look for \p At: a macro argument where it is written, and
@@ -21,7 +25,11 @@ Location locate(const Place &At);
 /// Adds to a finding that has just been reported.
 class FindingBuilder {
 public:
-  explicit FindingBuilder(Finding &Target) : Target(Target) {}
+  FindingBuilder(Finding &Target, Reporter &Owner)
+      : Target(Target), Owner(Owner) {}
+
+  /// Where the user's code has \p E.
+  UserFrame frameOf(const Event &E);
 
   /// Ignores a place that is not valid, and a note that is already there.
   FindingBuilder &note(const Place &At, const llvm::Twine &Message);
@@ -38,6 +46,7 @@ private:
                        const llvm::Twine &Text);
 
   Finding &Target;
+  Reporter &Owner;
   bool FixWithdrawn = false;
 };
 
@@ -45,14 +54,28 @@ private:
 class Reporter {
 public:
   /// \p Options is `CheckOptions`, keyed `rule-name.Option`.
-  Reporter(const llvm::StringMap<std::string> &Options, bool WantsPossible)
-      : Options(Options), WantsPossible(WantsPossible) {}
+  Reporter(const llvm::StringMap<std::string> &Options, bool WantsPossible,
+           llvm::StringRef ExcludedHeaders)
+      : Options(Options), WantsPossible(WantsPossible),
+        Frames(ExcludedHeaders) {}
 
+  /// Names the kernel or host function that the next events and gaps belong to.
+  void setRoot(const clang::FunctionDecl *Function, bool OnDevice) {
+    Root = Function;
+    Kernel = OnDevice ? Function : nullptr;
+  }
   /// Names the rule that the next findings come from.
   void setRule(const Rule &R) { Current = &R; }
 
   FindingBuilder report(Level Severity, const Place &At,
                         const llvm::Twine &Message);
+
+  /// Reports where the user's code has \p E.
+  FindingBuilder report(Level Severity, const Event &E,
+                        const llvm::Twine &Message);
+  UserFrame frameOf(const Event &E) { return Frames.of(E, Kernel); }
+
+  void gap(const Gap &Left);
 
   /// Says that a finding accounts for Clang's errors inside \p Tokens, so that
   /// they are not shown and the unit counts as checked.
@@ -76,14 +99,21 @@ public:
   /// How many findings have been made.
   [[nodiscard]] size_t count() const { return Findings.size(); }
 
-  /// The findings, sorted: the most severe one of each rule at each location.
+  /// The findings, sorted: the most severe one of each rule at each location,
+  /// for each kernel.
   std::vector<Finding> takeFindings();
+  [[nodiscard]] std::vector<ReportedGap> gaps() const {
+    return {Gaps.begin(), Gaps.end()};
+  }
 
 private:
   const llvm::StringMap<std::string> &Options;
   bool WantsPossible;
   const Rule *Current = nullptr;
+  UserFrames Frames;
+  const clang::FunctionDecl *Root = nullptr, *Kernel = nullptr;
   std::deque<Finding> Findings;
+  std::set<ReportedGap> Gaps;
   llvm::StringSet<> Blamed;
   std::vector<std::pair<Location, Location>> Explained;
 };

@@ -12,7 +12,6 @@ namespace {
 
 /// In Z3's own deterministic units: some tens of milliseconds.
 constexpr unsigned ResourceLimit = 40000;
-constexpr unsigned UsualQueries = 48;
 constexpr size_t LargestQuery = 600;
 
 /// Translates terms to integer arithmetic. What has no linear meaning becomes
@@ -133,7 +132,6 @@ struct Solver::Backend {
   z3::context Context;
 };
 
-Solver::Solver() : Solver(UsualQueries) {}
 Solver::Solver(unsigned MostQueries) : MostQueries(MostQueries) {}
 Solver::~Solver() = default;
 
@@ -142,7 +140,8 @@ Solver::Verdict Solver::decide(Term Condition, Assignment &Model) {
     Model = Known->second.second;
     return Known->second.first;
   }
-  if (Answers.size() >= MostQueries || sizeOf(Condition) > LargestQuery)
+  Exhausted = Answers.size() >= MostQueries;
+  if (Exhausted || sizeOf(Condition) > LargestQuery)
     return Verdict::Unknown;
   if (!Z3)
     Z3 = std::make_unique<Backend>();

@@ -14,9 +14,10 @@ bool adjust(Assignment &Values, Term Goal);
 
 class Solver {
 public:
-  Solver();
+  static constexpr unsigned UsualQueries = 48;
+
   /// Z3 is asked at most \p MostQueries times.
-  explicit Solver(unsigned MostQueries);
+  explicit Solver(unsigned MostQueries = UsualQueries);
   ~Solver();
 
   /// Values near \p Preferred on which \p Goal has been seen to hold. None
@@ -31,6 +32,9 @@ public:
     return isImpossible(both(Premise, negation(assuming(Conclusion, Premise))));
   }
 
+  /// Whether a question went unasked because the queries were used up.
+  [[nodiscard]] bool isExhausted() const { return Exhausted; }
+
 private:
   enum class Verdict : uint8_t { Possible, Impossible, Unknown };
   /// Asks Z3, and on `Possible` sets the unknowns in \p Model.
@@ -38,6 +42,7 @@ private:
 
   struct Backend;
   unsigned MostQueries;
+  bool Exhausted = false;
   std::unique_ptr<Backend> Z3;
   llvm::DenseMap<Term, std::pair<Verdict, Assignment>> Answers;
 };

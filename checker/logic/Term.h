@@ -56,7 +56,7 @@ enum class Op : uint8_t {
   Sample,    ///< An integer that its operand, an `Apply`, decides.
   Untracked, ///< An integer that the operands feed, but that is not tracked.
   Load, ///< What the memory state numbered Value holds at the first operand.
-  AtomicResult, ///< What an atomic operation returns.
+  AtomicResult, ///< What the atomic operation before event Value returns.
   Shuffle,      ///< The first operand, in the thread whose rank is the second.
   Ballot,       ///< The lanes of the warp where the first operand holds.
 };

@@ -53,8 +53,6 @@ public:
   void see(const Event &E, const Activity &Who) override {
     if (const auto *Wait = dyn_cast<Barrier>(&E))
       wait(*Wait, Who);
-    if (llvm::isa<CopyWait>(E))
-      LastCopyWait = ++R.Clock;
     const auto *A = dyn_cast<Access>(&E);
     if (!A || !isShared(*A) || A->How == Access::Mode::Opaque)
       return;
@@ -64,7 +62,7 @@ public:
     const bool Known = Who.Possible.find([&](unsigned Rank) {
       return Offsets[Rank] < 0 || Offsets[Rank] > MostBytes;
     }) < 0;
-    if (!Known || Who.Possible.find([&](unsigned Rank) {
+    if (!Known || A->Member.Start || Who.Possible.find([&](unsigned Rank) {
           return Offsets[Rank] + A->Width > Size;
         }) >= 0)
       Left.Bounds.insert(A);
@@ -87,15 +85,13 @@ private:
   void wait(const Barrier &B, const Activity &Who) {
     const bool OfWarp = B.Among == Barrier::Scope::Group;
     if (B.Among == Barrier::Scope::Unknown ||
-        (OfWarp && B.GroupSize < WarpSize))
+        (OfWarp && (B.GroupSize < WarpSize || B.Mask)))
       return;
     Conditions Parts;
     for (const Term Part : conjuncts(B.Guard))
       if (R.Values.truth(Part).first != LaneSet::below(R.Values.count()))
         Parts.push_back(Part);
     std::erase_if(Open, [&](Footprint &F) {
-      if (F.By->Async && F.Since >= LastCopyWait)
-        return false;
       if (!isCertainAfter(F, Parts)) {
         if (!OfWarp && Who.Possible.count() == R.Values.count() &&
             !llvm::is_contained(F.GuardedBarriers, Parts))
@@ -114,8 +110,7 @@ private:
   void mergeWaited() {
     llvm::SmallDenseMap<const Access *, size_t, 16> Places;
     for (Footprint &F : std::exchange(Open, {})) {
-      const bool Joins =
-          F.WarpHasWaited && F.GuardedBarriers.empty() && !F.By->Async;
+      const bool Joins = F.WarpHasWaited && F.GuardedBarriers.empty();
       const size_t At =
           Joins ? Places.try_emplace(F.By, Open.size()).first->second
                 : Open.size();
@@ -134,8 +129,10 @@ private:
   }
 
   static bool canConflict(const Access &A, const Access &B) {
-    if (&A == &B && A.Value && A.overwrites() &&
-        !A.Value.has(OnThread | OnDeviceLoop))
+    const bool StoresOneValue =
+        A.overwrites() && A.Value &&
+        !A.Value.has(OnThread | OnDeviceLoop | OnInexact);
+    if (&A == &B && StoresOneValue)
       return false;
     return &A.Target->bytes() == &B.Target->bytes() &&
            (A.writes() || B.writes()) &&
@@ -193,7 +190,6 @@ private:
   Replay &R;
   Unsettled &Left;
   std::vector<Footprint> Open;
-  unsigned LastCopyWait = 0;
 };
 
 } // namespace

@@ -14,7 +14,9 @@ constexpr llvm::StringLiteral Unfinished =
     "the kernel is over its budget, or did not parse";
 constexpr llvm::StringLiteral NoLaunch = "no valid launch was found";
 constexpr llvm::StringLiteral Unmodelled =
-    "inline PTX or a library uses the memory too";
+    "code that is not followed may use the memory too";
+constexpr llvm::StringLiteral Asynchronous =
+    "an asynchronous copy writes the memory";
 constexpr llvm::StringLiteral FromData = "the index is loaded from memory";
 constexpr llvm::StringLiteral UnknownSize = "the size is not known";
 constexpr llvm::StringLiteral MayOverrun =
@@ -26,6 +28,41 @@ llvm::StringRef whyUnbounded(const Access &A, Term Size) {
   if (A.Offset.has(OnData))
     return FromData;
   return isShared(A) && Size.has(OnInput) ? UnknownSize : MayOverrun;
+}
+
+bool areAtomic(const Access &A, const Access &B) {
+  return A.How == Access::Mode::Atomic && B.How == Access::Mode::Atomic;
+}
+
+/// In global memory.
+bool canConflict(const Access &A, const Access &B) {
+  return (A.writes() || B.writes()) &&
+         (!areAtomic(A, B) || A.BlockScoped || B.BlockScoped);
+}
+
+/// The values in \p T that are taken for unsigned, and may be negative.
+std::vector<Term> reinterpretedIn(Term T) {
+  std::vector<Term> Found;
+  walk(T, [&](Term Part) {
+    if (Part.is(Op::Below) || Part.is(Op::Shr) ||
+        (Part.is(Op::Wrap) && Part.value() == 32))
+      llvm::copy_if(Part.operands(), std::back_inserter(Found),
+                    [](Term Operand) { return Operand.range().Low < 0; });
+    return !Part.is(Op::Load);
+  });
+  return Found;
+}
+
+/// Why no access to the object of \p A can be proved safe; empty if some can.
+llvm::StringRef whyBeyondProof(const Access &A, bool HasUnknownCode) {
+  const Object &O = *A.Target;
+  // Code out of sight can name these without being given them.
+  const bool HasName =
+      O.DynamicBase || (O.Decl && !isShared(A) && O.Where != Space::Constant);
+  if (A.How == Access::Mode::Opaque || (isShared(A) && O.Escaped) ||
+      (HasUnknownCode && HasName))
+    return Unmodelled;
+  return A.Async ? llvm::StringRef(Asynchronous) : "";
 }
 
 /// The proofs for one size of block.
@@ -55,7 +92,8 @@ public:
 
   void proveShared() {
     Unsettled Left;
-    Replay R(Run.Shape, World, /*WithValues=*/false, Budget);
+    Replay R(Run.Shape, World, /*WithValues=*/false, Budget * Run.Host.Budget,
+             Run.Host.Budget);
     if (!R.run({}, watchFootprints(R, Left).get())) {
       for (const Access *A : Run.Shape.Accesses)
         if (isShared(*A))
@@ -75,8 +113,7 @@ public:
     for (const Access *A : Run.Shape.Accesses)
       for (const Access *B : Run.Shape.Accesses)
         if (isGlobal(*A) && A->Target == B->Target && A->Index <= B->Index &&
-            (A->writes() || B->writes()) &&
-            (A->How != Access::Mode::Atomic || B->How != Access::Mode::Atomic))
+            canConflict(*A, *B))
           proveApart(*A, *B);
   }
 
@@ -88,13 +125,34 @@ private:
   }
 
   /// That \p A happens, in a thread that exists.
-  [[nodiscard]] Term happens(const Access &A) const {
-    llvm::SmallVector<Term, 8> Parts = {A.condition()};
+  Term happens(const Access &A) {
+    Term &Result = Happens[&A];
+    if (Result)
+      return Result;
+    Term Holds = A.Target->Size
+                     ? lessOrEqual(Pool.constant(0), plain(A.Target->Size))
+                     : Pool.truth(true);
     for (unsigned Axis = 0; Axis < 3; ++Axis)
-      Parts.append({less(K.ThreadIdx[Axis], K.BlockDim[Axis]),
-                    less(K.BlockIdx[Axis], K.GridDim[Axis])});
+      Holds =
+          allOf(Pool, {Holds, plain(less(K.ThreadIdx[Axis], K.BlockDim[Axis])),
+                       plain(less(K.BlockIdx[Axis], K.GridDim[Axis]))});
+    // `i < n - 1` is no bound if it is unsigned and `n` can be 0. So a test is
+    // simplified only where those before it show that nothing in it is
+    // negative.
+    for (const Term Test : conjuncts(relevantTo(A, A.condition()))) {
+      Term Negative = Pool.truth(false);
+      for (const Term Value : reinterpretedIn(Test))
+        Negative = either(Negative, less(plain(Value), Pool.constant(0)));
+      const bool IsPlain = Logic.isImpossible(both(Holds, Negative));
+      Holds = both(Holds, IsPlain ? plain(Test)
+                                  : substitute(substitute(Test, Known), Known));
+    }
+    return Result = Holds;
+  }
+
+  [[nodiscard]] Term relevantTo(const Access &A, Term Condition) const {
     // Facts that have nothing to do with it only cost time.
-    llvm::SmallVector<Term, 8> Kept = conjuncts(plain(allOf(Pool, Parts)));
+    llvm::SmallVector<Term, 8> Kept = conjuncts(Condition);
     const std::vector<Term> Used = unknownsOf(
         {A.Guard, A.Offset, A.Target->Size ? A.Target->Size : A.Offset});
     llvm::erase_if(Kept, [&](Term Part) {
@@ -114,8 +172,14 @@ private:
       return;
     }
     const Term Offset = plain(A.Offset);
-    const Term Inside = both(lessOrEqual(Pool.constant(0), Offset),
-                             lessOrEqual(Offset + A.Width, plain(Size)));
+    auto Within = [&](Term Start, Term Bytes) {
+      return both(lessOrEqual(Start, Offset),
+                  lessOrEqual(Offset + A.Width, Start + Bytes));
+    };
+    Term Inside = Within(Pool.constant(0), plain(Size));
+    if (A.Member.Start)
+      Inside = both(
+          Inside, Within(plain(A.Member.Start), Pool.constant(A.Member.Bytes)));
     if (!Inside.isTrue() &&
         !Logic.implies(withProducts(happens(A), Offset), Inside))
       Open[&A] = whyUnbounded(A, plain(Size));
@@ -146,7 +210,10 @@ private:
       return;
     const bool SameBlock = isShared(A);
     llvm::SmallVector<Term, 6> Same;
-    for (const Term Index : llvm::concat<const Term>(K.ThreadIdx, K.BlockIdx))
+    // Atomics of any scope are safe from each other within a block.
+    const llvm::ArrayRef<Term> Threads =
+        areAtomic(A, B) ? llvm::ArrayRef<Term>() : K.ThreadIdx;
+    for (const Term Index : llvm::concat<const Term>(Threads, K.BlockIdx))
       Same.push_back(equal(Index, elsewhere(Index, SameBlock)));
     const Term Distance =
         elsewhere(plain(B.Offset), SameBlock) - plain(A.Offset);
@@ -168,7 +235,8 @@ private:
   OpenQuestions &Open;
   Scenario World;
   llvm::DenseMap<Term, Term> Known, Twins;
-  Solver Logic{MostQueries};
+  llvm::DenseMap<const Access *, Term> Happens;
+  Solver Logic{MostQueries * Run.Host.Budget};
 };
 
 } // namespace
@@ -176,16 +244,21 @@ private:
 OpenQuestions prove(const KernelRun &Run) {
   OpenQuestions Open;
   const Exploration &Explored = Run.explored();
-  llvm::DenseSet<const Object *> Lent;
+  const bool HasUnknownCode =
+      llvm::any_of(Run.Code.Events.of<Barrier>(), [](const Barrier *B) {
+        return B->Among == Barrier::Scope::Unknown;
+      });
+  llvm::DenseMap<const Object *, llvm::StringRef> BeyondProof;
   for (const Access *A : Run.Shape.Accesses)
-    if (A->Target && (A->How == Access::Mode::Opaque ||
-                      (isShared(*A) && A->Target->Escaped)))
-      Lent.insert(&A->Target->bytes());
+    if (const llvm::StringRef Why =
+            A->Target ? whyBeyondProof(*A, HasUnknownCode) : "";
+        !Why.empty())
+      BeyondProof.try_emplace(&A->Target->bytes(), Why);
   for (const Access *A : Run.Shape.Accesses) {
     if (!Run.Code.Complete || Explored.Shapes.empty())
       Open[A] = Run.Code.Complete ? NoLaunch : Unfinished;
-    else if (A->Target && Lent.contains(&A->Target->bytes()))
-      Open[A] = Unmodelled;
+    else if (A->Target && BeyondProof.contains(&A->Target->bytes()))
+      Open[A] = BeyondProof.lookup(&A->Target->bytes());
   }
   for (const auto &Shape : Explored.Shapes) {
     Prover Proofs(Run, *Shape, Open);

@@ -34,6 +34,8 @@ public:
       for (const Trace *Inner : std::exchange(Nested, {}))
         dump(*Inner, Own + 1);
     }
+    for (const Gap &Skipped : Events.gaps())
+      writeLine(Depth, "Gap At=" + text(Skipped.At) + " " + Skipped.Subject);
   }
 
 private:

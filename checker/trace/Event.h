@@ -1,6 +1,7 @@
 // What the evaluator records, on the host and in kernels alike.
 #pragma once
 
+#include "trace/Gap.h"
 #include "trace/Object.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -31,6 +32,7 @@ struct Event {
     // In kernels.
     Barrier,
     Fence,
+    CopyCommit,
     CopyWait,
     WarpOperation,
     Exit,
@@ -119,10 +121,12 @@ struct AccessFields {
   /// It stands for what a library does, so only its order is exact.
   bool Summarised = false;
   bool Exchanges = false; ///< An atomic that stores `Value` whatever was there.
-  /// The write lands at some time before the next `CopyWait`.
+  /// The write lands at some time before a `CopyWait` that covers it.
   bool Async = false;
+  bool ReadOnly = false;    ///< An opaque one, through a pointer to const.
+  bool BlockScoped = false; ///< An atomic that is one only within its block.
 
-  [[nodiscard]] bool writes() const { return How != Mode::Read; }
+  [[nodiscard]] bool writes() const { return How != Mode::Read && !ReadOnly; }
   [[nodiscard]] bool overwrites() const {
     return How == Mode::Write || Exchanges;
   }
@@ -157,13 +161,22 @@ struct BarrierFields {
 
   Scope Among = Scope::Block;
   int64_t GroupSize = 0;
+  Term Mask; ///< The lanes that take part, of a warp; null for all.
 };
 using Barrier = EventOf<Event::Kind::Barrier, BarrierFields>;
 
 using Fence = EventOf<Event::Kind::Fence, NoFields>;
 
+/// A thread closes a group of the asynchronous copies that it has started.
+using CopyCommit = EventOf<Event::Kind::CopyCommit, NoFields>;
+
 /// A thread waits for its asynchronous copies.
-using CopyWait = EventOf<Event::Kind::CopyWait, NoFields>;
+struct CopyWaitFields {
+  bool ForAll = true; ///< Even those that are in no group yet.
+  int64_t Spared =
+      0; ///< Otherwise, so many of the newest groups stay in flight.
+};
+using CopyWait = EventOf<Event::Kind::CopyWait, CopyWaitFields>;
 
 /// A shuffle, vote or other intrinsic that the lanes of a mask run together.
 struct WarpOperationFields {
@@ -182,9 +195,14 @@ struct ExitFields {
 };
 using Exit = EventOf<Event::Kind::Exit, ExitFields>;
 
-/// Events in the order of the program's text, with calls followed.
+/// Events in the order of the program's text, with calls followed, and the
+/// places where some may be missing.
 class Trace {
 public:
+  struct Mark {
+    size_t Events = 0, Gaps = 0;
+  };
+
   [[nodiscard]] unsigned size() const { return Events.size(); }
   const Event &operator[](unsigned Index) const { return *Events[Index]; }
 
@@ -204,10 +222,20 @@ public:
     Events.push_back(std::move(Added));
     return Result;
   }
-  void truncate(unsigned Size) { Events.resize(Size); }
+
+  [[nodiscard]] llvm::ArrayRef<Gap> gaps() const { return Gaps; }
+  void addGap(Gap Made) { Gaps.push_back(std::move(Made)); }
+
+  [[nodiscard]] Mark mark() const { return {Events.size(), Gaps.size()}; }
+  /// Drops what has been added since \p Earlier.
+  void rollBack(Mark Earlier) {
+    Events.resize(Earlier.Events);
+    Gaps.resize(Earlier.Gaps);
+  }
 
 private:
   std::vector<std::unique_ptr<Event>> Events;
+  std::vector<Gap> Gaps;
 };
 
 } // namespace cudatidy

@@ -95,7 +95,7 @@ private:
 
 std::string fingerprintOf(const HostRun &Run) {
   Digest All;
-  All.add(Run.Terms.size(), Run.WantsPossible, Run.Device->Archs,
+  All.add(Run.Terms.size(), Run.WantsPossible, Run.Budget, Run.Device->Archs,
           Run.Device->Gpus, Run.Events);
   return All.result();
 }

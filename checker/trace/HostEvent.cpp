@@ -25,4 +25,11 @@ std::optional<int64_t> KernelTrace::launchBound() const {
   return Limit->tryExtValue();
 }
 
+std::vector<const void *> LaunchFields::signature() const {
+  std::vector<const void *> Parts = {Kernel, SharedBytes.node()};
+  for (const Term Part : llvm::concat<const Term>(Grid, Block, Arguments))
+    Parts.push_back(Part.node());
+  return Parts;
+}
+
 } // namespace cudatidy

@@ -114,7 +114,7 @@ struct KernelTrace {
   /// The axes that the kernel's own code asks about.
   std::array<bool, 3> UsesThreadAxis = {}, UsesBlockAxis = {};
   std::vector<const Object *> SharedObjects;
-  /// False if the work budget ran out or some code did not parse.
+  /// False if some of its code was left out.
   bool Complete = true;
 
   [[nodiscard]] int64_t staticSharedBytes() const;
@@ -138,10 +138,13 @@ struct LaunchFields {
   bool Cooperative = false;
   /// False for the launch that stands in where the unit has none.
   bool Visible = true;
-  /// Null if the kernel's body is not in this unit.
+  /// Null if the kernel was not run. Equal launches may share one.
   std::shared_ptr<KernelTrace> Run;
   /// Set if another unit may have it.
   std::shared_ptr<const ForeignCall> Exported;
+
+  /// What tells one launch from another of the same run.
+  [[nodiscard]] std::vector<const void *> signature() const;
 };
 using Launch = ApiEvent<Event::Kind::Launch, LaunchFields>;
 

@@ -16,6 +16,7 @@ public:
 
   /// Whether to look for what only unlucky values of the unknowns break.
   bool WantsPossible = false;
+  unsigned Budget = 1; ///< Multiplies every limit on the work.
 
   /// The names of functions that other units define, sorted.
   llvm::ArrayRef<std::string> DefinedElsewhere;
@@ -30,14 +31,14 @@ public:
   Term Returns;
   /// What the entry returns, or the address of that; null if nothing.
   Term Result;
-  /// False if the work budget ran out, so that later events are missing.
+  /// False if code that has to do with CUDA was left out.
   bool Complete = true;
 
   /// The launches that the same function makes when `__CUDA_ARCH__` is set, if
   /// the host has a view of its own.
   const HostRun *AsDeviceSeesIt = nullptr;
 
-  mutable Solver Logic;
+  mutable Solver Logic{Solver::UsualQueries * Budget};
 };
 
 } // namespace cudatidy

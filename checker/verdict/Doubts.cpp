@@ -96,19 +96,21 @@ std::vector<Doubt> aboutRace(const KernelRun &Run, const Fault &F,
                      llvm::concat<const Term>(Run.Site.Grid, Run.Site.Block));
   const std::vector<Term> Counts = inputsOf(Bounds);
   const std::vector<Term> Divisors = divisorsOf(Offsets);
-  std::vector<Doubt> Doubts(2);
+  Doubt WideStrides, AllDifferent;
+  std::vector<Doubt> Doubts;
   for (const auto [Unknown, Prime] : llvm::zip(inputsOf(Offsets), Primes)) {
     const int64_t Now = F.World->Values.valueOf(Unknown);
     if (!llvm::is_contained(Counts, Unknown) &&
         !llvm::is_contained(Divisors, Unknown))
-      Doubts[0].emplace_back(Unknown,
-                             (LargeIncrease + Prime * Prime * 1024) * Prime);
-    Doubts[1].emplace_back(Unknown, Now * Prime);
+      WideStrides.emplace_back(Unknown,
+                               (LargeIncrease + Prime * Prime * 1024) * Prime);
+    AllDifferent.emplace_back(Unknown, Now * Prime);
     Doubts.push_back({{Unknown, Now + LargeIncrease}});
   }
+  Doubts.insert(Doubts.begin(), {WideStrides, AllDifferent});
   for (const Term Divisor : Divisors)
     for (const int64_t Value : {int64_t{1}, LargeIncrease}) {
-      Doubt Changed = Doubts[0];
+      Doubt Changed = WideStrides;
       Changed.emplace_back(Divisor, Value);
       Doubts.push_back(std::move(Changed));
     }
@@ -124,7 +126,8 @@ std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
   // grid, which was chosen for the sizes that occur.
   const bool Covers = (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten) &&
                       !inputsOf(Site.Grid).empty();
-  std::vector<Doubt> Doubts(4);
+  Doubt LargeBuffers, NoOffsets, AllSmall, SmallMargins;
+  std::vector<Doubt> Doubts;
   for (const Term Unknown : Unknowns) {
     const int64_t Now = Values.valueOf(Unknown);
     const bool Sizes = llvm::is_contained(Capacities, Unknown);
@@ -132,16 +135,18 @@ std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
         F.World->Uneven != Scenario::Remainder::None && Now % 64 != 0;
     const int64_t Least = Odd ? Now % 64 : 2;
     const int64_t Small = Covers ? Now : Least;
-    Doubts[0].emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
-    Doubts[1].emplace_back(Unknown, Sizes ? Now : 0);
-    Doubts[2].emplace_back(Unknown, Sizes ? Small : 1);
+    LargeBuffers.emplace_back(Unknown, Sizes ? Now + LargeIncrease : 1);
+    NoOffsets.emplace_back(Unknown, Sizes ? Now : 0);
+    AllSmall.emplace_back(Unknown, Sizes ? Small : 1);
     // With ones and zeros, a margin may leave nothing to run.
-    Doubts[3].emplace_back(Unknown, Sizes ? Now : 4);
+    SmallMargins.emplace_back(Unknown, Sizes ? Now : 4);
     Doubts.push_back({{Unknown, Now + LargeIncrease}});
     Doubts.push_back({{Unknown, Sizes ? Small : 1}});
     if (!Sizes)
       Doubts.insert(Doubts.end(), {{{Unknown, 0}}, {{Unknown, 4}}});
   }
+  Doubts.insert(Doubts.begin(),
+                {LargeBuffers, NoOffsets, AllSmall, SmallMargins});
   return Doubts;
 }
 
@@ -174,7 +179,7 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
       unknownsOf(Terms), [](Term T) { return T.range() == Range::boolean(); });
   if (F.Is == Kind::OutOfBounds && std::cmp_greater(Choices, MostUnknowns))
     return std::nullopt;
-  if (Unknowns.empty())
+  if (Unknowns.empty() || F.World->Uneven == Scenario::Remainder::Empty)
     return std::vector<Doubt>();
   if (Unknowns.size() > MostUnknowns || isBeyondJudging(F, Terms))
     return std::nullopt;

@@ -22,6 +22,7 @@ constexpr unsigned MostDetours = 4;
 struct Outcome {
   std::shared_ptr<const Scenario> World;
   std::vector<Fault> Faults;
+  std::vector<ReplayGap> Gaps;
   std::vector<bool> Reached;
   bool Asserts = false;
   bool Complete = true;
@@ -58,6 +59,9 @@ size_t blockMismatches(const Outcome &Seen) {
 bool isProvidedFor(const Fault &F) {
   if (F.World->Uneven == Remainder::RoundedDown)
     return F.Is == Kind::Uncovered;
+  // A buffer that is not empty either was made for that case.
+  if (F.World->Uneven == Remainder::Empty)
+    return F.Is == Kind::OutOfBounds && isGlobal(F.access()) && F.Limit > 0;
   return F.World->Uneven == Remainder::None ||
          (F.Is != Kind::Misaligned && F.Is != Kind::UnevenlyAligned &&
           F.Is != Kind::NotWritten);
@@ -75,7 +79,9 @@ bool restsOnGuess(const Fault &F) {
 
 class Explorer {
 public:
-  explicit Explorer(const KernelRun &Run) : Run(Run), Plans(Run) {
+  explicit Explorer(const KernelRun &Run)
+      : Run(Run), Plans(Run), Searching(SearchBudget * Run.Host.Budget),
+        Confirming(Searching + (ConfirmationBudget * Run.Host.Budget)) {
     Result.Reaches.resize(Run.Code.Events.size());
   }
 
@@ -84,30 +90,43 @@ public:
     SeveralCases = Cases.size() > 1;
     for (const Draft &D : Cases)
       consider(D);
-    if (!Cases.empty() && Cases.front().World.Approximate)
-      return std::move(Result);
-    for (const Draft &D : Cases)
-      for (const Draft &Uneven :
-           gainsFromRemainders() ? Plans.uneven(D) : std::vector<Draft>())
-        consider(Uneven);
-    if (!Cases.empty())
-      takeDetours(Cases.front());
-    if (!Cases.empty() && Run.Host.WantsPossible)
-      tryLargeSizes(Cases.front());
+    if (!Cases.empty() && !Cases.front().World.Approximate)
+      vary(Cases);
+    if (!Result.WithinBudget)
+      addGap({Gap::Kind::ReplayBudget});
+    else if ((!Result.Typical || Result.Typical->Approximate) &&
+             !isNeverLaunched(Run.Site))
+      addGap({Gap::Kind::NoScenario});
     return std::move(Result);
   }
 
 private:
+  void vary(llvm::ArrayRef<Draft> Cases) {
+    for (const Draft &D : Cases)
+      for (const Draft &Uneven :
+           gainsFromRemainders() ? Plans.uneven(D) : std::vector<Draft>())
+        consider(Uneven);
+    if (const std::optional<Draft> Empty = Plans.emptied(Cases.front()))
+      consider(*Empty);
+    takeDetours(Cases.front());
+    if (Run.Host.WantsPossible)
+      tryLargeSizes(Cases.front());
+  }
+
+  void addGap(const ReplayGap &Left) {
+    if (!llvm::is_contained(Result.Gaps, Left))
+      Result.Gaps.push_back(Left);
+  }
+
   [[nodiscard]] bool gainsFromRemainders() const {
     return Run.Site.Visible || !Run.Code.SharedObjects.empty() ||
            !Run.Code.Events.of<WarpOperation>().empty();
   }
 
   /// The first block, its neighbours if blocks could meet, and the last.
-  [[nodiscard]] std::vector<Triple> blocksOf(const Scenario &World) const {
+  static std::vector<Triple> blocksOf(const Scenario &World) {
     std::vector<Triple> Blocks = {{}};
-    const bool Meet =
-        World.Uneven == Remainder::None && !Run.Shape.BlocksMayAgree;
+    const bool Meet = World.Uneven == Remainder::None;
     Triple Last = {};
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Last[Axis] = World.Grid[Axis] - 1;
@@ -121,11 +140,12 @@ private:
 
   Outcome replay(Scenario Settled, bool WithValues = false) {
     Outcome Seen = {std::make_shared<const Scenario>(std::move(Settled))};
-    Replay R(Run.Shape, *Seen.World, WithValues, Budget - Spent);
+    Replay R(Run.Shape, *Seen.World, WithValues, Budget - Spent,
+             Run.Host.Budget);
     FaultLog Log(R);
     const std::array Monitors = {watchArrivals(R, Log), watchAddresses(R, Log),
                                  watchSharedContents(R, Log),
-                                 watchRaces(R, Log)};
+                                 watchRaces(R, Log), watchBlindSpots(R, Log)};
     const auto Watching = llvm::map_to_vector(
         Monitors, [](const std::unique_ptr<Monitor> &M) { return M.get(); });
     for (const Triple &Block : blocksOf(*Seen.World))
@@ -139,6 +159,9 @@ private:
     for (Fault &F : Seen.Faults)
       F.World = Seen.World;
     llvm::erase_if(Seen.Faults, std::not_fn(isProvidedFor));
+    Seen.Gaps = std::move(Log.Gaps);
+    for (const Loop *L : R.CutShort)
+      Seen.Gaps.push_back({Gap::Kind::LongLoop, L});
     Seen.Reached = std::move(R.Reached);
     Seen.Asserts = Log.Asserts;
     Seen.Endless = !R.Endless.empty();
@@ -169,7 +192,7 @@ private:
         noteReached(Seen);
         return {};
       }
-      Budget = SearchBudget + ConfirmationBudget;
+      Budget = Confirming;
       if (!Seen.Complete && Seen.World->TriedBlock)
         return {};
     }
@@ -229,6 +252,8 @@ private:
   }
 
   void noteReached(const Outcome &Seen) {
+    for (const ReplayGap &Left : Seen.Gaps)
+      addGap(Left);
     if (!Result.Typical)
       Result.Typical = Seen.World;
     if (llvm::none_of(Result.Shapes, [&](const auto &Known) {
@@ -243,12 +268,17 @@ private:
   /// Whether \p F is avoided with other values of the unknowns.
   bool isDoubtful(const Draft &D, const Fault &F) {
     const std::optional<std::vector<Doubt>> Doubts = doubtsAbout(Run, F);
+    if (!Doubts)
+      addGap({Gap::Kind::Unjudged, F.At});
     return !Doubts || llvm::any_of(*Doubts, [&](const Doubt &Changes) {
       const std::optional<Outcome> &Seen = replayWith(D, *F.World, Changes);
       if (!Seen || Seen->shows(F) || Seen->Asserts ||
           (Seen->Endless && F.Is != Kind::Overflow))
         return false;
-      return !Seen->Complete ||
+      // Which threads made-up data lets through says nothing of an overrun.
+      const bool DataDecides =
+          F.Is == Kind::OutOfBounds && F.At->Guard.has(OnData);
+      return !Seen->Complete || DataDecides ||
              (Seen->Reached[F.At->Index] &&
               (F.Is != Kind::Race || Seen->Reached[F.Other->Index]));
     });
@@ -278,7 +308,7 @@ private:
   }
 
   void consider(const Draft &D) {
-    if (Spent > SearchBudget) {
+    if (Spent > Searching) {
       Result.WithinBudget = false;
       return;
     }
@@ -312,14 +342,22 @@ private:
     unsigned Detours = 0;
     bool TriedData = false;
     for (const Event &E : Run.Code.Events.all()) {
-      if (!isWorthReaching(E) || Detours == MostDetours ||
-          Spent > SearchBudget || !Tried.insert(E.Guard).second)
+      if (!isWorthReaching(E) || !Tried.insert(E.Guard).second)
         continue;
-      if (const std::optional<Draft> Changed = Plans.reaching(Usual, E)) {
+      const std::optional<Draft> Changed = Plans.reaching(Usual, E);
+      const bool NeedsData =
+          !Changed && !TriedData &&
+          mentions(E.Guard, [](Term T) { return T.has(OnData); });
+      if ((Changed || NeedsData) &&
+          (Detours == MostDetours * Run.Host.Budget || Spent > Searching)) {
+        addGap({Gap::Kind::Unreached, &E});
+        return;
+      }
+      if (Changed) {
         ++Detours;
         consider(*Changed);
-      } else if (mentions(E.Guard, [](Term T) { return T.has(OnData); }) &&
-                 !std::exchange(TriedData, true)) {
+      } else if (NeedsData) {
+        TriedData = true;
         consider(Plans.withSmallData(Usual));
       }
     }
@@ -330,7 +368,7 @@ private:
     constexpr int64_t Largest = int64_t{1} << 17;
     if (Run.Code.Events.of<Widening>().empty())
       return;
-    Budget = SearchBudget + ConfirmationBudget;
+    Budget = Confirming;
     for (int64_t Size = 256; Size <= Largest; Size *= 2) {
       Draft D = Plans.scaled(Usual, Size);
       D.World.LargeSizes = true;
@@ -350,10 +388,11 @@ private:
 
   const KernelRun &Run;
   Planner Plans;
+  const int64_t Searching, Confirming; ///< Limits on `Spent`.
   Exploration Result;
   std::deque<std::pair<Doubt, std::optional<Outcome>>> Alternatives;
   bool SeveralCases = false;
-  int64_t Budget = SearchBudget;
+  int64_t Budget = Searching;
   int64_t Spent = 0;
 };
 

@@ -56,10 +56,13 @@ const Exploration &KernelRun::explored() const {
   return *Result;
 }
 
+bool isNeverLaunched(const Launch &Site) {
+  return Solver().isImpossible(bearingOn(Site.condition(), Site.Block));
+}
+
 bool KernelRun::isDead() const {
   const Scenario *World = explored().Typical.get();
-  return (!World || World->Approximate) &&
-         Solver().isImpossible(bearingOn(Site.condition(), Site.Block));
+  return (!World || World->Approximate) && isNeverLaunched(Site);
 }
 
 std::optional<int64_t> KernelRun::sharedBytesIn(const Scenario &World) const {

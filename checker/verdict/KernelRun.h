@@ -21,8 +21,12 @@ struct Exploration {
   std::shared_ptr<const Scenario> Typical;
   /// One scenario for each block that the launch may have.
   std::vector<std::shared_ptr<const Scenario>> Shapes;
+  std::vector<ReplayGap> Gaps;
   bool WithinBudget = true;
 };
+
+/// Whether the host is shown never to come to \p Site.
+bool isNeverLaunched(const Launch &Site);
 
 /// One kernel under one launch, as the rules see it.
 class KernelRun {

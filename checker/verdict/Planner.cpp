@@ -188,7 +188,8 @@ std::vector<Draft> Planner::casesUnder(Term Given) const {
   llvm::transform(Subjects, Subjects.begin(), withSweeps);
 
   std::vector<Draft> Drafts;
-  for (const Case &C : casesOf(Subjects, HalfOpen ? 1 : MostCases, Clamped)) {
+  for (const Case &C :
+       casesOf(Subjects, HalfOpen ? 1 : MostCases * Run.Host.Budget, Clamped)) {
     Draft D = scaled({}, Ordinary);
     D.World.Case = assuming(C.Condition, Given);
     D.Goal = allOf(Pool, {Given, D.World.Case, isValid()});
@@ -270,11 +271,40 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
     }
   }
   std::vector<Draft> Drafts;
-  for (const Draft *Changed : {&Up, &Down})
-    if (Changed->World.Uneven != None &&
-        Changed->World.Values.satisfies(D.Goal))
-      Drafts.push_back(*Changed);
+  for (Draft *Changed : {&Up, &Down}) {
+    // What the host compares those sizes with has to follow them.
+    Term Goal = D.Goal;
+    for (const Term Size : Sizes)
+      if (const int64_t Value = Changed->World.Values.valueOf(Size);
+          Value != D.World.Values.valueOf(Size))
+        Goal = both(Goal, equal(Size, Value));
+    Assignment Values = Changed->World.Values;
+    if (Changed->World.Uneven == None || !adjust(Values, Goal) ||
+        llvm::any_of(Sizes, [&](Term Size) {
+          return Values.valueOf(Size) != Changed->World.Values.valueOf(Size);
+        }))
+      continue;
+    Changed->World.Values = Values;
+    Drafts.push_back(*Changed);
+  }
   return Drafts;
+}
+
+std::optional<Draft> Planner::emptied(Draft D) const {
+  if (Sizes.size() != 1 || unknownsOf(Site.Grid) != Sizes)
+    return std::nullopt;
+  Assignment &Values = D.World.Values;
+  Values.set(Sizes.front(), 0);
+  auto Wraps = [&](Term T) {
+    const Term Bound = T.is(Op::Wrap) ? T[0] : T.is(Op::Below) ? T[1] : Term();
+    return Bound && !Bound.has(Varying) && Values.valueOf(Bound) < 0;
+  };
+  if (!Values.satisfies(D.Goal) ||
+      llvm::none_of(Run.Shape.Accesses,
+                    [&](const Access *A) { return mentions(A->Guard, Wraps); }))
+    return std::nullopt;
+  D.World.Uneven = Scenario::Remainder::Empty;
+  return D;
 }
 
 std::optional<Draft> Planner::reaching(const Draft &D, const Event &E) const {

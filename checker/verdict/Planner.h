@@ -22,6 +22,9 @@ public:
   [[nodiscard]] std::vector<Draft> cases() const;
   /// \p D with sizes that leave a remainder, if the code provides for that.
   [[nodiscard]] std::vector<Draft> uneven(const Draft &D) const;
+  /// \p D with its one size at 0, if the grid allows that and a guard then
+  /// wraps.
+  [[nodiscard]] std::optional<Draft> emptied(Draft D) const;
   /// \p D changed so that the launch-wide part of \p E's guard holds.
   [[nodiscard]] std::optional<Draft> reaching(const Draft &D,
                                               const Event &E) const;

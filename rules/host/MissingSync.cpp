@@ -83,7 +83,10 @@ public:
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {
     llvm::DenseSet<const void *> Reported;
-    for (const Hazard &H : hazardsOf(Run)) {
+    const StreamHazards Streams = hazardsOf(Run);
+    for (const Gap &Hides : Streams.Gaps)
+      Report.gap(Hides);
+    for (const Hazard &H : Streams.Hazards) {
       if (Reported.contains(H.Next.Of) || Reported.contains(H.Pending.By) ||
           Reported.contains(H.Next.By))
         continue;

@@ -16,7 +16,7 @@ accesses and the element. It covers:
 - lanes of one warp, which do not run in lockstep on sm_70 and later;
 - threads of different blocks, which `__syncthreads()` does not order;
 - CUB's temporary storage, wmma's loads and stores, and asynchronous copies that
-  are read before they are waited for;
+  are read before a wait that covers their group;
 - a plain update at an index from data, where there are fewer slots than threads.
 
 ## Example
@@ -50,31 +50,48 @@ using Kind = Fault::Kind;
 
 const Access &earlierOf(const Fault &F) { return llvm::cast<Access>(*F.Other); }
 
+/// Whether only some threads of a block come to \p E.
+bool isDivergent(const Event &E) {
+  for (const Loop *L = E.Inside; L; L = L->Inside)
+    if (L->Continues.has(OnThread))
+      return true;
+  return E.Guard.has(OnThread);
+}
+
+std::string barrierAdvice(const Fault &F) {
+  const Access &A = F.access();
+  const bool InNextRound = A.Index < earlierOf(F).Index;
+  const std::string Round =
+      InNextRound ? "this is in the loop's next round: " : "";
+  if (!F.BetweenWarps)
+    return Round + "both threads are in one warp, so a __syncwarp() between "
+                   "the two accesses would order them";
+  if (isDivergent(A))
+    return Round + "only some threads come here, so a barrier between the two "
+                   "accesses must stand outside the branch or loop, where the "
+                   "whole block arrives";
+  return Round + (InNextRound ? "a __syncthreads() before it, or at the end of "
+                                "the round, would order them"
+                              : "a __syncthreads() before this access, and "
+                                "after the other, would order them");
+}
+
 void noteWayOut(FindingBuilder &Finding, const Fault &F) {
   const Access &A = F.access();
   const Access &Earlier = earlierOf(F);
+  const Place At = Finding.frameOf(A).At;
   if (F.Is == Kind::CopyNotAwaited)
-    Finding.note(A.At,
-                 "wait for the copy, and then for the block, before this");
+    Finding.note(At, "wait for the copy, and then for the block, before this");
   else if (F.Block != F.OtherBlock)
-    Finding.note(A.At,
+    Finding.note(At,
                  "no barrier orders blocks: give each thread its own element, "
                  "or use an atomic or a second kernel");
   else if (&A == &Earlier || (A.At == Earlier.At && A.Via == Earlier.Via &&
                               A.Offset == Earlier.Offset))
-    Finding.note(A.At,
-                 "give each thread its own element, let one thread write, or "
-                 "use an atomic");
-  else if (A.Index < Earlier.Index)
-    Finding.note(
-        placeBetween(A, Earlier),
-        "this is in the loop's next round: a __syncthreads() before it, or "
-        "at the end of the round, would order them");
+    Finding.note(At, "give each thread its own element, let one thread write, "
+                     "or use an atomic");
   else
-    Finding.note(
-        placeBetween(A, Earlier),
-        "a __syncthreads() before this access, and after the other, would "
-        "order them");
+    Finding.note(placeBetween(A, Earlier), barrierAdvice(F));
 }
 
 void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
@@ -84,7 +101,7 @@ void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
   if (F.Block != F.OtherBlock && F.OtherBlock == Triple{})
     Other += " of the first block";
   FindingBuilder Finding = Report.report(
-      levelOf(F.Sure), A.At,
+      levelOf(F.Sure), A,
       F.Is == Kind::CopyNotAwaited
           ? formatv("{0} {1} {2} before the asynchronous copy that {3} started "
                     "into it is waited for",
@@ -95,7 +112,8 @@ void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
                     verbOf(Earlier))
                 .str());
   noteCalls(Finding, A);
-  Finding.note(Earlier.At, formatv("{0} {1} it here", Other, verbOf(Earlier)));
+  Finding.note(Finding.frameOf(Earlier).At,
+               formatv("{0} {1} it here", Other, verbOf(Earlier)));
   noteCalls(Finding, Earlier);
   noteLaunch(Finding, Run, *F.World, A);
   noteWayOut(Finding, F);

@@ -9,7 +9,8 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
 An access by some thread before the start or past the end of a buffer that the
 host allocated, a device, constant or local array, or an array in a struct. Sizes
 may be run-time values: if the grid is rounded up, a size that does not fill the
-last block is tried too.
+last block is tried too. A test on data does not excuse an index that is wrong
+whatever the data.
 
 ## Example
 
@@ -28,6 +29,7 @@ Guard the last element that each thread touches, against the buffer's own length
 
 - A grid that fits the data exactly, with no guard.
 - A buffer whose size is out of sight, and an index or a bound that is data.
+- A neighbour's element in global memory, where a flag in the data guards it.
 - Shared memory that does not suit the block: see cuda-shared-size-mismatch.
 )";
 
@@ -70,8 +72,12 @@ public:
       else
         Message += formatv("{0}, but it has {1}", elementText(A, F->Value),
                            capacityText(A, F->Limit));
-      reportFault(Report, Run, *F, Message)
-          .note(A.At, "guard or correct the index, or make the memory larger");
+      FindingBuilder Finding = reportFault(Report, Run, *F, Message);
+      if (A.Guard.has(OnData))
+        Finding.note(A.At,
+                     "this assumes that the data lets that thread through");
+      Finding.note(Finding.frameOf(A).At,
+                   "guard or correct the index, or make the memory larger");
     }
   }
 };

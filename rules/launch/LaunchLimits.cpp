@@ -38,7 +38,8 @@ memory with `cudaFuncAttributeMaxDynamicSharedMemorySize`.
 - A launch exactly at a limit, or clamped to it.
 - Static arrays over 48 KiB on `sm_90a` and the other targets that end in `a`,
   which allow as much as the GPU has.
-- Large shared memory, where code out of sight may have opted the kernel in.
+- Large shared memory, where the project's code out of sight may have opted the
+  kernel in. That is a gap.
 )";
 
 constexpr llvm::StringLiteral Axes = "xyz";
@@ -149,20 +150,39 @@ private:
         "raise the bound, or launch fewer threads");
   }
 
-  /// Whether code that this run does not show could opt the kernel in.
+  /// Whether the project's code that this run does not show could opt the
+  /// kernel in. A library can only if it is given the kernel.
   [[nodiscard]] bool mayOptInElsewhere() const {
-    for (const OpaqueCall *Unseen : Run.Events.of<OpaqueCall>())
-      if (Unseen->MayUseCuda && Unseen->Index < Site.Index)
+    for (const OpaqueCall *Unseen : Run.Events.of<OpaqueCall>()) {
+      const bool InLibrary =
+          Unseen->Callee && !Place::of(*Unseen->Callee).isUserCode();
+      const bool IsGivenCode = llvm::any_of(Unseen->Arguments, [](Term Value) {
+        const Object *O = soleObject(Value);
+        return O && O->Where == Space::Code;
+      });
+      if (Unseen->MayUseCuda && Unseen->Index < Site.Index &&
+          (!InLibrary || IsGivenCode))
         return true;
-    if (!Run.Entry)
-      return true;
+    }
+    return !Run.Entry || (!Run.Entry->isMain() &&
+                          llvm::any_of(Run.Source->host().Functions,
+                                       [&](const clang::FunctionDecl *F) {
+                                         return optsIn(*F);
+                                       }));
+  }
+
+  /// Whether \p Function sets an attribute of a kernel that may be this one.
+  [[nodiscard]] bool optsIn(const clang::FunctionDecl &Function) const {
     bool Found = false;
-    for (const clang::FunctionDecl *Function : Run.Source->host().Functions)
-      if (!Run.Entry->isMain())
-        forEachStmt(*Function, Walk::Written, [&](const clang::Stmt &S) {
-          const auto *Call = llvm::dyn_cast<clang::CallExpr>(&S);
-          Found |= Call && systemCallee(*Call) == "cudaFuncSetAttribute";
-        });
+    forEachStmt(Function, Walk::Written, [&](const clang::Stmt &S) {
+      const auto *Call = llvm::dyn_cast<clang::CallExpr>(&S);
+      if (!Call || systemCallee(*Call) != "cudaFuncSetAttribute")
+        return;
+      const auto *Named = llvm::dyn_cast_if_present<clang::FunctionDecl>(
+          Call->getArg(0)->IgnoreParenCasts()->getReferencedDeclOfCallee());
+      Found |= !Named ||
+               Named->getCanonicalDecl() == Site.Kernel->getCanonicalDecl();
+    });
     return Found;
   }
 
@@ -213,9 +233,21 @@ private:
                needsMoreThan(
                    Raised->Bytes.value() + Static, "the kernel opts in to only",
                    "give cudaFuncSetAttribute the launch's byte count")) {
-    } else if (Run.Device && Site.condition().isTrue()) {
-      checkTargets();
+    } else if (!checkTargets() && !Raised &&
+               (Site.SharedBytes + Static).range().Low > DefaultSharedBytes) {
+      Report.gap({Gap::Kind::AssumedOptIn, Site.At, Site.Via});
     }
+  }
+
+  /// Code that asks the GPU first has a condition on the launch that has
+  /// nothing to do with what it launches.
+  [[nodiscard]] bool mayHaveAskedTheGpu() const {
+    std::vector<Term> Launched = Site.Arguments;
+    llvm::append_range(Launched, Site.Grid);
+    const std::vector<Term> Sizes = unknownsOf(Launched);
+    return llvm::any_of(unknownsOf(Site.condition()), [&](Term Unknown) {
+      return !Unknown.symbol()->Pointee && !llvm::is_contained(Sizes, Unknown);
+    });
   }
 
   void checkLargeStatic(int64_t Static) {
@@ -227,20 +259,22 @@ private:
                         ? "use dynamic shared memory, and opt in with "
                           "cudaFuncSetAttribute"
                         : "use less");
-    else if (Site.condition().isTrue())
+    else
       checkTargets();
   }
 
-  /// Code that asks the GPU first has a condition on the launch, and is not
-  /// here.
-  void checkTargets() {
+  /// Says whether the launch is reported.
+  bool checkTargets() {
+    if (!Run.Device || mayHaveAskedTheGpu())
+      return false;
     for (const TargetArch Target : Run.Device->Gpus)
       if (needsMoreThan(
               multiprocessorOf(Target.Gpu).SharedBytesPerBlock,
               "a block on " + Target.name() + " can have at most",
               "use less, or choose the size by sharedMemPerBlockOptin",
               Certainty::Sometimes))
-        return;
+        return true;
+    return false;
   }
 
   const HostRun &Run;

@@ -28,7 +28,7 @@ std::string actorOf(const Event &E) {
 FindingBuilder reportAt(Reporter &Report, const Event &E, const Witness &Found,
                         const llvm::Twine &Message,
                         llvm::ArrayRef<Term> Figures) {
-  FindingBuilder Finding = Report.report(levelOf(Found.Sure), E.At, Message);
+  FindingBuilder Finding = Report.report(levelOf(Found.Sure), E, Message);
   noteWitness(Finding, E, Found, Figures);
   return Finding;
 }

@@ -2,6 +2,7 @@
 
 #include "findings/Wording.h"
 #include "logic/Rewrite.h"
+#include "syntax/Kernels.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,7 +10,7 @@ namespace cudatidy {
 namespace {
 
 constexpr size_t MostValues = 4;
-constexpr size_t MostCalls = 4;
+constexpr size_t MostCalls = 8;
 
 std::string positionText(const Triple &Position, const Triple &Extents) {
   if (Extents[1] == 1 && Extents[2] == 1)
@@ -114,8 +115,11 @@ Place placeBetween(const Event &Later, const Event &Earlier) {
 }
 
 void noteCalls(FindingBuilder &Finding, const Event &E) {
+  const UserFrame Frame = Finding.frameOf(E);
+  if (Frame.Via != E.Via)
+    Finding.note(E.At, "it happens here, inside '" + E.Via->Name + "'");
   size_t Count = 0;
-  for (const CallSite *Link = E.Via; Link && Count++ < MostCalls;
+  for (const CallSite *Link = Frame.Via; Link && Count++ < MostCalls;
        Link = Link->Caller)
     Finding.note(Link->At,
                  (Link->Name == "operator()" ? "a lambda or functor"
@@ -151,16 +155,19 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
   const std::string Shape =
       extentsText(World.Grid) +
       (volume(World.Grid) == 1 ? " block of " : " blocks of ") + Threads;
+  const std::string Kernel = "'" + instanceName(*Run.Code.Kernel) + "'";
   if (World.AssumedBlock || World.AssumedGrid)
-    Finding.note(At, "this rests on an assumed launch of " + Shape);
+    Finding.note(At, "this rests on an assumed launch of " + Kernel + " with " +
+                         Shape);
   else if (World.TriedBlock)
-    Finding.note(At, "the block size is not known, so this assumes " + Threads +
+    Finding.note(At, "the block size of " + Kernel +
+                         " is not known, so this assumes " + Threads +
                          "; the other sizes that fit the kernel fail too");
   else if (World.TriedGrid)
-    Finding.note(At, "launched here with " + Threads +
+    Finding.note(At, Kernel + " is launched here with " + Threads +
                          " a block; the grid is not known, and is assumed");
   else
-    Finding.note(At, "launched here with " + Shape);
+    Finding.note(At, Kernel + " is launched here with " + Shape);
   if (Run.Host.Source->Devices.size() > 1)
     Finding.note(At, "the kernel is as compiled for " +
                          Run.Code.Device->Archs.front().name());
@@ -181,7 +188,7 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
 
 FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,
                            const Fault &F, const llvm::Twine &Message) {
-  FindingBuilder Finding = Report.report(levelOf(F.Sure), F.At->At, Message);
+  FindingBuilder Finding = Report.report(levelOf(F.Sure), *F.At, Message);
   noteCalls(Finding, *F.At);
   if (F.target() && F.Is != Fault::Kind::Race)
     noteOrigin(Finding, *F.target());

@@ -147,6 +147,9 @@ cl::opt<std::string>
     Depfile("depfile", cl::cat(Output), cl::value_desc("file"),
             cl::desc("Write a Make rule that lists the files read; its\n"
                      "target is this name without its extension"));
+cl::opt<bool> DumpTrace(
+    "dump-trace", cl::cat(Output),
+    cl::desc("Print the events that were recorded, to standard error"));
 cl::opt<bool> Kernels("kernels", cl::cat(Output),
                       cl::desc("Print a row for each kernel and launch"));
 cl::opt<bool> Fix("fix", cl::cat(Output),
@@ -239,6 +242,7 @@ Error readExtents(const cl::opt<std::string> &Option,
 Error readAnalysisOptions(AnalysisOptions &Options) {
   Options.Possible = Possible;
   Options.KernelRows = Kernels;
+  Options.DumpTrace = DumpTrace;
   if (Error Failure =
           readExtents(AssumeBlock, MaxBlockExtent, Options.AssumedBlock))
     return Failure;

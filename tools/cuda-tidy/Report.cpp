@@ -69,6 +69,7 @@ void showProgress(size_t Done, size_t All, StringRef File) {
 }
 
 void printResult(const RunResult &Result, const Invocation &Asked) {
+  errs() << Result.Trace;
   const std::string Here = realPath(".");
   Listing All = {Result.Findings,
                  Result.Gaps,

@@ -27,13 +27,26 @@ bool primitiveCopy(Evaluator &E, Call &C) {
                C.Values.size() == 3 || C.Values[3].isFalse());
 }
 
-bool wait(Evaluator &E, Call &C) {
-  if (E.onDevice())
-    E.emit<CopyWait>(C.Site);
-  return E.onDevice();
+/// \p Spared is null if the wait is not known to leave a number of groups.
+bool wait(Evaluator &E, const Call &C, Term Spared) {
+  if (!E.onDevice())
+    return false;
+  auto &Event = E.emit<CopyWait>(C.Site);
+  Event.ForAll = !Spared || !Spared.constant();
+  if (Event.ForAll)
+    E.gap(Gap::Kind::CopyStages, C.Site, nameOf(C));
+  else
+    Event.Spared = Spared.value();
+  return true;
 }
 
-bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
+bool primitiveWait(Evaluator &E, Call &C) { return wait(E, C, C.Values[0]); }
+
+bool commit(Evaluator &E, Call &C) {
+  if (E.onDevice())
+    E.emit<CopyCommit>(C.Site);
+  return true;
+}
 
 /// Whether \p Type is a pipeline of one thread. A wider one also waits for
 /// others.
@@ -68,13 +81,24 @@ bool pipelineStep(Evaluator &E, Call &C) {
   if (Method || !C.Values.empty())
     Type = Method ? Method->getFunctionObjectParameterType()
                   : C.Callee->getParamDecl(0)->getType();
-  return isOwnPipeline(Type) && (!nameOf(C).contains("wait") || wait(E, C));
+  if (!isOwnPipeline(Type))
+    return false;
+  if (nameOf(C) == "producer_commit")
+    return commit(E, C);
+  if (!nameOf(C).contains("wait"))
+    return true;
+  const TemplateArgumentList *Prior =
+      Method ? nullptr : C.Callee->getTemplateSpecializationArgs();
+  return wait(
+      E, C,
+      Prior ? E.pool().constant(Prior->get(0).getAsIntegral().getExtValue())
+            : Term());
 }
 
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"__pipeline_memcpy_async", 3, primitiveCopy},
-    {"__pipeline_wait_prior", 0, wait},
-    {"__pipeline_commit", 0, noEffect},
+    {"__pipeline_wait_prior", 1, primitiveWait},
+    {"__pipeline_commit", 0, commit},
     {"cuda::memcpy_async", 4, pipelineCopy},
     {"cuda::pipeline::* cuda::make_pipeline cuda::pipeline_consumer_wait_prior",
      0, pipelineStep},

@@ -74,8 +74,6 @@ bool traverse(Evaluator &E, Call &C) {
   return false;
 }
 
-bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
-
 bool print(Evaluator &E, Call & /*C*/) {
   E.notePrint();
   return true;

@@ -41,8 +41,10 @@ template <Barrier::Scope Among> bool blockCollective(Evaluator &E, Call &C) {
     useStorage(E, C, Storage, Access::Mode::Write, E.threadsPerBlock() - 1);
     accessBytes(E, C, Storage, 1, Access::Mode::Opaque);
   }
-  if (Stored || Among == Barrier::Scope::Block)
-    E.emit<Barrier>(C.Site).Among = Among;
+  if (Among == Barrier::Scope::Block)
+    E.emit<Barrier>(C.Site);
+  else if (Stored)
+    E.mayOrder(Gap::Kind::OpaqueCall, C.Site, nameOf(C));
   if (Stored)
     useStorage(E, C, Storage, Access::Mode::Read, E.pool().constant(0));
   giveResults(E, C);

@@ -70,13 +70,13 @@ public:
     E.poke({C.This + CountOffset}, Count, Scalar::size());
   }
 
+  [[nodiscard]] QualType element() const { return Element.Type; }
+
   /// Stops knowing how much memory it has.
   void loosen() {
     for (const Target &T : targetsOf(data()))
-      if (T.Pointee) {
+      if (T.Pointee)
         T.Pointee->Size = {};
-        E.memory().forget(*T.Pointee);
-      }
   }
 
   /// Returns \p Pointer as it is, or in an iterator or a reference class.
@@ -187,6 +187,8 @@ bool modify(Evaluator &E, Call &C) {
   if (!Method->isConst()) {
     const Term Count = V.count();
     V.loosen();
+    if (nameOf(C) != "reserve")
+      E.forget(V.data());
     if (nameOf(C).ends_with("_back"))
       V.setCount(Count + (nameOf(C) == "pop_back" ? -1 : 1));
     else if (nameOf(C) != "reserve")
@@ -195,6 +197,30 @@ bool modify(Evaluator &E, Call &C) {
   handOverArguments(E, C, V.onGpu());
   if (C.Destination)
     E.forget(C.Destination);
+  return true;
+}
+
+/// `push_back` or `emplace_back`, which keep the elements that are there.
+bool append(Evaluator &E, Call &C) {
+  Vector V(E, C);
+  if (!V.isKnown() || V.onGpu())
+    return modify(E, C);
+  const QualType Type = V.element();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (Class && Class->isInStdNamespace() &&
+      Class->getName().ends_with("thread") && startThread(E, C)) {
+    C.Values.clear();
+    C.Arguments.clear();
+  }
+  if (C.Values.size() != 1 || !C.Arguments[0] ||
+      !Type.isTriviallyCopyableType(E.context()) ||
+      !E.context().hasSameUnqualifiedType(C.Arguments[0]->getType(), Type))
+    return modify(E, C);
+  V.loosen();
+  C.Result = V.at(V.count());
+  E.access({C.Values[0]}, Access::Mode::Read, Type, C.Arguments[0]);
+  E.copyValue({C.Result}, {C.Values[0]}, Type);
+  V.setCount(V.count() + 1);
   return true;
 }
 
@@ -265,6 +291,7 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      "thrust::vector_base::end thrust::vector_base::cbegin "
      "thrust::vector_base::cend",
      0, inspect},
+    {"std::vector::push_back std::vector::emplace_back", 0, append},
     {"std::vector::* thrust::vector_base::*", 0, modify},
     {"thrust::raw_pointer_cast thrust::device_pointer_cast "
      "thrust::device_ptr::new thrust::pointer::get "

@@ -20,22 +20,15 @@ bool wrapsDevicePointer(QualType Type) {
           wrapsDevicePointer(Class->getTemplateArgs()[0].getAsType()));
 }
 
-/// The call operator of the project's functor of type \p Type, if the device
-/// can run it.
-const FunctionDecl *callOperatorOf(QualType Type) {
-  const CXXRecordDecl *Class = Type.getNonReferenceType()->getAsCXXRecordDecl();
-  if (!Class || !Place::of(*Class).isUserCode())
+/// The call operator of the project's functor \p Argument, if the device can
+/// run it.
+const FunctionDecl *callOperatorOf(const Expr *Argument) {
+  if (!Argument || !Argument->getType()->isRecordType())
     return nullptr;
-  SmallVector<const FunctionDecl *, 2> Found;
-  for (const Decl *Member : Class->decls()) {
-    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
-      llvm::append_range(Found, Template->specializations());
-    else if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
-      Found.push_back(Method);
-  }
+  auto Found = functionsBehind(*Argument);
   llvm::erase_if(Found, [](const FunctionDecl *F) {
-    return F->getOverloadedOperator() != OO_Call || !F->hasBody() ||
-           !F->isReferenced() || executionOf(*F) == Execution::Host;
+    return !F->hasBody() || !F->isReferenced() ||
+           executionOf(*F) == Execution::Host;
   });
   return Found.size() == 1 ? Found.front()->getDefinition() : nullptr;
 }
@@ -89,9 +82,8 @@ DeviceCall &runOnDevice(Evaluator &E, Call &C, ArrayRef<Start> Ranges) {
   Event.Callee = C.Callee;
   E.runAlgorithm(Event, [&] {
     touch(E, C, Ranges);
-    for (const auto [Parameter, Value] :
-         llvm::zip(C.Callee->parameters(), C.Values))
-      if (const FunctionDecl *Operator = callOperatorOf(Parameter->getType()))
+    for (const auto [Argument, Value] : llvm::zip(C.Arguments, C.Values))
+      if (const FunctionDecl *Operator = callOperatorOf(Argument))
         E.callFunctor(*Operator, Value);
   });
   return Event;

@@ -69,20 +69,34 @@ bool copy(Evaluator &E, Call &C) {
   return true;
 }
 
+/// Whether \p C is on some of the lanes of one warp.
+bool isCoalesced(const Call &C) {
+  const Expr *Group =
+      C.ThisArgument || C.Arguments.empty() ? C.ThisArgument : C.Arguments[0];
+  const CXXRecordDecl *Class =
+      Group ? Group->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl()
+            : nullptr;
+  return Class && Class->getName() == "coalesced_group";
+}
+
 bool synchronise(Evaluator &E, Call &C) {
-  const std::optional<int64_t> Extent = extentOf(E, C);
   if (!E.onDevice())
     return false;
+  const std::optional<int64_t> Extent = extentOf(E, C);
   if (nameOf(C).starts_with("wait"))
     E.emit<CopyWait>(C.Site);
+  if (!Extent && !isCoalesced(C)) {
+    E.mayOrder(Gap::Kind::OpaqueCall, C.Site, nameOf(C));
+    return true;
+  }
   auto &Event = E.emit<Barrier>(C.Site);
-  if (!Extent)
-    Event.Among = Barrier::Scope::Unknown;
-  else if (*Extent == WholeGrid)
+  if (Extent == WholeGrid)
     Event.Among = Barrier::Scope::Grid;
-  else if (*Extent != WholeBlock)
+  else if (Extent != WholeBlock)
     std::tie(Event.Among, Event.GroupSize) =
-        std::pair(Barrier::Scope::Group, *Extent);
+        std::pair(Barrier::Scope::Group, Extent.value_or(WarpSize));
+  if (!Extent)
+    Event.Mask = E.memory().unknown(Scalar::integer());
   return true;
 }
 
@@ -142,8 +156,14 @@ bool partition(Evaluator &E, Call &C) {
   return make(E, C);
 }
 
-template <Builtin Which> bool coordinates(Evaluator &E, Call &C) {
-  if (extentOf(E, C) != WholeBlock || !C.Destination)
+/// Some names mean one thing for a block and another for the grid.
+template <Builtin OfBlock, Builtin OfGrid = OfBlock>
+bool coordinates(Evaluator &E, Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  const Builtin Which = Extent == WholeGrid ? OfGrid : OfBlock;
+  const bool OfBlocks = Which == Builtin::BlockIdx || Which == Builtin::GridDim;
+  if ((Extent != WholeBlock && !(Extent == WholeGrid && OfBlocks)) ||
+      !C.Destination)
     return false;
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     E.poke({C.Destination + (int64_t{Axis} * 4)}, E.builtin(Which, Axis),
@@ -172,7 +192,22 @@ bool exchange(Evaluator &E, Call &C) {
   return true;
 }
 
+/// The first thread stands for whichever is chosen.
+bool invokeOne(Evaluator &E, Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  if (!Extent)
+    return false;
+  const Term Rank =
+      *Extent > 0
+          ? E.threadRank() % *Extent
+          : E.threadRank() + blockRank(E) * (*Extent == WholeGrid ? 1 : 0);
+  bool Known = true;
+  E.branch(equal(Rank, 0), [&] { Known = invokeArgument(E, C, 1); }, [] {});
+  return Known;
+}
+
 bool copyTogether(Evaluator &E, Call &C) {
+  E.gap(Gap::Kind::OpaqueCall, C.Site, nameOf(C));
   E.invalidate(C.Values[1], C.Site);
   return true;
 }
@@ -194,8 +229,11 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      0, measure},
     {GROUP(meta_group_rank) GROUP(meta_group_size), 0, measureParent},
     {GROUP(thread_index), 0, coordinates<Builtin::ThreadIdx>},
-    {GROUP(group_index), 0, coordinates<Builtin::BlockIdx>},
-    {GROUP(group_dim) GROUP(dim_threads), 0, coordinates<Builtin::BlockDim>},
+    {GROUP(group_index) GROUP(block_index), 0, coordinates<Builtin::BlockIdx>},
+    {GROUP(group_dim), 0, coordinates<Builtin::BlockDim, Builtin::GridDim>},
+    {GROUP(dim_threads), 0, coordinates<Builtin::BlockDim>},
+    {GROUP(dim_blocks), 0, coordinates<Builtin::GridDim>},
+    {FREE(invoke_one), 2, invokeOne},
     {GROUP(shfl) GROUP(shfl_up) GROUP(shfl_down) GROUP(shfl_xor) FREE(reduce)
          FREE(inclusive_scan) FREE(exclusive_scan),
      2, exchange},

@@ -37,6 +37,9 @@ bool warpBarrier(Evaluator &E, Call &C) {
   auto &Event = E.emit<Barrier>(C.Site);
   Event.Among = Barrier::Scope::Group;
   Event.GroupSize = WarpSize;
+  Event.Mask = wrap(C.Values[0], WarpSize, /*Signed=*/true).constant() == -1
+                   ? Term()
+                   : C.Values[0];
   return true;
 }
 
@@ -91,6 +94,7 @@ bool atomic(Evaluator &E, Call &C) {
        E.access({C.Values[0]}, Access::Mode::Atomic, Type, C.Site)) {
     // One for the whole system is there to be shared with a running host.
     A->Volatile |= C.Callee->getName().ends_with("_system");
+    A->BlockScoped = C.Callee->getName().ends_with("_block");
     A->Exchanges = nameOf(C).starts_with("atomicExch");
     A->Value = A->Exchanges ? Operands[1] : Value;
   }

@@ -57,9 +57,10 @@ const llvm::StringMap<const SummaryEntry *> &table() {
     llvm::StringMap<const SummaryEntry *> All;
     for (const auto Entries :
          {runtimeMemorySummaries(), runtimeControlSummaries(),
-          cLibrarySummaries(), mathSummaries(), containerSummaries(),
-          intrinsicSummaries(), asyncCopySummaries(), groupSummaries(),
-          collectiveSummaries(), deviceAlgorithmSummaries(), tensorSummaries()})
+          cLibrarySummaries(), callableSummaries(), mapSummaries(),
+          mathSummaries(), containerSummaries(), intrinsicSummaries(),
+          asyncCopySummaries(), groupSummaries(), collectiveSummaries(),
+          deviceAlgorithmSummaries(), tensorSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())
@@ -113,6 +114,44 @@ bool isSelfContained(QualType Type) {
   return Class && Class->hasDefinition() && Class->getNumBases() == 0 &&
          llvm::all_of(Class->fields(), [](const FieldDecl *Field) {
            return Field->getType()->isArithmeticType();
+         });
+}
+
+StringRef fileOf(const Decl &D) {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  return Sources.getFilename(Sources.getExpansionLoc(D.getLocation()));
+}
+
+/// Whether \p Function comes from none of the libraries that have summaries,
+/// but from one that the build happens to name with `-isystem`.
+bool isThirdParty(const FunctionDecl &Function) {
+  static const llvm::StringSet<> Summarised =
+      wordsOf("cuda cooperative_groups cub thrust nvcuda nv at c10 torch");
+  if (isStandardLibrary(Function) || Summarised.contains(namespaceOf(Function)))
+    return false;
+  const ASTContext &Context = Function.getASTContext();
+  const auto Dim3 =
+      Context.getTranslationUnitDecl()->lookup(&Context.Idents.get("dim3"));
+  StringRef Folder = llvm::sys::path::parent_path(fileOf(Function));
+  Folder.consume_back("/crt");
+  return !Dim3.empty() &&
+         Folder != llvm::sys::path::parent_path(fileOf(*Dim3.front()));
+}
+
+/// Whether \p Function is a standard algorithm that only loops over a functor.
+bool isFunctorLoop(const FunctionDecl &Function) {
+  static const llvm::StringSet<> Loops =
+      wordsOf("for_each for_each_n transform generate generate_n accumulate "
+              "all_of any_of none_of "
+              "find_if find_if_not count_if __find_if __find_if_not __count_if "
+              "__pred_iter __negate");
+  return Loops.contains(identifier(&Function)) &&
+         llvm::any_of(Function.parameters(), [](const ParmVarDecl *Parameter) {
+           const QualType Type = Parameter->getType();
+           const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+           return Type->isFunctionPointerType() ||
+                  (Class && (Place::of(*Class).isUserCode() ||
+                             identifier(Class).starts_with("_Iter_")));
          });
 }
 
@@ -191,19 +230,23 @@ bool isAboutTheGpu(const FunctionDecl &Callee) {
          findSummary(Callee);
 }
 
-bool isWorthEntering(const FunctionDecl &Definition) {
+bool isWorthEntering(const FunctionDecl &Definition, bool OnDevice) {
   static const llvm::StringSet<> Classes = wordsOf(
       "dim3 unique_ptr __uniq_ptr_impl __uniq_ptr_data default_delete tuple "
       "_Tuple_impl _Head_base pair array __array_traits __normal_iterator "
       "initializer_list reference_wrapper numeric_limits integral_constant "
       "__shared_ptr_access span __extent_storage aligned_size_t ArrayRef "
-      "HeaderOnlyArrayRef "
+      "HeaderOnlyArrayRef _Iter_pred _Iter_negate "
       "TensorAccessor TensorAccessorBase GenericPackedTensorAccessor "
       "GenericPackedTensorAccessorBase");
   static const llvm::StringSet<> Functions = wordsOf(
       "get __get_helper swap exchange __exchange make_unique make_pair "
       "make_tuple tie forward_as_tuple begin end size data ref cref invoke "
-      "__invoke __invoke_impl apply __apply_impl");
+      "__invoke __invoke_impl apply __apply_impl __size_to_integer "
+      "__iterator_category");
+  if (OnDevice ? isThirdParty(Definition)
+               : isStandardLibrary(Definition) && isFunctorLoop(Definition))
+    return true;
   const StringRef Space = namespaceOf(Definition);
   if (!classOf(Definition).empty())
     return Space != "thrust" && Classes.contains(classOf(Definition));
@@ -225,13 +268,11 @@ bool isStandardLibrary(const FunctionDecl &Callee) {
   const StringRef Space = namespaceOf(Callee);
   if (Space == "std" || Space == "__gnu_cxx" || Callee.getBuiltinID() != 0)
     return true;
-  const SourceManager &Sources = Callee.getASTContext().getSourceManager();
-  return Headers.contains(llvm::sys::path::stem(
-      Sources.getFilename(Sources.getExpansionLoc(Callee.getLocation()))));
+  return Headers.contains(llvm::sys::path::stem(fileOf(Callee)));
 }
 
 bool isPureLibraryFunction(const FunctionDecl &Callee) {
-  if (!isInLibrary(Callee) || Callee.isVariadic() || maySynchronise(Callee) ||
+  if (!isInLibrary(Callee) || Callee.isVariadic() ||
       Callee.getReturnType()->isReferenceType() ||
       (executionOf(Callee) == Execution::Host && !isStandardLibrary(Callee)))
     return false;
@@ -250,16 +291,34 @@ bool isPureLibraryFunction(const FunctionDecl &Callee) {
          });
 }
 
-bool maySynchronise(const FunctionDecl &Callee) {
-  const StringRef Space = namespaceOf(Callee);
-  const std::string Name = Callee.getQualifiedNameAsString();
-  if (Space.empty() || Space == "std" || Space == "cuda" || Space == "cub" ||
-      Space == "thrust" || Space == "nvcuda" || Space == "c10")
-    return llvm::any_of(
-        std::array{"barrier", "pipeline", "latch", "semaphore", "atomic",
-                   "async", "Synchronize", "cluster", "Block", "Grid", "Sync"},
-        [&](StringRef Hint) { return StringRef(Name).contains(Hint); });
-  return true;
+bool isSynchronisingIntrinsic(const FunctionDecl &Callee) {
+  const std::string Name = StringRef(Callee.getQualifiedNameAsString()).lower();
+  return llvm::any_of(
+      std::array{"__sync", "barrier", "_bar_", "fence", "membar", "atom",
+                 "async", "synchronize"},
+      [&](StringRef Part) { return StringRef(Name).contains(Part); });
+}
+
+bool isWarpIntrinsic(const FunctionDecl &Callee) {
+  return llvm::any_of(
+      std::array{"shfl", "ballot", "vote", "match", "activemask", "__reduce",
+                 "sreg"},
+      [&](StringRef Part) { return identifier(&Callee).contains(Part); });
+}
+
+bool callsErasedFunction(const FunctionDecl &Callee) {
+  static const llvm::StringSet<> Wrappers =
+      wordsOf("function move_only_function packaged_task _Bind _Mem_fn_base");
+  return Callee.getOverloadedOperator() == OO_Call &&
+         namespaceOf(Callee) == "std" && Wrappers.contains(classOf(Callee));
+}
+
+bool waitsForHostThread(const FunctionDecl &Callee) {
+  const StringRef Class = classOf(Callee);
+  return llvm::any_of(std::array{"condition_variable", "future", "atomic",
+                                 "latch", "barrier", "semaphore"},
+                      [&](StringRef Part) { return Class.contains(Part); }) ||
+         identifier(&Callee).ends_with("_wait");
 }
 
 } // namespace cudatidy

@@ -16,13 +16,20 @@ Summary findSummary(const clang::FunctionDecl &Callee);
 bool isAboutTheGpu(const clang::FunctionDecl &Callee);
 
 /// Whether a library's function is simple enough to evaluate as it is written.
-bool isWorthEntering(const clang::FunctionDecl &Definition);
+bool isWorthEntering(const clang::FunctionDecl &Definition, bool OnDevice);
 
 /// Whether a library's function can only compute a result from its arguments.
 bool isPureLibraryFunction(const clang::FunctionDecl &Callee);
 
-/// Whether a library's device function may hold a barrier.
-bool maySynchronise(const clang::FunctionDecl &Callee);
+/// Whether a device function with no body is a barrier, a fence or an atomic.
+bool isSynchronisingIntrinsic(const clang::FunctionDecl &Callee);
+/// Whether it passes values between the lanes of a warp.
+bool isWarpIntrinsic(const clang::FunctionDecl &Callee);
+
+/// Whether \p Callee calls what a wrapper such as `std::function` holds.
+bool callsErasedFunction(const clang::FunctionDecl &Callee);
+/// Whether \p Callee may wait for what another thread of the host does.
+bool waitsForHostThread(const clang::FunctionDecl &Callee);
 
 /// Whether \p Callee belongs to the C or C++ library.
 bool isStandardLibrary(const clang::FunctionDecl &Callee);

@@ -18,6 +18,8 @@ struct SummaryEntry {
 llvm::ArrayRef<SummaryEntry> runtimeMemorySummaries();
 llvm::ArrayRef<SummaryEntry> runtimeControlSummaries();
 llvm::ArrayRef<SummaryEntry> cLibrarySummaries();
+llvm::ArrayRef<SummaryEntry> callableSummaries();
+llvm::ArrayRef<SummaryEntry> mapSummaries();
 llvm::ArrayRef<SummaryEntry> mathSummaries();
 llvm::ArrayRef<SummaryEntry> containerSummaries();
 llvm::ArrayRef<SummaryEntry> intrinsicSummaries();
@@ -27,6 +29,7 @@ llvm::ArrayRef<SummaryEntry> collectiveSummaries();
 llvm::ArrayRef<SummaryEntry> deviceAlgorithmSummaries();
 llvm::ArrayRef<SummaryEntry> tensorSummaries();
 
+inline bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
 /// For a function of the runtime that has no summary of its own.
 bool otherRuntimeCall(Evaluator &E, Call &C);
 /// For `=`, `+=` and the like on a library's number type, such as `__half`.
@@ -63,6 +66,12 @@ Allocation &allocateObject(Evaluator &E, Call &C, Space Where, Family From,
 llvm::SmallVector<Access *, 2> accessBytes(Evaluator &E, const Call &C,
                                            Term Pointer, int64_t Bytes,
                                            Access::Mode How);
+
+/// Calls argument \p Index of \p C, a function or functor, with the arguments
+/// after it. Says whether it is known what that calls.
+bool invokeArgument(Evaluator &E, Call &C, size_t Index);
+/// Runs a `std::thread` that is made of the arguments of \p C.
+bool startThread(Evaluator &E, Call &C);
 
 /// Gives \p C the value of its argument \p Index in another lane.
 WarpOperation &shuffle(Evaluator &E, Call &C, size_t Index, Term Width);

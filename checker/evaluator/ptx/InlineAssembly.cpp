@@ -4,8 +4,6 @@
 #include "evaluator/ptx/Ptx.h"
 #include "trace/Opaque.h"
 
-#include "llvm/Support/Regex.h"
-
 using namespace clang;
 
 namespace cudatidy {
@@ -40,27 +38,41 @@ void Evaluator::executeTransfer(const PtxTransfer &Moved, const Stmt &At) {
   }
 }
 
-void Evaluator::invalidateAddressed(Term Value, const Stmt *At) {
-  for (const Term Pointer : pointersBehind(Value))
-    invalidate(Pointer, At);
+void Evaluator::executeOrdering(const GCCAsmStmt &Asm,
+                                llvm::ArrayRef<Term> Operands) {
+  const std::string Code = Asm.getAsmString();
+  for (const PtxCopyStep &Step : readCopySteps(Code, Operands)) {
+    if (Step.Commits) {
+      emit<CopyCommit>(&Asm);
+      continue;
+    }
+    auto &Wait = emit<CopyWait>(&Asm);
+    Wait.ForAll = !Step.Spared;
+    Wait.Spared = Step.Spared.value_or(0);
+  }
+  if (isBlockBarrier(Code))
+    emit<Barrier>(&Asm);
+  else if (mayOrderThreads(Code))
+    mayOrder(Gap::Kind::Assembly, &Asm, opcodeOf(Code));
+  if (isFence(Code))
+    emit<Fence>(&Asm);
 }
 
 void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
-  static const llvm::Regex BlockBarrier(
-      "^[[:space:]]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[[:space:]]+0[[:"
-      "space:]]*;[[:space:]]*$");
-  static const llvm::Regex MayOrder("(^|[^a-z])m?bar(rier)?\\.|%bar|call ");
   const std::string Text = Asm.getAsmString();
   const llvm::StringRef Code = Text;
 
-  llvm::SmallVector<Term, 8> Inputs = {Pool.constant(0)};
+  llvm::SmallVector<Term, 8> Inputs;
   llvm::SmallVector<Term, 8> Operands(Asm.getNumOutputs());
   for (const Expr *Input : Asm.inputs())
     Operands.push_back(Inputs.emplace_back(evaluate(Input)));
+  Operands.push_back(Pool.constant(0));
   bool TouchesMemory = Code.contains('[');
   if (const auto Moved = Kernel ? readTransfer(Code, Operands) : std::nullopt) {
     executeTransfer(*Moved, Asm);
   } else {
+    if (Kernel && (TouchesMemory || reachesGpuMemory(Inputs)))
+      gap(Gap::Kind::Assembly, &Asm, opcodeOf(Code));
     for (const Term Input : Inputs) {
       TouchesMemory |= soleObject(Input) != nullptr;
       if (soleObject(Input))
@@ -69,15 +81,8 @@ void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
         invalidateAddressed(Input, &Asm);
     }
   }
-  if (Kernel && Code.contains("cp.async.wait_"))
-    emit<CopyWait>(&Asm);
-  if (Kernel && BlockBarrier.match(Code))
-    emit<Barrier>(&Asm);
-  else if (Kernel && MayOrder.match(Code))
-    emit<Barrier>(&Asm).Among = Barrier::Scope::Unknown;
-  if (Kernel && (Code.contains("membar") || Code.contains("fence") ||
-                 Code.contains(".acq") || Code.contains(".rel")))
-    emit<Fence>(&Asm);
+  if (Kernel)
+    executeOrdering(Asm, Operands);
   if (Code.trim().starts_with("trap") || Code.trim().starts_with("exit"))
     abortIf(Pool.truth(true), &Asm);
 
@@ -89,16 +94,17 @@ void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
       continue;
     }
     llvm::SmallVector<Term, 8> Sources = Inputs;
-    Sources[0] = Asm.isOutputPlusConstraint(I)
-                     ? peek(To, *Type)
-                     : Pool.constant(static_cast<int64_t>(I));
+    Sources.push_back(Asm.isOutputPlusConstraint(I)
+                          ? peek(To, *Type)
+                          : Pool.constant(static_cast<int64_t>(I)));
     Term Value;
     if (Kernel && Code.contains("%laneid"))
       Value = threadRank() % WarpSize;
     else if (Type->Kind == Scalar::Float && !TouchesMemory)
       Value = applied(Code, Sources);
     else
-      Value = Heap.untracked(Sources, *Type);
+      Value = Heap.untracked(
+          {Heap.unknown(Scalar::integer()), applied(Code, Sources)}, *Type);
     store(To, Value, Output->getType(), Output);
   }
 }

@@ -4,6 +4,7 @@
 #include "trace/Object.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 
@@ -76,17 +77,34 @@ struct Instruction {
   }
 };
 
+llvm::SmallVector<Instruction, 2> instructionsOf(StringRef Code) {
+  llvm::SmallVector<Instruction, 2> Found;
+  for (const StringRef Statement : llvm::split(Code, ';'))
+    if (const StringRef Text = Statement.trim(" \t\n{}");
+        !Text.empty() && !Text.starts_with(".reg"))
+      Found.emplace_back(Text);
+  return Found;
+}
+
+/// The value of an input or a literal; null for anything else.
+Term operandOf(StringRef Text, llvm::ArrayRef<Term> Operands) {
+  Text = Text.trim();
+  const bool IsOperand = Text.consume_front("%");
+  uint32_t Number = 0;
+  if (!llvm::to_integer(Text, Number))
+    return {};
+  if (IsOperand)
+    return Number < Operands.size() ? Operands[Number] : Term();
+  return Operands.back().pool().constant(Number);
+}
+
 class TransferReader {
 public:
   explicit TransferReader(llvm::ArrayRef<Term> Operands) : Operands(Operands) {}
 
   std::optional<PtxTransfer> read(StringRef Code) {
     std::optional<PtxTransfer> Found;
-    for (const StringRef Statement : llvm::split(Code, ';')) {
-      const StringRef Text = Statement.trim(" \t\n{}");
-      if (Text.empty() || Text.starts_with(".reg"))
-        continue;
-      const Instruction Next(Text);
+    for (const Instruction &Next : instructionsOf(Code)) {
       if (!Found && setsPredicate(Next))
         continue;
       if (Found)
@@ -100,16 +118,8 @@ public:
   }
 
 private:
-  /// The value of an input or a literal; null for anything else.
   [[nodiscard]] Term valueOf(StringRef Text) const {
-    Text = Text.trim();
-    const bool IsOperand = Text.consume_front("%");
-    uint32_t Number = 0;
-    if (!llvm::to_integer(Text, Number))
-      return {};
-    if (IsOperand)
-      return Number < Operands.size() ? Operands[Number] : Term();
-    return Operands.back().pool().constant(Number);
+    return operandOf(Text, Operands);
   }
 
   [[nodiscard]] Term pointerOf(StringRef Text) const {
@@ -179,10 +189,63 @@ private:
 
 std::optional<PtxTransfer> readTransfer(StringRef Code,
                                         llvm::ArrayRef<Term> Operands) {
-  // An address needs an input, and those come last.
-  if (Operands.empty() || !Operands.back())
-    return std::nullopt;
   return TransferReader(Operands).read(Code);
+}
+
+bool isBlockBarrier(StringRef Code) {
+  static const llvm::Regex Pattern(
+      "^[[:space:]]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[[:space:]]+0[[:"
+      "space:]]*;[[:space:]]*$");
+  return Pattern.match(Code);
+}
+
+bool mayOrderThreads(StringRef Code) {
+  static const llvm::Regex Pattern("(^|[^a-z])m?bar(rier)?\\.|%bar|call ");
+  return Pattern.match(Code);
+}
+
+bool isFence(StringRef Code) {
+  return llvm::any_of(std::array{"membar", "fence", ".acq", ".rel"},
+                      [&](StringRef Word) { return Code.contains(Word); });
+}
+
+bool dependsOnThread(StringRef Code) {
+  static const llvm::Regex Pattern(
+      "%(n?tid|n?ctaid|lane|warp|smid|clock|cluster|global)|(shfl|vote|elect|"
+      "match|redux)\\.");
+  return Pattern.match(Code);
+}
+
+std::string opcodeOf(StringRef Code) {
+  const auto All = instructionsOf(Code);
+  const auto *Found = llvm::find_if(All, [](const Instruction &I) {
+    return mayOrderThreads(llvm::join(I.Opcode, ".")) ||
+           llvm::any_of(I.Arguments, [](StringRef Argument) {
+             return Argument.starts_with("[");
+           });
+  });
+  return All.empty()
+             ? ""
+             : llvm::join((Found == All.end() ? All.front() : *Found).Opcode,
+                          ".");
+}
+
+std::vector<PtxCopyStep> readCopySteps(StringRef Code,
+                                       llvm::ArrayRef<Term> Operands) {
+  std::vector<PtxCopyStep> Steps;
+  for (const Instruction &I : instructionsOf(Code)) {
+    if (I.Opcode.front() != "cp" || I.has("bulk"))
+      continue;
+    if (I.has("commit_group"))
+      Steps.push_back({.Commits = true});
+    else if (I.has("wait_all"))
+      Steps.emplace_back();
+    else if (const Term Count = I.has("wait_group")
+                                    ? operandOf(I.Arguments[0], Operands)
+                                    : Term())
+      Steps.push_back({.Spared = Count.constant()});
+  }
+  return Steps;
 }
 
 Term sharedAddress(Term Pointer) {

@@ -21,10 +21,30 @@ struct PtxTransfer {
   bool ReadsAll = true; ///< A copy may read less, and fill up with zeros.
 };
 
-/// \p Operands holds the value of each `%N`, and null for an output. There is
-/// no result if \p Code does anything more, or orders memory.
+/// \p Operands holds the value of each `%N`, null for an output, and last some
+/// term of their pool. There is no result if \p Code does anything more, or
+/// orders memory.
 std::optional<PtxTransfer> readTransfer(llvm::StringRef Code,
                                         llvm::ArrayRef<Term> Operands);
+
+/// Whether \p Code is nothing but a barrier for the whole block.
+bool isBlockBarrier(llvm::StringRef Code);
+/// Whether \p Code holds some kind of barrier, or a call.
+bool mayOrderThreads(llvm::StringRef Code);
+bool isFence(llvm::StringRef Code);
+/// Whether \p Code reads a special register, or another lane's value.
+bool dependsOnThread(llvm::StringRef Code);
+/// The opcode of the first instruction of \p Code that moves or orders memory,
+/// or else of its first.
+std::string opcodeOf(llvm::StringRef Code);
+
+/// A `cp.async.commit_group`, `wait_group` or `wait_all`.
+struct PtxCopyStep {
+  bool Commits = false;
+  std::optional<int64_t> Spared; ///< By a wait; none if it is for all.
+};
+std::vector<PtxCopyStep> readCopySteps(llvm::StringRef Code,
+                                       llvm::ArrayRef<Term> Operands);
 
 /// The number by which PTX knows the shared memory at \p Pointer.
 Term sharedAddress(Term Pointer);

@@ -1,0 +1,155 @@
+#include "evaluator/Effects.h"
+
+#include "evaluator/library/Library.h"
+#include "evaluator/ptx/Ptx.h"
+#include "frontend/CudaDecls.h"
+#include "syntax/Syntax.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+SmallVector<const FunctionDecl *, 1>
+callOperatorsOf(const CXXRecordDecl &Class) {
+  SmallVector<const FunctionDecl *, 1> Found;
+  for (const NamedDecl *Member : Class.lookup(
+           Class.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call)))
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+      llvm::append_range(Found, Template->specializations());
+    else if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
+      Found.push_back(Method);
+  return Found;
+}
+
+bool outlivesFrames(const VarDecl &Var) {
+  return (!Var.hasLocalStorage() || storageOf(Var) == Storage::Shared) &&
+         !Var.getType().isConstant(Var.getASTContext());
+}
+
+} // namespace
+
+SmallVector<const FunctionDecl *, 1> functionsBehind(const Expr &Argument) {
+  if (const CXXRecordDecl *Class = Argument.getType()->getAsCXXRecordDecl())
+    return Class->hasDefinition() && Place::of(*Class).isUserCode()
+               ? callOperatorsOf(*Class->getDefinition())
+               : SmallVector<const FunctionDecl *, 1>();
+  if (const auto *Function = dyn_cast_if_present<FunctionDecl>(
+          Argument.IgnoreImplicit()->getReferencedDeclOfCallee()))
+    return {Function};
+  return {};
+}
+
+void Effects::add(const Effects &Other) {
+  UsesCuda |= Other.UsesCuda;
+  CallsUnseen |= Other.CallsUnseen;
+  Synchronises |= Other.Synchronises;
+  DependsOnThread |= Other.DependsOnThread;
+  Blocks |= Other.Blocks;
+  Variables.insert_range(Other.Variables);
+}
+
+void EffectCache::scan(const Stmt &S, Direct &Found) {
+  Effects &Own = Found.Own;
+  if (const auto *Asm = dyn_cast<GCCAsmStmt>(&S)) {
+    const std::string Code = Asm->getAsmString();
+    Own.Synchronises |= mayOrderThreads(Code) || isFence(Code);
+    Own.DependsOnThread |= dependsOnThread(Code);
+  }
+  if (const auto *Invocation = dyn_cast<CallExpr>(&S)) {
+    const auto *Method =
+        dyn_cast_if_present<CXXMethodDecl>(Invocation->getDirectCallee());
+    Own.CallsUnseen |= !Invocation->getDirectCallee() ||
+                       (Method && Method->isVirtual() && !isInLibrary(*Method));
+    // A library calls these where no expression names them.
+    for (const Expr *Argument : Invocation->arguments())
+      Found.Callees.insert_range(functionsBehind(*Argument));
+  }
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
+    Found.Callees.insert_range(functionsBehind(*Lambda));
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(&S)) {
+    Found.Callees.insert(Made->getConstructor());
+    if (const FunctionDecl *Destructor =
+            Made->getConstructor()->getParent()->getDestructor())
+      Found.Callees.insert(Destructor);
+  }
+  const Decl *Named = isa<DeclRefExpr, MemberExpr>(S)
+                          ? cast<Expr>(S).getReferencedDeclOfCallee()
+                          : nullptr;
+  if (const auto *Function = dyn_cast_if_present<FunctionDecl>(Named))
+    Found.Callees.insert(Function);
+  const auto *Var = dyn_cast_if_present<VarDecl>(Named);
+  if (Var && !Place::of(*Var).isUserCode()) {
+    // The toolkit declares `threadIdx` and its like, and never defines them.
+    Own.DependsOnThread |=
+        Var->hasExternalStorage() && Var->getType()->isRecordType();
+  } else if (Var && outlivesFrames(*Var)) {
+    Own.UsesCuda |= storageOf(*Var) != Storage::Plain;
+    Own.Variables.insert(Var);
+  }
+}
+
+/// Says whether that is all, so that its body need not be read.
+bool EffectCache::describeLibrary(const FunctionDecl &Function,
+                                  Effects &Own) const {
+  if (OnDevice) {
+    if (Function.hasBody() && !isStandardLibrary(Function))
+      return false;
+    Own.Synchronises = isSynchronisingIntrinsic(Function);
+    Own.DependsOnThread = isWarpIntrinsic(Function);
+    return true;
+  }
+  Own.UsesCuda =
+      isAboutTheGpu(Function) ||
+      (Function.getIdentifier() && Function.getName().starts_with("cuda"));
+  Own.CallsUnseen = !Own.UsesCuda && (!isStandardLibrary(Function) ||
+                                      callsErasedFunction(Function));
+  Own.Blocks = waitsForHostThread(Function);
+  return true;
+}
+
+const EffectCache::Direct &EffectCache::directOf(const FunctionDecl &Function) {
+  const auto [Known, IsNew] = Directs.try_emplace(&Function);
+  Direct &Found = Known->second;
+  if (!IsNew || Function.isTrivial() ||
+      (isInLibrary(Function) && describeLibrary(Function, Found.Own)))
+    return Found;
+  const FunctionDecl *Definition = nullptr;
+  if (executionOf(Function) == Execution::Kernel)
+    Found.Own.UsesCuda = true;
+  else if (!Function.getBody(Definition))
+    Found.Own.CallsUnseen = !Function.isDefaulted();
+  else if (Side.Broken.contains(Definition))
+    Found.Own.CallsUnseen = true;
+  else
+    forEachStmt(*Definition, Walk::Run, [&](const Stmt &S) { scan(S, Found); });
+  return Found;
+}
+
+Effects EffectCache::closureOf(const Direct &Start) {
+  Effects All = Start.Own;
+  llvm::SetVector<const FunctionDecl *> Reached(llvm::from_range,
+                                                Start.Callees);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const Direct &Next = directOf(*Reached[I]);
+    All.add(Next.Own);
+    Reached.insert_range(Next.Callees);
+  }
+  return All;
+}
+
+const Effects &EffectCache::of(const FunctionDecl &Function) {
+  const auto [Known, IsNew] = Closures.try_emplace(&Function);
+  if (IsNew)
+    Known->second = closureOf(directOf(Function));
+  return Known->second;
+}
+
+Effects EffectCache::of(const Stmt &Code, const ASTContext &Context) {
+  Direct Found;
+  forEachStmt(&Code, Context, Walk::Run,
+              [&](const Stmt &S) { scan(S, Found); });
+  return closureOf(Found);
+}
+
+} // namespace cudatidy

@@ -1,0 +1,249 @@
+// Calls that are not followed. Each is taken to do whatever it could, but only
+// to what it can reach.
+#include "evaluator/Evaluator.h"
+#include "evaluator/library/Library.h"
+#include "evaluator/ptx/Ptx.h"
+#include "summaries/Export.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+/// Whether a callee may change what a parameter of type \p Type leads to.
+bool isWritable(QualType Type) {
+  return (Type->isPointerType() || Type->isReferenceType()) &&
+         !Type->getPointeeType().isConstQualified();
+}
+
+bool isCallable(const Expr *Argument) {
+  if (!Argument)
+    return false;
+  const QualType Type = Argument->getType();
+  return Type->isFunctionType() || Type->isFunctionPointerType() ||
+         (Type->getAsCXXRecordDecl() && Type->getAsCXXRecordDecl()->isLambda());
+}
+
+QualType parameterType(const Call &C, size_t Index) {
+  if (C.Callee && Index < C.Callee->getNumParams())
+    return C.Callee->getParamDecl(Index)->getType();
+  return C.Arguments[Index] ? C.Arguments[Index]->getType() : QualType();
+}
+
+bool isConstant(const Object &O) {
+  return O.Where == Space::Code ||
+         (O.Type && O.Type.Type.isConstant(*O.Type.Context));
+}
+
+std::string calleeName(const Call &C) {
+  if (llvm::isa_and_present<CXXMethodDecl>(C.Callee) &&
+      !isa<CXXConstructorDecl>(C.Callee))
+    if (const CXXRecordDecl *Class = cast<CXXMethodDecl>(C.Callee)->getParent();
+        Class->getIdentifier())
+      return Class->getNameAsString() + "::" + C.Callee->getNameAsString();
+  return C.Callee ? C.Callee->getNameAsString() : "";
+}
+
+} // namespace
+
+EffectCache &Evaluator::effects() {
+  std::optional<EffectCache> &Cache = Kernel ? DeviceEffects : HostEffects;
+  return Cache ? *Cache : Cache.emplace(side(), onDevice());
+}
+
+llvm::SmallVector<Object *, 4>
+Evaluator::reachableFrom(llvm::ArrayRef<Term> Pointers) {
+  llvm::SmallSetVector<Object *, 4> Found;
+  auto Add = [&](Term Pointer) {
+    for (const Target &T : targetsOf(Pointer))
+      if (T.Pointee && !isConstant(*T.Pointee))
+        Found.insert(T.Pointee);
+  };
+  llvm::for_each(Pointers, Add);
+  for (size_t I = 0; I < Found.size(); ++I)
+    if (Kernel ? Found[I]->Where == Space::Local : Found[I]->isPageable())
+      for (const Cell &Held : llvm::make_second_range(Found[I]->Held.Cells))
+        if (Held.Type.Kind == Scalar::Pointer)
+          Add(Held.Value);
+  return Found.takeVector();
+}
+
+bool Evaluator::reachesGpuMemory(llvm::ArrayRef<Term> Values) {
+  if (Kernel &&
+      llvm::any_of(Values, [](Term T) { return !pointersBehind(T).empty(); }))
+    return true;
+  return llvm::any_of(reachableFrom(Values), [&](const Object *O) {
+    return Kernel ? O->Where != Space::Local : O->Watched;
+  });
+}
+
+void Evaluator::invalidate(Term Pointer, const Stmt *At) {
+  llvm::SmallVector<Term, 2> Starts;
+  for (const Target &T : resolve(Pointer))
+    if (T.Pointee && T.Pointee->Where != Space::Code)
+      Starts.push_back(T.Pointee->Address);
+  if (!Kernel) {
+    for (const Term Start : Starts)
+      Heap.forgetReachable(*soleObject(Start));
+    return;
+  }
+  for (Object *Reached : reachableFrom(Starts)) {
+    if (Reached->Where != Space::Local)
+      access({Reached->Address}, Access::Mode::Opaque, {}, At);
+    Heap.forgetReachable(*Reached);
+  }
+}
+
+/// Lets unmodelled code read the memory at \p Pointer, and change what the
+/// pointers in it lead to.
+void Evaluator::lend(Term Pointer, const Stmt *At) {
+  for (const Target &T : resolve(Pointer)) {
+    if (!T.Pointee || T.Pointee->Where == Space::Code)
+      continue;
+    if (Kernel && T.Pointee->Where != Space::Local) {
+      for (Access *A :
+           access({T.Pointee->Address}, Access::Mode::Opaque, {}, At))
+        A->ReadOnly = true;
+      continue;
+    }
+    llvm::SmallVector<Object *, 4> Beyond;
+    for (const Cell &Held : llvm::make_second_range(T.Pointee->Held.Cells))
+      if (Object *Next = Held.Type.Kind == Scalar::Pointer
+                             ? soleObject(Held.Value)
+                             : nullptr)
+        Beyond.push_back(Next);
+    // On the host, heap memory is a constant container's own, and is constant
+    // too.
+    for (const Object *Next : Beyond)
+      if (!isConstant(*Next) && (Kernel || Next->Where == Space::Stack ||
+                                 Next->Where == Space::Static))
+        invalidate(Next->Address, At);
+  }
+}
+
+void Evaluator::invalidateAddressed(Term Value, const Stmt *At) {
+  for (const Term Pointer : pointersBehind(Value))
+    invalidate(Pointer, At);
+}
+
+bool Evaluator::isExposed(const Object &Global) const {
+  const auto &Var = cast<VarDecl>(*Global.Decl);
+  // A call back into this file may set up a pointer that is private to it.
+  const bool InReach =
+      Var.isExternallyVisible() || !Var.getType()->isArithmeticType();
+  return InReach && !Var.isStaticLocal() && Global.Where == Space::Static &&
+         !isConstant(Global);
+}
+
+void Evaluator::exposeGlobals() {
+  GlobalsExposed = true;
+  llvm::SmallVector<Term, 8> Exposed;
+  for (const Term Address : llvm::make_second_range(GlobalAddresses))
+    if (isExposed(*soleObject(Address)))
+      Exposed.push_back(Address);
+  llvm::sort(Exposed, isOlder);
+  for (const Term Address : Exposed)
+    Heap.expose(*soleObject(Address));
+}
+
+void Evaluator::mayOrder(Gap::Kind Why, const Stmt *At, StringRef Subject) {
+  emit<Barrier>(At).Among = Barrier::Scope::Unknown;
+  gap(Why, At, Subject);
+}
+
+/// Those of the callee, and of the functions that it is given.
+Effects Evaluator::effectsOf(const Call &C) {
+  Effects May =
+      C.Callee ? effects().of(*C.Callee) : Effects{.CallsUnseen = true};
+  if (const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee))
+    May.CallsUnseen |= Method->isVirtual() && !isInLibrary(*Method);
+  for (const Expr *Argument : C.Arguments)
+    if (Argument)
+      for (const FunctionDecl *Given : functionsBehind(*Argument))
+        May.add(effects().of(*Given));
+  return May;
+}
+
+void Evaluator::recordOnHost(const Call &C, const Effects &May) {
+  const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
+  auto &Event = emit<OpaqueCall>(C.Site);
+  Event.Call = dyn_cast_if_present<CallExpr>(C.Site);
+  Event.Callee = C.Callee;
+  Event.Arguments.assign(C.Values.begin(), C.Values.end());
+  Event.MayUseCuda = May.UsesCuda || May.CallsUnseen;
+  if (C.Callee && !InLibrary)
+    Event.Exported = exportCall(Run, Event, *C.Callee, C.Values, C.This);
+  if (InLibrary ? llvm::any_of(C.Arguments, isCallable) ||
+                      callsErasedFunction(*C.Callee)
+                : May.CallsUnseen)
+    exposeGlobals();
+}
+
+void Evaluator::opaque(Call &C, Gap::Kind Why) {
+  const Effects May = effectsOf(C);
+  llvm::SmallVector<Term, 8> Given = C.Values;
+  if (C.This)
+    Given.push_back(C.This);
+  for (const VarDecl *Var : May.Variables)
+    Given.push_back(addressOf(*Var));
+  bool Hides = reachesGpuMemory(Given) || Why == Gap::Kind::Unparsed;
+  if (!Kernel) {
+    recordOnHost(C, May);
+    const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
+    // The C library only reads or fills what it is given, and another unit
+    // checks what it is passed.
+    if ((InLibrary && isStandardLibrary(*C.Callee) &&
+         !isa<CXXMethodDecl>(C.Callee)) ||
+        cast<OpaqueCall>(trace()[trace().size() - 1]).Exported)
+      Hides = false;
+    Hides |= May.UsesCuda && (!InLibrary || isStandardLibrary(*C.Callee));
+    Hides |= !C.Callee || callsErasedFunction(*C.Callee);
+  }
+  if (Kernel && (May.Synchronises || May.CallsUnseen)) {
+    mayOrder(Why, C.Site, calleeName(C));
+    emit<Fence>(C.Site);
+  } else if (Hides) {
+    gap(Why, C.Site, calleeName(C));
+  }
+  for (const Term Variable :
+       llvm::ArrayRef(Given).take_back(May.Variables.size()))
+    invalidate(Variable, C.Site);
+  handOver(C);
+}
+
+void Evaluator::handOver(Call &C) {
+  const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
+  // No other call need give the same result, even for the same arguments.
+  llvm::SmallVector<Term, 8> Sources;
+  if (Kernel)
+    Sources.push_back(Heap.unknown(Scalar::integer()));
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
+  if (C.This && Method && !Method->isStatic())
+    Method->isConst() ? lend(C.This, C.Site) : invalidate(C.This, C.Site);
+  for (const auto [I, Value] : llvm::enumerate(C.Values)) {
+    const QualType Type = parameterType(C, I);
+    if (Type.isNull())
+      continue;
+    if (isWritable(Type) || !scalarOf(Type) ||
+        (isCallable(C.Arguments[I]) && !Kernel)) {
+      invalidate(Value, C.Site);
+    } else if (!Type->isPointerType() && !Type->isReferenceType()) {
+      Sources.push_back(Value);
+    } else {
+      lend(Value, C.Site);
+      const bool MayKeep = !InLibrary || Method || Type->isReferenceType() ||
+                           !isStandardLibrary(*C.Callee);
+      if (!Kernel && MayKeep)
+        Heap.escape(Value);
+    }
+  }
+  if (Kernel)
+    for (const Term Source : Sources)
+      invalidateAddressed(Source, C.Site);
+  if (const std::optional<Scalar> Plain = scalarOf(C.ResultType))
+    C.Result = Heap.untracked(Sources, *Plain);
+  else if (C.Destination)
+    invalidate(C.Destination, C.Site);
+}
+
+} // namespace cudatidy
