@@ -36,17 +36,16 @@ TEST_F(ClangTidyFlags, ExplainConfigNamesTheLastToTurnARuleOn) {
 }
 
 TEST_F(ClangTidyFlags, OnlyFixedLinesAreFormatted) {
-  const std::string Start = "int  x;\nvoid f(float *device) {\n"
-                            "  float host[1];\n  cudaMalloc(&device, 4);\n";
-  const std::string End = "  cudaFree(device);\n}\n";
+  auto Around = [](const std::string &Line) {
+    return "int  x;\nvoid f(float *device) {\n  float host[1];\n"
+           "  cudaMalloc(&device, 4);\n" +
+           Line + "\n  cudaFree(device);\n}\n";
+  };
   for (const std::string Flag : {"--fix-errors", "--fix-notes"}) {
-    write("a.cu",
-          Start + "cudaMemcpy(host,device,4,cudaMemcpyHostToDevice);\n" + End);
+    write("a.cu", Around("cudaMemcpy(host,device,4,cudaMemcpyHostToDevice);"));
     EXPECT_EQ(tidy({Flag, "--format-style=llvm"}).Status, 1);
     EXPECT_EQ(read("a.cu"),
-              Start +
-                  "  cudaMemcpy(host, device, 4, cudaMemcpyDeviceToHost);\n" +
-                  End);
+              Around("  cudaMemcpy(host, device, 4, cudaMemcpyDeviceToHost);"));
   }
   write("a.cu", Fixable);
   expectRefused(tidy({"--fix", "--format-style=nobody"}), "style");

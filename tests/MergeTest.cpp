@@ -26,6 +26,7 @@ protected:
 
   [[nodiscard]] RunResult merged(const std::vector<UnitResult> &Units) const {
     std::vector<Task> Tasks;
+    Tasks.reserve(Units.size());
     for (const UnitResult &Result : Units)
       Tasks.push_back({.Work = {path("a.cu")}, .Result = Result});
     RunResult Result;

@@ -139,10 +139,10 @@ cl::opt<bool> AllowUnchecked(
     "allow-unchecked", cl::cat(Output),
     cl::desc("Name what cannot be checked, but do not exit with 2"));
 cl::opt<bool> ShowGaps("show-gaps", cl::cat(Output),
-                       cl::desc("List the places where the analysis gave up"));
+                       cl::desc("List the gaps: places where the analysis gave up"));
 cl::opt<bool>
     FailOnGaps("fail-on-gaps", cl::cat(Output),
-               cl::desc("List them, and exit with 1 if there is one"));
+               cl::desc("List the gaps, and exit with 1 if there is one"));
 cl::opt<std::string>
     Depfile("depfile", cl::cat(Output), cl::value_desc("file"),
             cl::desc("Write a Make rule that lists the files read; its\n"
@@ -170,7 +170,7 @@ cl::opt<bool>
 cl::opt<std::string>
     ProfileFolder("store-check-profile", cl::cat(Output),
                   cl::value_desc("folder"),
-                  cl::desc("Write those times there instead, as JSON"));
+                  cl::desc("Write each file's times into a folder, as JSON"));
 cl::opt<bool> Quiet("quiet", cl::cat(Output),
                     cl::desc("Print no progress, notices or summary"));
 cl::opt<bool> UseColor("use-color", cl::cat(Output),
