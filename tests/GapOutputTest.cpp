@@ -4,6 +4,8 @@
 #include "support/Json.h"
 #include "support/Samples.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 namespace cudatidy::test {
 namespace {
 
@@ -58,6 +60,59 @@ TEST_F(GapOutput, ARunWithoutGapsSaysSo) {
   EXPECT_EQ(at(parsed(Ran.Out), "gaps"), "[]");
   EXPECT_EQ(at(parsed(Ran.Out), "summary/gaps"), "0");
   EXPECT_TRUE(Ran.says("; 0 gaps\n")) << Ran;
+}
+
+TEST_F(GapOutput, AGapIsCountedListedAndFailsOnlyOnRequest) {
+  write("k.cuh", WithGap);
+  for (const char *Name : {"a.cu", "b.cu"})
+    write(Name, "#include \"k.cuh\"\n");
+  const Outcome Plain = tidy({});
+  expectClean(Plain);
+  EXPECT_TRUE(Plain.says("; 1 gap (see --show-gaps)\n")) << Plain;
+  const Outcome Shown = tidy({"--show-gaps"});
+  EXPECT_EQ(Shown.Status, 0);
+  EXPECT_TRUE(Shown.Out.starts_with("k.cuh:5:20: gap: in 'one', 'peek'"))
+      << Shown;
+  const Outcome Strict = tidy({"--fail-on-gaps", "--quiet"});
+  expectErrors(Strict, {});
+  EXPECT_EQ(Strict.Out, Shown.Out);
+  expectClean(tidy({"--fail-on-gaps", "--header-filter=", "a.cu"}));
+
+  EXPECT_EQ(at(parsed(tidy({"--format=json"}).Out), "gaps/0/kind"),
+            "opaque-call");
+  expectClean(tidy({"--format=github"}));
+  EXPECT_TRUE(tidy({"--format=github", "--show-gaps"})
+                  .Out.starts_with("::notice file=k.cuh,line=5,"));
+}
+
+TEST_F(GapOutput, ALargerBudgetClosesAGapThatTheCacheHolds) {
+  std::string Code = "__global__ void k(int *p) { int x = 0;\n";
+  for (int I = 0; I < 100000; ++I)
+    Code += "x += 1;\n";
+  write("a.cu", Code + "p[threadIdx.x] = x; }");
+  const Outcome Short = tidy({"--fail-on-gaps"});
+  EXPECT_EQ(Short.Status, 1) << Short;
+  EXPECT_NE(Short.Out.find("--budget"), std::string::npos) << Short;
+  expectClean(tidy({"--fail-on-gaps", "--budget=20"}));
+  write(".cuda-tidy", "Budget: 20\n");
+  expectClean(tidy({"--fail-on-gaps"}));
+}
+
+TEST_F(GapOutput, ACallTooManyFromOtherUnitsIsAGap) {
+  write("k.cu", "__global__ void k() {}\nvoid go(int n) { k<<<1, n>>>(); }\n");
+  auto Caller = [](int First, int Last) {
+    std::string Code = "void go(int);\n";
+    for (int N = First; N <= Last; ++N)
+      Code += llvm::formatv("void f{0}() {{ go({0}); }\n", N * 80);
+    return Code;
+  };
+  write("a.cu", Caller(1, 6));
+  write("b.cu", Caller(7, 13));
+  const Outcome Ran = tidy({"--show-gaps"});
+  EXPECT_EQ(Ran.Status, 0);
+  EXPECT_TRUE(Ran.Out.starts_with("b.cu:8:16: gap: in 'go', 'go' is called"))
+      << Ran;
+  expectErrors(tidy({"--budget=2"}), {"k.cu:2"});
 }
 
 TEST_F(GapOutput, TheBudgetIsAWholeNumberUpToALimit) {

@@ -115,6 +115,14 @@ TEST_F(Server, TakesAUriWithoutAnAuthority) {
             "cuda-kernel-param-size");
 }
 
+TEST_F(Server, AGapIsAHint) {
+  const Value Found = check("a.cu", WithGap);
+  EXPECT_EQ(at(Found, "0/severity"), "4");
+  EXPECT_EQ(at(Found, "0/code"), "opaque-call");
+  EXPECT_EQ(at(Found, "0/range/start/line"), "4");
+  EXPECT_EQ(check("a.cu", Correct), None);
+}
+
 TEST_F(Server, LeavesPlainCppAlone) {
   EXPECT_EQ(check("a.cpp", "#include <absent.h>\n"), None);
 }

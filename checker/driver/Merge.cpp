@@ -112,10 +112,15 @@ void mergeGaps(ArrayRef<Task> Tasks, const RunSettings &Settings,
            (Instantiated.contains(Left.At) || !isAskedFor(Left.At, From));
   };
   std::set<ReportedGap> Gaps;
-  for (const Task &T : Tasks)
+  for (const Task &T : Tasks) {
     for (const ReportedGap &Gap : T.Result.Gaps)
       if (passesFilters(Gap.At, T, Settings) && !IsUsedElsewhere(Gap, T))
         Gaps.insert(Gap);
+    // These stand in other units, which are no headers.
+    for (const ReportedGap &Gap : T.CallsLeftOut)
+      if (passesLineFilter(Gap.At, Settings.LineFilter))
+        Gaps.insert(Gap);
+  }
   Result.Gaps.assign(Gaps.begin(), Gaps.end());
 }
 

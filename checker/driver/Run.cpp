@@ -1,5 +1,6 @@
 #include "driver/Run.h"
 
+#include "driver/Callers.h"
 #include "driver/Merge.h"
 #include "driver/MissingHeaders.h"
 #include "driver/ResultCache.h"
@@ -13,9 +14,6 @@ using namespace llvm;
 
 namespace cudatidy {
 namespace {
-
-/// A function is checked under at most this many calls from other units.
-constexpr size_t MostCallers = 12;
 
 Expected<std::vector<Task>> configure(ArrayRef<Job> Jobs, ConfigFinder &Configs,
                                       ArrayRef<const Rule *> Rules) {
@@ -41,31 +39,6 @@ void connect(std::vector<Task> &Tasks, ArrayRef<Link> Links) {
   }
   for (Task &T : Tasks)
     T.Done |= !T.Wanted && !Calling.contains(&T);
-}
-
-/// What the callers of \p T, which are done, pass to it.
-std::vector<ForeignCall> callsInto(const Task &T) {
-  auto Callers = T.Callers;
-  sort(Callers, [](const auto &A, const auto &B) {
-    return A.first->Work < B.first->Work;
-  });
-  // A header's wrapper is in every unit that includes it, with nothing known of
-  // its parameters. Those that call it know better.
-  StringSet<> Used;
-  for (const Task *From : make_first_range(Callers))
-    for (const ForeignCall &Call : From->Result.Calls)
-      if (!Call.FromUnusedCode)
-        Used.insert(Call.Symbol);
-  std::vector<ForeignCall> Calls;
-  StringMap<std::set<std::string>> Taken;
-  for (const auto &[From, Through] : Callers)
-    for (const ForeignCall &Call : From->Result.Calls)
-      if (Through->Called.contains(Call.Name) &&
-          (!Call.FromUnusedCode || !Used.contains(Call.Symbol)) &&
-          Taken[Call.Symbol].size() < MostCallers &&
-          Taken[Call.Symbol].insert(encodeValues(Call)).second)
-        Calls.emplace_back(Call).HasOneDefiner = Through->Called.at(Call.Name);
-  return Calls;
 }
 
 /// A guess at how long \p File takes, in bytes of plain code. Its includes of
@@ -131,7 +104,7 @@ void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
         Task &T = *Tasks[I];
         if (!all_of(make_first_range(T.Callers), std::mem_fn(&Task::Done)))
           return Readiness::Wait;
-        T.Work.Callers = callsInto(T);
+        receiveCalls(T);
         if (std::optional<UnitResult> Kept = Cache.find(T.Work, T.Configured)) {
           Finish(T, std::move(*Kept));
           return Readiness::Skip;

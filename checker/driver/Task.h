@@ -14,6 +14,8 @@ struct Task {
   UnitResult Result;
   /// It or a caller was not checked in full, so it may lack findings.
   bool IsPartial = false;
+  /// The callers' calls that are too many to follow.
+  std::vector<ReportedGap> CallsLeftOut;
 };
 
 } // namespace cudatidy

@@ -28,6 +28,15 @@ cudaFree(device);
 }
 )";
 
+/// A gap on line 5, where a call may be a barrier.
+inline const std::string WithGap = R"(__device__ float peek(const float *);
+__global__ void one(float *v) {
+  __shared__ float s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  v[threadIdx.x] = peek(s);
+}
+)";
+
 /// A test of the real program, in a folder of its own.
 class CommandTest : public testing::Test, public Workspace {
 protected:
