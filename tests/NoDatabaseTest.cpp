@@ -184,6 +184,24 @@ TEST_F(NoDatabase, ALibrarysNamesakeIsNoCallee) {
   EXPECT_TRUE(Ran.Status == 0 && !Ran.says("1 kernel")) << Ran;
 }
 
+TEST_F(NoDatabase, OnlyACallMakesACaller) {
+  write("k.cu", "struct alignas(16) Pack { int n; };\n"
+                "template <int N> struct alignas(N) Wide { int n; };\n"
+                "__global__ void k(int) {}\n"
+                "void launch(int n) { k<<<1, n>>>(n); }\n");
+  auto IsCaller = [&](const std::string &Code) {
+    write("use.cpp", Code);
+    const Outcome Ran = tidy({"--changed", "use.cpp"});
+    EXPECT_EQ(Ran.Status, 0) << Ran;
+    return Ran.says("1 kernel");
+  };
+  EXPECT_FALSE(IsCaller("void f() { alignas(16) int a[4]; }"));
+  EXPECT_FALSE(IsCaller("void launch(int); auto f() { return &launch; }"));
+  EXPECT_FALSE(IsCaller("static void launch(int) {} void f() { launch(1); }"));
+  EXPECT_TRUE(IsCaller("void launch(int); void launch() { launch(1); }"));
+  EXPECT_TRUE(IsCaller("void k(int); auto f() { return &k; }"));
+}
+
 TEST_F(NoDatabase, AChangedCallerHasItsCalleeChecked) {
   write("k.cu", "__global__ void k() {}\nvoid run(int n) { k<<<1, n>>>(); }\n");
   write("use.cpp", "void run(int);\nvoid use() { run(2048); }\n");

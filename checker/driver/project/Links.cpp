@@ -19,13 +19,14 @@ constexpr unsigned MostCallers = 64;
 
 /// Calls \p Visit on what the CUDA unit \p Work defines for others, with its
 /// file.
-void forEachOffer(const Job &Work, IncludeScanner &Scanner,
-                  function_ref<void(StringRef Name, StringRef File)> Visit) {
+void forEachOffer(
+    const Job &Work, IncludeScanner &Scanner,
+    function_ref<void(const Definition &, StringRef File)> Visit) {
   for (const StringRef File : Scanner.filesOf(Work).keys())
     for (const Definition &D : Scanner.outlineOf(File).Definitions)
       if (D.IsOffered &&
           (File == Work.File || File.ends_with(".cu") || D.IsKernel))
-        Visit(D.Name, File);
+        Visit(D, File);
 }
 
 /// Higher for the likelier of the units that define what \p Caller calls.
@@ -51,8 +52,10 @@ public:
       if (!compilesCuda(Work.Command))
         Hosts.push_back(I);
       else
-        forEachOffer(Work, Scanner, [&](StringRef Name, StringRef File) {
-          Offers[Name].push_back({I, File});
+        forEachOffer(Work, Scanner, [&](const Definition &D, StringRef File) {
+          Offers[D.Name].push_back({I, File});
+          if (D.IsKernel)
+            Kernels.insert(D.Name);
         });
     }
     // A host function that passes its arguments straight on is a link too.
@@ -81,6 +84,21 @@ private:
     StringRef File;
   };
 
+  /// The address of a kernel is taken to launch it, and that of another
+  /// function to register it, as a binding for Python does.
+  [[nodiscard]] std::vector<StringRef> callsOf(const Definition &D) const {
+    std::vector<StringRef> Called = D.Uses;
+    copy_if(D.Addressed, std::back_inserter(Called),
+            [&](StringRef Name) { return Kernels.contains(Name); });
+    return Called;
+  }
+
+  bool declares(const Job &Work, StringRef Name) {
+    return any_of(Scanner.filesOf(Work).keys(), [&](StringRef File) {
+      return Scanner.outlineOf(File).Declared.contains(Name);
+    });
+  }
+
   /// For each function and macro of \p File, the offers that it leads to.
   const StringMap<Names> &wrappersIn(StringRef File) {
     const auto [Known, IsNew] = Wrappers.try_emplace(File);
@@ -88,7 +106,7 @@ private:
     for (const Definition &D :
          IsNew ? ArrayRef(Scanner.outlineOf(File).Definitions)
                : ArrayRef<Definition>())
-      for (const StringRef Name : D.Uses) {
+      for (const StringRef Name : callsOf(D)) {
         if (Offers.contains(Name))
           Found[D.Name].insert(Name);
         // A copy, since adding to the map moves its buckets.
@@ -105,12 +123,16 @@ private:
         set_union(Through[Wrapper], Inner);
     Names Used;
     for (const Definition &D : Scanner.outlineOf(Work.File).Definitions)
-      for (const StringRef Name : D.Uses) {
+      for (const StringRef Name : callsOf(D)) {
         if (Offers.contains(Name))
           Used.insert(Name);
         if (const auto Inner = Through.find(Name); Inner != Through.end())
           set_union(Used, Inner->second);
       }
+    for (const Definition &D : Scanner.outlineOf(Work.File).Definitions)
+      // Its own function is meant, unless it declares an overload.
+      if (Used.contains(D.Name) && !D.IsMember && !declares(Work, D.Name))
+        Used.erase(D.Name);
     return Used;
   }
 
@@ -133,6 +155,7 @@ private:
 
   IncludeScanner &Scanner;
   StringMap<std::vector<Offer>> Offers;
+  StringSet<> Kernels;                  ///< Among the offers.
   StringMap<StringMap<Names>> Wrappers; ///< By file.
 };
 
@@ -157,7 +180,8 @@ void addAcyclic(size_t Callee, Linker &All,
 bool mayHaveCallers(const Job &Work, IncludeScanner &Scanner) {
   const FileOutline &Own = Scanner.outlineOf(Work.File);
   bool Offers = any_of(Own.Definitions, std::mem_fn(&Definition::IsOffered));
-  forEachOffer(Work, Scanner, [&](StringRef, StringRef) { Offers = true; });
+  forEachOffer(Work, Scanner,
+               [&](const Definition &, StringRef) { Offers = true; });
   return Offers && !Own.HasMain;
 }
 

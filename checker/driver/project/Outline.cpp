@@ -20,6 +20,14 @@ bool isName(StringRef Word) {
   return !Word.empty() && (llvm::isAlpha(Word.front()) || Word.front() == '_');
 }
 
+/// Whether \p Word takes parentheses in a declaration without being its name.
+bool isSpecifier(StringRef Word) {
+  return (Word.starts_with("__") && Word.ends_with("__")) ||
+         is_contained<StringRef>({"alignas", "__declspec", "noexcept", "throw",
+                                  "decltype", "requires", "sizeof"},
+                                 Word);
+}
+
 /// Whether a parameter is more than a way to a class that the callee reads.
 bool isPlain(ArrayRef<StringRef> Words) {
   if (Words.empty() || Words.equals({"void"}))
@@ -70,7 +78,6 @@ public:
     Language.LineComment = Language.RawStringLiterals = true;
     Lexer Tokens({}, Language, Text.begin(), Text.begin(), Text.end());
     SmallVector<StringRef, 32> Directive;
-    StringRef Last;
     for (Token Next; Tokens.LexFromRawLexer(Next), Next.isNot(tok::eof);) {
       const StringRef Word(Tokens.getBufferLocation() - Next.getLength(),
                            Next.getLength());
@@ -78,12 +85,12 @@ public:
         directive(std::exchange(Directive, {}));
       Result.CallsRuntime |= Word == "(" && isRuntimeName(Last);
       Result.HasDeviceCode |= Word == "__global__" || Word == "__device__";
-      noteNeeds(Last, Word);
-      Last = Word;
+      noteNeeds(Word);
       if (!Directive.empty() || (Word == "#" && Next.isAtStartOfLine()))
         Directive.push_back(Word);
       else
         Now.BodyDepth > 0 ? inBody(Word) : outside(Word);
+      Last = Word;
     }
     directive(Directive);
     return std::move(Result);
@@ -110,7 +117,7 @@ private:
       Result.NeededFlags.insert(Flag);
   }
 
-  void noteNeeds(StringRef Last, StringRef Word) {
+  void noteNeeds(StringRef Word) {
     if (Last == "concept" && isName(Word) && is_contained(Head, "template"))
       need("-std=c++20");
     if (Word.ends_with("\""))
@@ -167,8 +174,11 @@ private:
                                         return Before.ends_with(Library);
                                       }))
       return;
-    Result.Definitions[Open].Uses.push_back(Word);
-    Result.Definitions[Open].CallsRuntime |= isRuntimeName(Word);
+    const StringRef After = Text.substr(Word.end() - Text.begin()).ltrim();
+    const bool IsAddress = Last == "&" && !After.starts_with("(");
+    Definition &In = Result.Definitions[Open];
+    (IsAddress ? In.Addressed : In.Uses).push_back(Word);
+    In.CallsRuntime |= isRuntimeName(Word);
   }
 
   void outside(StringRef Word) {
@@ -180,12 +190,21 @@ private:
     } else if (Word != ";") {
       Head.push_back(Word);
       return;
-    } else if (has({"extern"}) &&
-               has({"__constant__", "__device__", "__managed__"}) &&
-               !has({"__shared__", "\"C\""})) {
-      Result.NeededFlags.insert("-rdc=true");
+    } else {
+      declare();
     }
     Head.clear();
+  }
+
+  void declare() {
+    Definition Made;
+    readHead(Made);
+    if (!Made.Name.empty() && !Now.Private && !has({"static"}))
+      Result.Declared.insert(Made.Name);
+    if (has({"extern"}) && has({"__constant__", "__device__", "__managed__"}) &&
+        !has({"__shared__", "\"C\""})) {
+      Result.NeededFlags.insert("-rdc=true");
+    }
   }
 
   [[nodiscard]] bool has(std::initializer_list<StringRef> Words) const {
@@ -207,10 +226,7 @@ private:
         if (I > 0 && Head[I - 1] == ">")
           while (At > 0 && Head[At] != "<")
             --At;
-        Counts = At > 0 && isName(Head[At - 1]) &&
-                 !is_contained<StringRef>({"__launch_bounds__", "__attribute__",
-                                           "noexcept", "throw", "decltype"},
-                                          Head[At - 1]);
+        Counts = At > 0 && isName(Head[At - 1]) && !isSpecifier(Head[At - 1]);
         if (Counts)
           Made = {.Name = Head[At - 1],
                   .IsMember = At > 1 && Head[At - 2] == "::"};
@@ -247,6 +263,7 @@ private:
   }
 
   StringRef Text;
+  StringRef Last; ///< The token before the one being read.
   FileOutline Result;
   Nesting Now;
   std::vector<Conditional> Conditionals;

@@ -14,6 +14,8 @@ struct FileOutline {
   struct Definition {
     llvm::StringRef Name;
     std::vector<llvm::StringRef> Uses; ///< The names in its body.
+    /// Those that only have their address taken, which `Uses` leaves out.
+    std::vector<llvm::StringRef> Addressed;
     bool IsKernel = false;
     bool IsMember = false;
     /// Another unit can call it, and may pass it a number or a buffer.
@@ -26,6 +28,7 @@ struct FileOutline {
 
   std::vector<llvm::StringRef> Includes; ///< As written, with `"` or `<` first.
   std::vector<Definition> Definitions;
+  llvm::StringSet<> Declared;          ///< Functions, without a body.
   std::vector<llvm::StringRef> Macros; ///< Those that it defines.
   /// Macros that must be set for it to include CUDA's headers.
   std::vector<llvm::StringRef> CudaSwitches;
