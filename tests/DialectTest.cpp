@@ -1,6 +1,8 @@
 // Code that nvcc accepts and Clang, left to itself, rejects or reads otherwise.
 #include "support/Samples.h"
 
+#include "llvm/TargetParser/Host.h"
+
 namespace cudatidy::test {
 namespace {
 
@@ -42,7 +44,11 @@ void run() { k<<<1, 1>>>(); })"},
   __shared__ int tile[LENGTH];
   tile[8 * threadIdx.y + threadIdx.x] = 0; // !
 }
-template <int Y> void launch(int n) { k<<<{n, 1}, {8, Y}, {}, {}>>>(); }
+template <int A, int B> constexpr int Product = A * B;
+template <int Y> void launch(int n) {
+  k<<<{n, 1}, {8, 4}, {}, {}>>>();
+  k<<<Product<2, 2>, {8, Y}>>>();
+}
 void run() { launch<8>(2); })"},
     {"BlockSizeAttribute", R"(template <int Y>
 __block_size__((8, Y, 1), (2, 1, 1)) __global__ void k() {
@@ -186,6 +192,32 @@ template <int I> __global__ void k(int mode) {
   }
 }
 main() { k<0><<<1, 1>>>(1); })"},
+    {"RestrictOnNoPointer", R"(typedef int Int;
+template <class T>
+__device__ void copy(const T __restrict__ *from, T *__restrict__ to) {
+  to[63] = *from;
+}
+__global__ void k(const __restrict__ Int *in) {
+  __shared__ int tile[LENGTH];
+  copy((const int *)in, tile); // !
+}
+void run(int *in) { k<<<1, 1>>>(in); })"},
+    {"EnumeratorOutOfRange", R"(enum Kind { Rows, Columns };
+template <Kind K> struct Constant { static constexpr int Value = K; };
+__global__ void k() {
+  __shared__ int tile[LENGTH];
+  tile[Constant<static_cast<Kind>(63)>::Value] = 0; // !
+}
+void run() { k<<<1, 1>>>(); })"},
+    {"DynamicSharedUnderTwoLinkages", R"(__global__ void other() {
+  extern __shared__ int tile[];
+}
+struct Index { int tile; };
+extern "C" __global__ void k(Index last) {
+  extern __shared__ int tile[];
+  tile[last.tile] = 0; // !
+}
+void run() { k<<<1, 1, LENGTH * sizeof(int)>>>({63}); })"},
     {"UnusedTemplate", R"(template <int> __device__ float2 twice(float2 v) {
 #ifdef __CUDA_ARCH__
   return __newer_intrinsic(v, v);
@@ -316,6 +348,16 @@ TEST_F(Dialect, ClangAsHostCompilerKeepsItsMacros) {
   write("a.cu", "#ifndef __clang__\n#error GCC\n#endif\n" + Correct);
   expectClean(tidy({"a.cu", "--", "-ccbin=clang++"}));
   expectRefused(tidy({"a.cu"}), "GCC");
+}
+
+TEST_F(Dialect, TheVersionOfGccIsThatOfTheCommand) {
+  write("gcc/bin/g++", "");
+  write("gcc/include/c++/9/vector", "");
+  write("gcc/lib/gcc/" + llvm::sys::getProcessTriple() + "/9/crtbegin.o",
+        "GCC: (Ubuntu 9.4.0-1ubuntu1~20.04.2) 9.5.1");
+  write("a.cpp", "static_assert(__GNUC__ == 9 && __GNUC_MINOR__ == 5 &&\n"
+                 "              __GNUC_PATCHLEVEL__ == 1);\n");
+  expectClean(tidy({"a.cpp", "--", "-xc++", "-ccbin", path("gcc/bin/g++")}));
 }
 
 TEST_F(Dialect, SystemHeadersKeepClangsMacros) {

@@ -113,6 +113,8 @@ llvm::Error Session::begin(StringRef File,
 
 void Session::repair(const Repairs &Known) {
   Known.relax(Clang.getLangOpts(), Clang.getDiagnostics());
+  if (Grammar)
+    Grammar->DropsLooseRestrict = Known.Modes.contains(Leniency::LooseRestrict);
   if (!Known.OfTokens.empty())
     Editor.emplace(Clang.getPreprocessor(), Known.OfTokens);
 }

@@ -139,9 +139,10 @@ Expected<std::string> findResourceDir() {
 }
 
 std::string findGccInstallation(const CommandLine &Line) {
-  std::string Compiler =
-      locate(Line.HostCompiler.empty() ? Line.Compiler : Line.HostCompiler,
-             Line.Directory);
+  const StringRef Default =
+      Line.Driver == CompilerKind::Other ? StringRef(Line.Compiler) : "g++";
+  std::string Compiler = locate(
+      Line.HostCompiler.empty() ? Default : Line.HostCompiler, Line.Directory);
   if (sys::fs::is_directory(Compiler))
     Compiler += "/g++";
   // /usr/bin/c++ leads to a name such as x86_64-linux-gnu-g++-12.

@@ -33,10 +33,15 @@ constexpr auto Accepted = std::to_array<diag::kind>({
     diag::err_global_asm_qualifier_ignored,
     diag::err_template_param_shadow,
     diag::err_param_default_argument_template_redecl,
+    diag::err_param_default_argument_member_template_redecl,
     diag::err_explicit_instantiation_inline,
     diag::err_explicit_instantiation_storage_class,
     diag::err_typecheck_invalid_restrict_not_pointer,
     diag::err_alignas_underaligned,
+    diag::err_alignas_mismatch,
+    diag::err_inline_namespace_mismatch,
+    diag::err_member_extra_qualification,
+    diag::err_typename_identifiers_only,
     // In device code, a case may be in the scope of an initialised variable.
     diag::err_switch_into_protected_scope,
 });

@@ -30,6 +30,8 @@ std::optional<StringRef> GrammarFilter::pass(const Token &Tok) {
   // bearing on meaning.
   if (Tok.is(tok::annot_pragma_loop_hint) || isInExpandedDirective(Tok))
     return std::nullopt;
+  if (DropsLooseRestrict && isLooseRestrict(Tok))
+    return std::nullopt;
   StringRef Prefix = typeOfLaunchArgument(Tok);
   if (startsAnotherAsmOperand(Tok))
     Prefix = ",";
@@ -55,11 +57,15 @@ bool GrammarFilter::isInExpandedDirective(const Token &Tok) {
 StringRef GrammarFilter::typeOfLaunchArgument(const Token &Tok) {
   if (Tok.is(tok::lesslessless)) {
     LaunchDepth = Depth;
-    LaunchArgument = 0;
+    LaunchArgument = OpenAngles = 0;
   }
   if (LaunchDepth != Depth)
     return {};
-  if (Tok.is(tok::comma))
+  if (Tok.is(tok::less))
+    ++OpenAngles;
+  else if (Tok.is(tok::greater) && OpenAngles > 0)
+    --OpenAngles;
+  else if (Tok.is(tok::comma) && OpenAngles == 0)
     ++LaunchArgument;
   else if (Tok.isOneOf(tok::greatergreatergreater, tok::semi))
     LaunchDepth.reset();
@@ -68,6 +74,13 @@ StringRef GrammarFilter::typeOfLaunchArgument(const Token &Tok) {
   return IsList && LaunchArgument < LaunchParameters.size()
              ? LaunchParameters.at(LaunchArgument)
              : StringRef();
+}
+
+/// In `const T __restrict__ *in`, nvcc ignores it where `T` is no pointer.
+bool GrammarFilter::isLooseRestrict(const Token &Tok) {
+  if (!Tok.isOneOf(tok::kw_const, tok::kw_volatile, tok::kw_restrict))
+    FollowsPointer = Tok.isOneOf(tok::star, tok::amp, tok::ampamp);
+  return Tok.is(tok::kw_restrict) && !FollowsPointer;
 }
 
 /// nvcc needs no comma in `"r"(a) "r"(b)`.

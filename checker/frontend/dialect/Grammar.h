@@ -15,9 +15,13 @@ public:
   /// The text to put before \p Tok, or none if \p Tok is to be left out.
   std::optional<llvm::StringRef> pass(const clang::Token &Tok);
 
+  /// Whether to leave out each `__restrict__` that follows no `*` or `&`.
+  bool DropsLooseRestrict = false;
+
 private:
   bool isInExpandedDirective(const clang::Token &Tok);
   llvm::StringRef typeOfLaunchArgument(const clang::Token &Tok);
+  bool isLooseRestrict(const clang::Token &Tok);
   bool startsAnotherAsmOperand(const clang::Token &Tok);
 
   clang::Preprocessor &PP;
@@ -28,6 +32,9 @@ private:
   /// The depths of the open `<<<` and of the open `asm`.
   std::optional<int> LaunchDepth, AsmDepth;
   size_t LaunchArgument = 0;
+  /// How many `<` in the launch may have opened a template's arguments.
+  unsigned OpenAngles = 0;
+  bool FollowsPointer = false;
 };
 
 } // namespace cudatidy

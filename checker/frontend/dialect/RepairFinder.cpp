@@ -6,7 +6,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/QualTypeNames.h"
 #include "clang/Basic/DiagnosticAST.h"
-#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -15,6 +15,12 @@ using namespace clang;
 
 namespace cudatidy {
 namespace {
+
+SmallString<128> messageOf(const Diagnostic &Info) {
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  return Message;
+}
 
 /// Reads one error, and collects the edits for it.
 class Draft {
@@ -45,6 +51,15 @@ public:
         LangOptions());
   }
 
+  [[nodiscard]] bool isFollowedBy(SourceLocation Loc,
+                                  tok::TokenKind Kind) const {
+    if (Loc.isInvalid())
+      return false;
+    const std::optional<Token> Next = Lexer::findNextToken(
+        Sources.getSpellingLoc(Loc), Sources, LangOptions());
+    return Next && Next->is(Kind);
+  }
+
   void add(SourceLocation Loc, TokenEdit::Kind Does, const Twine &Text = "") {
     if (Loc.isValid())
       Result.Edits.push_back({TokenSite::of(Sources, Loc), Does, Text.str()});
@@ -72,21 +87,17 @@ public:
 
 /// `W<T>::put<4>(p)`. The error is at the qualifier, and ends with the name.
 void addTemplateKeyword(Draft &D) {
-  SmallString<128> Message;
-  D.Info.FormatDiagnostic(Message);
+  const SmallString<128> Message = messageOf(D.Info);
   D.add(D.at(), TokenEdit::MarkTemplate,
         Message.str().rtrim('\'').rsplit('\'').second);
 }
 
 /// `1 + w.get<4>(p)`, where Clang has made `w.get` an operand.
 void addTemplateKeywordToOperand(Draft &D) {
-  for (const CharSourceRange &Range : D.Info.getRanges()) {
-    const std::optional<Token> Next = Lexer::findNextToken(
-        D.Sources.getSpellingLoc(Range.getEnd()), D.Sources, LangOptions());
-    if (Next && Next->is(tok::less))
+  for (const CharSourceRange &Range : D.Info.getRanges())
+    if (D.isFollowedBy(Range.getEnd(), tok::less))
       D.add(Range.getEnd(), TokenEdit::MarkTemplate,
             D.spelling(Range.getEnd()));
-  }
 }
 
 /// `W<T>::template plain(p)`
@@ -107,6 +118,12 @@ void addTypeOfMain(Draft &D) {
 
 /// `int counts[n] = {0}`
 void dropInitializer(Draft &D) { D.add(D.at(), TokenEdit::DropInitializer); }
+
+/// `extern __shared__ float tile[]` in an `extern "C"` kernel and in another.
+void separateName(Draft &D) {
+  if (D.isFollowedBy(D.at(), tok::l_square))
+    D.add(D.at(), TokenEdit::Separate);
+}
 
 /// `bytes + 4` on a `void *`.
 void countInBytes(Draft &D) {
@@ -130,6 +147,19 @@ void compareAddresses(Draft &D) {
 
 /// `asm("..." : "=r"(constant))`
 void makeWritable(Draft &D) { D.cast(D.range(0), "writable"); }
+
+/// `static_cast<Kind>(-1)` as a constant. An enumeration with a fixed type
+/// holds any value of that type.
+void widenEnumeration(Draft &D) {
+  for (unsigned I = 0; I < D.Info.getNumArgs(); ++I)
+    if (D.Info.getArgKind(I) == DiagnosticsEngine::ak_nameddecl)
+      if (const auto *Enum = dyn_cast<EnumDecl>(
+              reinterpret_cast<const NamedDecl *>(D.Info.getRawArg(I)))) {
+        D.Result.Error = TokenSite::of(D.Sources, Enum->getLocation());
+        D.enclose(Enum->getBraceRange().getBegin(),
+                  ": " + Enum->getPromotionType().getAsString());
+      }
+}
 
 /// `float alignas(16) tile[64]`
 void respellAlignment(Draft &D) {
@@ -192,9 +222,9 @@ void chooseOperator(Draft &D) {
     callSubscript(D);
   } else if (hasMemberOperator(D.type(0), Operator)) {
     D.enclose({Left.getBegin(), Right.getEnd()}, "(", ")");
-    D.replace(D.at(), ").operator" + Operator + "(");
+    D.replace(D.at(), ").operator " + Operator + "(");
   } else {
-    D.enclose({Left.getBegin(), Right.getEnd()}, "operator" + Operator + "(",
+    D.enclose({Left.getBegin(), Right.getEnd()}, "operator " + Operator + "(",
               ")");
     D.replace(D.at(), ",");
   }
@@ -229,6 +259,7 @@ constexpr auto Editing = std::to_array<EditingRow>({
     {diag::err_template_kw_refers_to_non_template, dropTemplateKeyword},
     {diag::err_typename_missing, addTypename},
     {diag::err_missing_type_specifier, addTypeOfMain},
+    {diag::err_different_language_linkage, separateName},
     {diag::err_variable_object_no_init, dropInitializer},
     {diag::err_typecheck_pointer_arith_void_type, countInBytes},
     {diag::err_bad_cxx_cast_generic, castFromBytes},
@@ -236,6 +267,7 @@ constexpr auto Editing = std::to_array<EditingRow>({
      compareAddresses},
     {diag::err_typecheck_comparison_of_pointer_integer, compareAddresses},
     {diag::err_asm_invalid_lvalue_in_output, makeWritable},
+    {diag::note_constexpr_unscoped_enum_out_of_range, widenEnumeration},
     {diag::err_attribute_not_type_attr, respellAlignment},
 
     {diag::err_ovl_ambiguous_init, constructOwnType},
@@ -246,16 +278,23 @@ constexpr auto Editing = std::to_array<EditingRow>({
 struct ModeRow {
   diag::kind Sign;
   Leniency Mode;
+  StringRef Words; ///< That the message must hold.
 };
 
 constexpr auto Modes = std::to_array<ModeRow>({
-    {diag::err_constexpr_var_requires_const_init, Leniency::Constants},
-    {diag::note_constexpr_function_param_value_unknown, Leniency::Constants},
-    {diag::note_constexpr_var_init_non_constant, Leniency::Constants},
-    {diag::note_ovl_candidate_explicit_arg_mismatch_named, Leniency::Constants},
-    {diag::err_bad_reinterpret_cast_small_int, Leniency::PointerTruncation},
-    {diag::err_not_found_by_two_phase_lookup, Leniency::LateOperators},
-    {diag::err_auto_not_allowed, Leniency::AutoParameters},
+    {diag::err_constexpr_var_requires_const_init, Leniency::Constants, ""},
+    {diag::note_constexpr_function_param_value_unknown, Leniency::Constants,
+     ""},
+    {diag::note_constexpr_var_init_non_constant, Leniency::Constants, ""},
+    {diag::note_ovl_candidate_explicit_arg_mismatch_named, Leniency::Constants,
+     ""},
+    {diag::err_bad_reinterpret_cast_small_int, Leniency::Microsoft, ""},
+    {diag::err_static_non_static, Leniency::Microsoft, ""},
+    {diag::err_not_found_by_two_phase_lookup, Leniency::LateOperators, ""},
+    {diag::err_auto_not_allowed, Leniency::AutoParameters,
+     "function prototype"},
+    {diag::note_ovl_candidate_substitution_failure, Leniency::LooseRestrict,
+     "restrict requires"},
 });
 
 } // namespace
@@ -268,8 +307,11 @@ void RepairFinder::read(const Diagnostic &Info) {
     Found.OfTokens.push_back(*ForCandidate);
   if (!Info.getDiags()->getDiagnosticIDs()->isNote(Id))
     ForCandidate.reset();
+  // Such errors then mostly follow from it, and no other parse would mend them.
+  LacksHeader |= Id == diag::err_pp_file_not_found;
   for (const ModeRow &Row : Modes)
-    if (Row.Sign == Id)
+    if (Row.Sign == Id && !LacksHeader &&
+        messageOf(Info).str().contains(Row.Words))
       Found.Modes.insert(Row.Mode);
   for (std::string &Text : declareRemovedNames(Info))
     Found.Declarations.insert(std::move(Text));

@@ -17,6 +17,7 @@ public:
 private:
   /// Of the last error; it is right only if a note names a function.
   std::optional<Repair> ForCandidate;
+  bool LacksHeader = false;
 };
 
 } // namespace cudatidy

@@ -90,7 +90,8 @@ void Repairs::relax(LangOptions &Language, DiagnosticsEngine &Diags) const {
     Diags.setSeverity(diag::err_constexpr_var_requires_const_init,
                       diag::Severity::Ignored, {});
   }
-  if (Modes.contains(Leniency::PointerTruncation))
+  // It lets a cast truncate a pointer, and `static` follow a declaration.
+  if (Modes.contains(Leniency::Microsoft))
     Language.MicrosoftExt = true;
   if (Modes.contains(Leniency::LateOperators))
     Language.DelayedTemplateParsing = true;

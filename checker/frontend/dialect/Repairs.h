@@ -34,6 +34,8 @@ struct TokenEdit {
     Replace,
     /// Puts `template` before the next member that the text names.
     MarkTemplate,
+    /// Until its scope ends, the name is another one with the same spelling.
+    Separate,
     /// Leaves out the initialiser of the array whose name or bound is here.
     DropInitializer,
   };
@@ -49,12 +51,13 @@ struct Repair {
   std::vector<TokenEdit> Edits;
 };
 
-/// One of Clang's modes that is off unless a file needs it.
+/// A way of reading that is off unless a file needs it.
 enum class Leniency : uint8_t {
   Constants,
-  PointerTruncation,
+  Microsoft,
   LateOperators,
   AutoParameters,
+  LooseRestrict,
 };
 
 struct Repairs {

@@ -19,14 +19,16 @@ std::optional<Tokens> TokenEditor::pass(Token Tok) {
       Edits.find(TokenSite::of(PP.getSourceManager(), Tok.getLocation()));
   const auto Changes =
       Found != Edits.end() ? ArrayRef(Found->second) : ArrayRef<TokenEdit>();
-  prepare(Changes);
+  prepare(Changes, Tok);
+  const bool IsSeparate = separate(Tok);
   const bool IsDropped = isInDroppedInitializer(Tok);
   const bool IsTemplate = isAwaitedTemplate(Tok);
   Depth += nestingOf(Tok);
   Previous = Tok.getKind();
   if (IsDropped)
     return Tokens();
-  if (Changes.empty() && Operands.empty() && !IsTemplate)
+  const bool IsEdited = !Changes.empty() || IsTemplate || IsSeparate;
+  if (!IsEdited && Operands.empty())
     return std::nullopt;
   // The preprocessor has had its turn at this token.
   Tok.setFlag(Token::DisableExpand);
@@ -34,20 +36,35 @@ std::optional<Tokens> TokenEditor::pass(Token Tok) {
 }
 
 /// Takes note of the edits that apply to tokens yet to come.
-void TokenEditor::prepare(ArrayRef<TokenEdit> Changes) {
+void TokenEditor::prepare(ArrayRef<TokenEdit> Changes, const Token &Tok) {
   for (const TokenEdit &E : Changes)
     if (E.Does == TokenEdit::MarkTemplate)
       TemplateName = E.Text;
+    else if (E.Does == TokenEdit::Separate)
+      Separated[Tok.getIdentifierInfo()] = Depth;
     else if (E.Does == TokenEdit::DropInitializer)
       DeclaratorDepth = Previous == tok::l_square ? Depth - 1 : Depth;
 }
 
+bool TokenEditor::isMember(const Token &Tok) const {
+  return Tok.is(tok::identifier) &&
+         llvm::is_contained({tok::period, tok::arrow, tok::coloncolon},
+                            Previous);
+}
+
+bool TokenEditor::separate(Token &Tok) {
+  std::erase_if(Separated,
+                [&](const auto &Name) { return Name.second > Depth; });
+  if (Tok.isNot(tok::identifier) || isMember(Tok) ||
+      !Separated.contains(Tok.getIdentifierInfo()))
+    return false;
+  Tok.setIdentifierInfo(&SecondNames.get(Tok.getIdentifierInfo()->getName()));
+  return true;
+}
+
 bool TokenEditor::isAwaitedTemplate(const Token &Tok) {
-  const bool IsMember =
-      Tok.is(tok::identifier) &&
-      llvm::is_contained({tok::period, tok::arrow, tok::coloncolon}, Previous);
   const bool IsIt =
-      IsMember && Tok.getIdentifierInfo()->getName() == TemplateName;
+      isMember(Tok) && Tok.getIdentifierInfo()->getName() == TemplateName;
   if (IsIt || Tok.is(tok::semi))
     TemplateName = {};
   return IsIt;

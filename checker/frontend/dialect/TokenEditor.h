@@ -4,6 +4,8 @@
 #include "frontend/dialect/ParserInput.h"
 #include "frontend/dialect/Repairs.h"
 
+#include "clang/Basic/IdentifierTable.h"
+
 #include <map>
 #include <optional>
 
@@ -18,7 +20,9 @@ public:
 
 private:
   bool isInDroppedInitializer(const clang::Token &Tok);
-  void prepare(llvm::ArrayRef<TokenEdit> Changes);
+  void prepare(llvm::ArrayRef<TokenEdit> Changes, const clang::Token &Tok);
+  bool separate(clang::Token &Tok);
+  [[nodiscard]] bool isMember(const clang::Token &Tok) const;
   bool isAwaitedTemplate(const clang::Token &Tok);
   Tokens apply(llvm::ArrayRef<TokenEdit> Changes, const clang::Token &Tok,
                bool IsTemplate);
@@ -37,6 +41,9 @@ private:
   /// The depth of a declarator whose initialiser is to be left out.
   std::optional<int> DeclaratorDepth;
   bool InInitializer = false;
+  /// The names that are separated, each with the depth of its scope.
+  std::map<const clang::IdentifierInfo *, int> Separated;
+  clang::IdentifierTable SecondNames;
 };
 
 } // namespace cudatidy
