@@ -159,13 +159,13 @@ TEST_F(Project, OneUnknownNameIsSaidOnce) {
   write("a.cu", "void f() { gone(); }\n");
   write("b.cu", "void g() { gone(); }\n");
   std::string Many;
-  for (char Name = 'a'; Name < 'm'; ++Name)
-    Many += std::string("void ") + Name + "() { other(); }\n";
+  for (int I = 0; I < 27; ++I)
+    Many += "void h" + std::to_string(I) + "() { other(); }\n";
   write("c.cu", Many);
   const Outcome Ran = tidy({});
   expectRefused(Ran, "a.cu: note: the same for 1 more file: b.cu");
-  EXPECT_EQ(llvm::StringRef(Ran.Err).count("was not checked"), 11U) << Ran;
-  EXPECT_TRUE(Ran.says("2 more places: c.cu:11:6, c.cu:12:6")) << Ran;
+  EXPECT_EQ(llvm::StringRef(Ran.Err).count("was not checked"), 26U) << Ran;
+  EXPECT_TRUE(Ran.says("2 more places: c.cu:26:6, c.cu:27:6")) << Ran;
   EXPECT_NE(tidy({"--format=json"}).Out.find("'g' was not checked"),
             std::string::npos);
 }

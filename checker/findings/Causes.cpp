@@ -7,8 +7,8 @@ using namespace llvm;
 namespace cudatidy {
 namespace {
 
-/// Of one unit; the rest are counted.
-constexpr size_t MostFunctions = 10;
+/// Of one unit, about a screenful; the rest are counted.
+constexpr size_t MostFunctions = 25;
 
 bool isAboutWholeFile(const Problem &P) {
   return !P.At.File.empty() && P.At.Line == 0;
