@@ -108,6 +108,12 @@ TEST_F(Headers, OneThatIsNotSelfContainedIsNoErrorUnlessItIsNamed) {
   expectRefused(tidy({}), "'absent.h' was not found");
 }
 
+TEST_F(Headers, ASourceThatOnlySomeBuildsIncludeNeedsItsHeaders) {
+  write("a.cu", "#ifdef UNITY\n#include \"b.cu\"\n#endif\n" + Correct);
+  write("b.cu", "#include \"absent.h\"\n");
+  expectRefused(tidy({}), "'absent.h' was not found");
+}
+
 TEST_F(Headers, OneLibraryIsOneCause) {
   write("a.cu", "#include <cutlass/one.h>\n#include <cute/two.h>\n");
   write("b.cu", "#include <cutlass/three.h>\n");

@@ -1,6 +1,7 @@
 #include "driver/project/Inference.h"
 
 #include "driver/project/Database.h"
+#include "findings/Wording.h"
 #include "frontend/command/Toolkit.h"
 
 #include "llvm/ADT/SetOperations.h"
@@ -60,6 +61,24 @@ void Inferred::merge(const Inferred &Other) {
   set_union(Macros, Other.Macros);
   set_union(FlagFiles, Other.FlagFiles);
   PyTorch = std::max(PyTorch, Other.PyTorch);
+}
+
+std::vector<std::string> Inferred::notices() const {
+  std::vector<std::string> Notices;
+  if (!FlagFiles.empty())
+    Notices.push_back("using " + listedPaths(to_vector(FlagFiles)));
+  SmallVector<std::string> Folders;
+  for (const std::string &Folder : IncludeFolders)
+    Folders.push_back(Folder == realPath(".") ? "." : Folder);
+  if (!Folders.empty())
+    Notices.push_back("inferred " + counted(Folders.size(), "include folder") +
+                      ": " + listedPaths(Folders));
+  if (!Macros.empty())
+    Notices.push_back("defined " + join(Macros, ", ") +
+                      ", without which CUDA's headers are left out");
+  if (!PyTorch.empty())
+    Notices.push_back("using PyTorch's headers in " + displayPath(PyTorch));
+  return Notices;
 }
 
 std::string includeFlag(const std::string &Folder) {

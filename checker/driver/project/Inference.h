@@ -18,6 +18,7 @@ struct Inferred {
   std::set<std::string> FlagFiles; ///< Each compile_flags.txt.
 
   void merge(const Inferred &Other);
+  [[nodiscard]] std::vector<std::string> notices() const;
 };
 
 class FlagInference {

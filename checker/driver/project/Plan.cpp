@@ -1,52 +1,24 @@
 #include "driver/project/Plan.h"
 
-#include "driver/project/Database.h"
+#include "driver/project/Guesser.h"
 #include "driver/project/Links.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
-#include "frontend/command/CommandLine.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-namespace tooling = clang::tooling;
 
 namespace cudatidy {
 namespace {
 
-/// Callers are looked for among this many units around each folder.
-constexpr size_t MostNeighbours = 400;
-
-/// Higher for the unit whose flags are the likelier to suit \p File.
-std::pair<bool, size_t> closeness(const Job &Work, StringRef File) {
-  return {sys::path::stem(Work.File) == sys::path::stem(File),
-          sharedFolders(Work.File, File)};
-}
-
-/// The closest to \p File of the \p Units that \p Suits accepts.
-template <typename Jobs>
-const Job *closest(const Jobs &Units, StringRef File,
-                   function_ref<bool(const Job &)> Suits) {
-  const Job *Best = nullptr;
-  for (const Job &Work : Units)
-    if ((!Best || closeness(Work, File) > closeness(*Best, File)) &&
-        Suits(Work))
-      Best = &Work;
-  return Best;
-}
-
 class Planner {
 public:
-  explicit Planner(const Request &Asked)
-      : Asked(Asked),
-        NamedFlags(Asked.BuildPath.empty() ? std::nullopt
-                                           : fixedFlagsAt(Asked.BuildPath)) {}
+  explicit Planner(const Request &Asked) : Asked(Asked) {}
   Expected<Plan> plan();
 
 private:
-  using Units = SmallVector<const Job *>;
-
   Error addProject();
   Error addPath(const std::string &Path);
   void addFile(const std::string &Spelled, const Database &Known);
@@ -67,11 +39,6 @@ private:
   }
   /// For a file that is not in \p Known.
   bool concernsCuda(const std::string &File, const Database &Known);
-  const Job &jobFor(const std::string &File, const Database &Known);
-  tooling::CompileCommand inferCommand(const std::string &File);
-  FlagInference &treeOf(StringRef File);
-  Units neighboursOf(StringRef File, const Database &Known,
-                     bool (*Wanted)(FileKind));
   Units mayInclude(StringRef Header, const Database &Known);
   std::optional<Job> includerOf(const std::string &Header,
                                 const Database &Known);
@@ -79,17 +46,14 @@ private:
   void noteInferences();
 
   const Request &Asked;
-  std::optional<FixedFlags> NamedFlags; ///< By `-p`.
   Plan Result;
   StringSet<> Named; ///< The files that the user asked for one by one.
-  StringMap<Inferred> InferredFor; ///< By file, as its command spells it.
   bool LacksDatabase = false;
-  std::map<std::pair<std::string, const Database *>, Job> Guesses;
   IncludeScanner Scanner;
+  Guesser Guess{Asked, Scanner};
   /// By path. The one without a path is empty, and stands for no database.
   std::map<std::string, Database> Databases = {{"", {}}};
   StringMap<std::string> NearestDatabase;
-  std::map<std::string, FlagInference> Trees; ///< By root.
   /// For each folder with a job, the database that its flags come from.
   std::map<std::string, const Database *> Origins;
   /// Placed last, so that they can use the units that are checked anyway.
@@ -100,7 +64,7 @@ private:
 Expected<const Database *> Planner::databaseNear(StringRef Folder) {
   const auto [Slot, IsNew] = NearestDatabase.try_emplace(Folder);
   std::string &Path = Slot->second;
-  if (IsNew && !Asked.Flags && !NamedFlags)
+  if (IsNew && !Asked.Flags && !Guess.hasNamedFlags())
     Path = Asked.BuildPath.empty() ? findDatabase(Folder).value_or("")
                                    : Asked.BuildPath;
   if (!Databases.contains(Path))
@@ -134,59 +98,7 @@ bool Planner::concernsCuda(const std::string &File, const Database &Known) {
   return Kind == FileKind::Cuda || Kind == FileKind::CudaHeader ||
          (Kind != FileKind::Other &&
           (Scanner.outlineOf(File).HasDeviceCode ||
-           Scanner.callsRuntime(jobFor(File, Known))));
-}
-
-tooling::CompileCommand Planner::inferCommand(const std::string &File) {
-  tooling::CompileCommand Made = {realPath("."), File, {"nvcc"}, ""};
-  std::vector<std::string> Given;
-  const std::optional<FixedFlags> Fixed =
-      NamedFlags ? NamedFlags : findFixedFlags(File);
-  if (Fixed) {
-    InferredFor[File].FlagFiles.insert(Fixed->Path);
-    // They are Clang's flags, whose values are not lists.
-    Made = {sys::path::parent_path(Fixed->Path), File, {"clang++"}, ""};
-    append_range(Made.CommandLine, Fixed->Words);
-    Given = expectedToOptional(readCommandLine(Made))
-                .value_or(CommandLine())
-                .IncludeDirs;
-  }
-  append_range(Made.CommandLine,
-               treeOf(File).flagsFor(File, Given, InferredFor[File]));
-  if (Fixed && kindOf(File) == FileKind::Cuda)
-    append_values(Made.CommandLine, "-x", "cu");
-  return Made;
-}
-
-/// A job for a file that has no entry: with the flags after `--`, with those of
-/// the closest CUDA entry, or with those that its includes need.
-const Job &Planner::jobFor(const std::string &File, const Database &Known) {
-  const auto [Slot, IsNew] = Guesses.try_emplace({File, &Known});
-  Job &Made = Slot->second;
-  if (!IsNew)
-    return Made;
-  Made = {realPath(File), {realPath("."), File, {"nvcc"}, ""}, {}};
-  std::vector<std::string> &Words = Made.Command.CommandLine;
-  const Job *Model = closest(Known.Entries, File, [](const Job &Entry) {
-    return compilesCuda(Entry.Command);
-  });
-  if (Model) {
-    Made.Command.Directory = Model->Command.Directory;
-    Words = Model->Command.CommandLine;
-  } else if (Asked.Flags) {
-    append_range(Words, *Asked.Flags);
-  } else {
-    Made.Command = inferCommand(File);
-  }
-  erase_if(Words, [&](const std::string &Word) {
-    return Word == "--" ||
-           (!Word.starts_with('-') && realPath(Word, Made.Command.Directory) ==
-                                          (Model ? Model->File : Made.File));
-  });
-  if (!isSource(kindOf(File)))
-    append_values(Words, "-x", "cu");
-  Words.push_back(File);
-  return Made;
+           Scanner.callsRuntime(Guess.jobFor(File, Known))));
 }
 
 Job &Planner::add(const Job &Work) {
@@ -215,41 +127,6 @@ void Planner::dropIncludedSources() {
       add(Work);
 }
 
-FlagInference &Planner::treeOf(StringRef File) {
-  const std::string Root = SourceTree::rootOf(File);
-  return Trees.try_emplace(Root, Root, Asked.CudaPath, Scanner).first->second;
-}
-
-/// Jobs for the files closest to \p File: those of \p Known, or else those of
-/// the tree that are of a \p Wanted kind.
-Planner::Units Planner::neighboursOf(StringRef File, const Database &Known,
-                                     bool (*Wanted)(FileKind)) {
-  std::vector<std::pair<ptrdiff_t, StringRef>> Files;
-  auto Rank = [&](StringRef Path) {
-    if (Files.empty() || Files.back().second != Path)
-      Files.emplace_back(-sharedFolders(Path, File), Path);
-  };
-  for (const Job &Entry : Known.Entries)
-    Rank(Entry.File);
-  if (Known.Entries.empty())
-    for (const std::string &Path : treeOf(File).files())
-      if (Wanted(kindOf(Path)))
-        Rank(Path);
-  sort(Files);
-  Units Near;
-  for (const StringRef Path :
-       make_second_range(ArrayRef(Files).take_front(MostNeighbours))) {
-    for (const Job &Entry :
-         std::ranges::equal_range(Known.Entries, Path, {}, [](const Job &J) {
-           return StringRef(J.File);
-         }))
-      Near.push_back(&Entry);
-    if (Known.Entries.empty())
-      Near.push_back(&jobFor(spelledPath(Path), Known));
-  }
-  return Near;
-}
-
 void Planner::addFile(const std::string &Spelled, const Database &Known) {
   const std::string File = realPath(Spelled);
   Origins.emplace(sys::path::parent_path(File), &Known);
@@ -264,13 +141,14 @@ void Planner::addFile(const std::string &Spelled, const Database &Known) {
     return;
   // A source that its project does not compile is often included by another.
   const bool Exists = sourceFileSystem()->exists(File);
-  if (Exists && (!isSource(kindOf(Spelled)) || !Known.Entries.empty()))
+  const bool IsLeftOut = !Known.Entries.empty() && Spelled == File;
+  if (Exists && (!isSource(kindOf(Spelled)) || IsLeftOut))
     Headers.emplace(File, &Known);
   else if (Asked.Reason == Naming::ToCheck ||
            (Exists && concernsCuda(Spelled, Known)))
-    add(jobFor(Spelled, Known));
+    add(Guess.jobFor(Spelled, Known));
   else if (Exists && Asked.Reason == Naming::Changed)
-    add(jobFor(Spelled, Known)).OnlyAsCaller = true;
+    add(Guess.jobFor(Spelled, Known)).OnlyAsCaller = true;
 }
 
 void Planner::addFilesIn(StringRef Folder, const Database &Known) {
@@ -317,9 +195,9 @@ std::optional<Job> Planner::includerOf(const std::string &Header,
   return Through ? std::optional(*Through) : std::nullopt;
 }
 
-Planner::Units Planner::mayInclude(StringRef Header, const Database &Known) {
+Units Planner::mayInclude(StringRef Header, const Database &Known) {
   if (Known.Entries.empty())
-    return neighboursOf(Header, Known, isSource);
+    return Guess.neighboursOf(Header, Known, isSource);
   return to_vector_of<const Job *>(make_pointer_range(Known.Entries));
 }
 
@@ -346,8 +224,11 @@ bool Planner::addHeader(const std::string &Header, const Database &Known) {
 void Planner::addThrough(const Job &Includer, const std::string &Header,
                          const Database &Known) {
   add(Includer).Headers.push_back(Header);
-  Result.Fallbacks.emplace_back(jobFor(Header, Known)).Role =
-      mustParse(Header) ? FileRole::Unit : FileRole::IncludedHeader;
+  Job &Alone = Result.Fallbacks.emplace_back(Guess.jobFor(Header, Known));
+  // A source that is included only in some builds is a unit in the others.
+  if (!mustParse(Header))
+    Alone.Role = isSource(kindOf(Header)) ? FileRole::LooseHeader
+                                          : FileRole::IncludedHeader;
 }
 
 /// A header that no unit includes may need what another header puts before it,
@@ -367,7 +248,7 @@ void Planner::addLooseHeaders(std::vector<Job> Loose) {
     };
     const Job *Through = closest(Outer, Header.File, Includes);
     if (!Through && Named.contains(Header.File) && Known.Entries.empty())
-      for (const Job *Other : neighboursOf(Header.File, Known, isHeader))
+      for (const Job *Other : Guess.neighboursOf(Header.File, Known, isHeader))
         if (Includes(*Other) &&
             Reach(*Other) > Reach(Through ? *Through : Header))
           Through = Other;
@@ -411,7 +292,7 @@ Error Planner::addProject() {
     Result.Notices.push_back("using " + displayPath((*Known)->Path));
     return Error::success();
   }
-  if (!Asked.BuildPath.empty() && !Asked.Flags && !NamedFlags)
+  if (!Asked.BuildPath.empty() && !Asked.Flags && !Guess.hasNamedFlags())
     return createStringError(displayPath((*Known)->Path) +
                              " lists no file that uses CUDA");
   addFolder(Here, Databases[""]);
@@ -422,25 +303,11 @@ Error Planner::addProject() {
 void Planner::noteInferences() {
   // What other units need is not the user's concern.
   for (const Job &Work : concat<Job>(Result.Jobs, Result.Fallbacks))
-    Result.Guessed.merge(InferredFor[Work.Command.Filename]);
-  if (const auto &Files = Result.Guessed.FlagFiles; !Files.empty())
-    Result.Notices.push_back("using " + listedPaths(to_vector(Files)));
-  else if (LacksDatabase)
+    Result.Guessed.merge(Guess.inferredFor(Work));
+  if (LacksDatabase && Result.Guessed.FlagFiles.empty())
     Result.Notices.emplace_back("no compile_commands.json with CUDA files was "
                                 "found, so the flags are inferred");
-  SmallVector<std::string> Folders;
-  for (const std::string &Folder : Result.Guessed.IncludeFolders)
-    Folders.push_back(Folder == realPath(".") ? "." : Folder);
-  if (!Folders.empty())
-    Result.Notices.push_back("inferred " +
-                             counted(Folders.size(), "include folder") + ": " +
-                             listedPaths(Folders));
-  if (!Result.Guessed.Macros.empty())
-    Result.Notices.push_back("defined " + join(Result.Guessed.Macros, ", ") +
-                             ", without which CUDA's headers are left out");
-  if (!Result.Guessed.PyTorch.empty())
-    Result.Notices.push_back("using PyTorch's headers in " +
-                             displayPath(Result.Guessed.PyTorch));
+  append_range(Result.Notices, Result.Guessed.notices());
 }
 
 void Planner::link() {
@@ -457,7 +324,8 @@ void Planner::link() {
         Origin == Origins.end() ? Origins.begin()->second : Origin->second;
     if (Whole.contains(Known))
       continue;
-    const Units Near = neighboursOf((Folder + "/*").str(), *Known, isSource);
+    const Units Near =
+        Guess.neighboursOf((Folder + "/*").str(), *Known, isSource);
     Others.insert_range(Near);
     if (Near.size() < MostNeighbours)
       Whole.insert(Known);
@@ -477,7 +345,7 @@ Expected<Plan> Planner::plan() {
   std::vector<Job> Loose;
   for (const auto &[Header, Known] : Headers)
     if (!addHeader(Header, *Known))
-      Loose.push_back(jobFor(Header, *Known));
+      Loose.push_back(Guess.jobFor(Header, *Known));
   addLooseHeaders(std::move(Loose));
   if (Result.Jobs.empty() && !Result.MayBeEmpty)
     return createStringError(
