@@ -193,13 +193,10 @@ template <int I> __global__ void k(int mode) {
 }
 main() { k<0><<<1, 1>>>(1); })"},
     {"RestrictOnNoPointer", R"(typedef int Int;
-template <class T>
-__device__ void copy(const T __restrict__ *from, T *__restrict__ to) {
-  to[63] = *from;
-}
+template <class T> __device__ T next(T __restrict__ from) { return from + 1; }
 __global__ void k(const __restrict__ Int *in) {
   __shared__ int tile[LENGTH];
-  copy((const int *)in, tile); // !
+  tile[next(62)] = *in; // !
 }
 void run(int *in) { k<<<1, 1>>>(in); })"},
     {"EnumeratorOutOfRange", R"(enum Kind { Rows, Columns };

@@ -28,17 +28,21 @@ std::string doubling(const std::string &Leaf, unsigned Levels) {
 }
 
 TEST_F(ParseLimits, ALongChainIsRefused) {
-  for (const char *Link : {"n + ", "int{1} + ", "if (n) ; else "}) {
+  for (const char *Link : {"n + ", "int{1} * "}) {
     write("a.cu", kernelWith(repeated(Link, 200'000) + "n;"));
-    expectRefused(tidy({"a.cu"}), "more than 10,000 operators");
+    expectRefused(tidy({"a.cu"}), "more than 50,000 arithmetic operators");
+  }
+  for (const char *Link : {"n && ", "if (n) ; else "}) {
+    write("a.cu", kernelWith(repeated(Link, 200'000) + "n;"));
+    expectRefused(tidy({"a.cu"}), "more than 10,000 operators or branches");
   }
 }
 
 TEST_F(ParseLimits, ManyShortChainsAreNot) {
-  write("a.cu", "int table[] = {" + repeated("-1 + 2, ", 20'000) + "};\n" +
-                    "void f(int n) {" + repeated("if (n) { ++n; }", 11'000) +
-                    "}\n" +
-                    kernelWith("*out = " + repeated("n + ", 9'000) + "n;"));
+  write("a.cu",
+        "int table[] = {" + repeated("-1 + 2, ", 20'000) + "};\n" +
+            "void f(int n) {" + repeated("if (n) { ++n; }", 11'000) + "}\n" +
+            kernelWith("*out = " + repeated("out[1] * n + ", 12'000) + "n;"));
   expectClean(tidy({"a.cu"}));
 }
 
@@ -48,6 +52,21 @@ TEST_F(ParseLimits, AMacroBombIsRefused) {
     write("a.cu", doubling("", 40) + Use);
     expectRefused(tidy({"a.cu"}), "more than 5 million tokens");
   }
+}
+
+TEST_F(ParseLimits, ATokenThatKeepsDoublingIsRefused) {
+  write("a.cu", "#define PASTE(a, b) a##b\n#define TWICE(x) PASTE(x, x)\nint " +
+                    repeated("TWICE(", 40) + "x" + repeated(")", 40) + ";");
+  expectRefused(tidy({"a.cu"}), "a token of more than 256 KiB");
+  write("data.cu", "#define DATA \"" + repeated("x", 300'000) +
+                       "\"\nconst char *data = DATA;");
+  expectClean(tidy({"data.cu"}));
+}
+
+TEST_F(ParseLimits, AnIncludeBombIsRefused) {
+  write("a.cu", "#if __INCLUDE_LEVEL__ < 40\n" +
+                    repeated("#include \"a.cu\"\n", 2) + "#endif\n");
+  expectRefused(tidy({"a.cu"}), "more than 250,000 times");
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 
 namespace clang {
 class Sema;
+class SourceManager;
 class Token;
 } // namespace clang
 
@@ -20,16 +21,18 @@ public:
   /// Counts one step of the preprocessor.
   void spend();
   /// Counts any token, also of a directive or of a macro's argument.
-  void countToken(const clang::Token &Tok);
+  void countToken(const clang::Token &Tok, const clang::SourceManager &Sources);
   /// Counts a token that the parser receives.
   void countParsed(const clang::Token &Tok);
 
 private:
   /// The statement so far, inside one pair of brackets.
   struct Chain {
-    unsigned Branches = 0; ///< Its `else`s.
-    unsigned Length = 0;   ///< Those, and the operators since the last.
+    unsigned Branches = 0;               ///< Its `else`s.
+    unsigned Arithmetic = 0, Others = 0; ///< The operators since the last.
   };
+
+  void countOperator(const clang::Token &Tok);
 
   uint64_t Spent = 0;
   /// What had been spent at the last token that came straight from a file.

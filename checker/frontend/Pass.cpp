@@ -16,7 +16,7 @@ namespace cudatidy {
 namespace {
 
 /// A repair may uncover code that needs another.
-constexpr unsigned MostParses = 8;
+constexpr unsigned MostRepairRounds = 8;
 constexpr llvm::StringLiteral RepairsPath = "/cuda-tidy-builtin/repairs.h";
 
 /// Notes the declarations as Clang finishes them, instantiations included.
@@ -138,10 +138,11 @@ private:
   }
 
   /// Parses again for as long as the errors call for new repairs.
-  llvm::Expected<Parsed> parse(const Preamble *From) const {
-    for (unsigned Count = 1;; ++Count) {
+  llvm::Expected<Parsed> parse(const Preamble *From) {
+    for (;; ++RepairRounds) {
       llvm::Expected<Parsed> Done = parseOnce(From);
-      if (!Done || Count == MostParses || Done->S->Log.Errors.empty())
+      if (!Done || RepairRounds == MostRepairRounds ||
+          Done->S->Log.Errors.empty())
         return Done;
       const bool IsMisread = From && Done->SafeHeaders < From->Headers.size();
       if (IsMisread || !Known.merge(Done->Wanted))
@@ -198,6 +199,7 @@ private:
   /// How many of the file's system headers to precompile.
   size_t Limit = 0;
   size_t Recalled = 0;
+  unsigned RepairRounds = 0;
   std::string LimitKey;
 };
 

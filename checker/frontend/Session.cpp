@@ -120,7 +120,7 @@ void Session::repair(const Repairs &Known) {
 }
 
 void Session::watch(Token &Tok) {
-  Budget.countToken(Tok);
+  Budget.countToken(Tok, Clang.getSourceManager());
   if (Rewriter)
     Rewriter->rewrite(Tok);
   if (OnToken)

@@ -76,7 +76,7 @@ StringRef GrammarFilter::typeOfLaunchArgument(const Token &Tok) {
              : StringRef();
 }
 
-/// In `const T __restrict__ *in`, nvcc ignores it where `T` is no pointer.
+/// In `T __restrict__ x`, nvcc ignores it where `T` is no pointer.
 bool GrammarFilter::isLooseRestrict(const Token &Tok) {
   if (!Tok.isOneOf(tok::kw_const, tok::kw_volatile, tok::kw_restrict))
     FollowsPointer = Tok.isOneOf(tok::star, tok::amp, tok::ampamp);

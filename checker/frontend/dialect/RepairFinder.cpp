@@ -11,6 +11,8 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
+#include <bit>
+
 using namespace clang;
 
 namespace cudatidy {
@@ -35,13 +37,17 @@ public:
     return Index < Info.getNumRanges() ? Info.getRange(Index).getAsRange()
                                        : SourceRange();
   }
-  /// The error's \p Index th type; null if it has fewer.
-  [[nodiscard]] QualType type(unsigned Index) const {
+  /// The error's first argument of \p Kind, or null.
+  template <typename T>
+  [[nodiscard]] const T *argument(DiagnosticsEngine::ArgumentKind Kind) const {
     for (unsigned I = 0; I < Info.getNumArgs(); ++I)
-      if (Info.getArgKind(I) == DiagnosticsEngine::ak_qualtype && Index-- == 0)
-        return QualType::getFromOpaquePtr(
-            reinterpret_cast<void *>(Info.getRawArg(I)));
-    return {};
+      if (Info.getArgKind(I) == Kind)
+        return std::bit_cast<const T *>(Info.getRawArg(I));
+    return nullptr;
+  }
+  [[nodiscard]] QualType type() const {
+    return QualType::getFromOpaquePtr(
+        argument<void>(DiagnosticsEngine::ak_qualtype));
   }
   [[nodiscard]] StringRef spelling(SourceLocation Loc) const {
     if (Loc.isInvalid())
@@ -133,7 +139,7 @@ void countInBytes(Draft &D) {
 
 /// `static_cast<float *>(bytes + 4)`, once that sum is a `char *`.
 void castFromBytes(Draft &D) {
-  const QualType From = D.type(0);
+  const QualType From = D.type();
   if (D.spelling(D.at()) == "static_cast" && !From.isNull() &&
       From->isPointerType() && From->getPointeeType()->isCharType())
     D.replace(D.at(), "reinterpret_cast");
@@ -151,14 +157,13 @@ void makeWritable(Draft &D) { D.cast(D.range(0), "writable"); }
 /// `static_cast<Kind>(-1)` as a constant. An enumeration with a fixed type
 /// holds any value of that type.
 void widenEnumeration(Draft &D) {
-  for (unsigned I = 0; I < D.Info.getNumArgs(); ++I)
-    if (D.Info.getArgKind(I) == DiagnosticsEngine::ak_nameddecl)
-      if (const auto *Enum = dyn_cast<EnumDecl>(
-              reinterpret_cast<const NamedDecl *>(D.Info.getRawArg(I)))) {
-        D.Result.Error = TokenSite::of(D.Sources, Enum->getLocation());
-        D.enclose(Enum->getBraceRange().getBegin(),
-                  ": " + Enum->getPromotionType().getAsString());
-      }
+  const auto *Enum = dyn_cast_if_present<EnumDecl>(
+      D.argument<NamedDecl>(DiagnosticsEngine::ak_nameddecl));
+  if (!Enum)
+    return;
+  D.Result.Error = TokenSite::of(D.Sources, Enum->getLocation());
+  D.enclose(Enum->getBraceRange().getBegin(),
+            ": " + Enum->getPromotionType().getAsString());
 }
 
 /// `float alignas(16) tile[64]`
@@ -170,12 +175,11 @@ void respellAlignment(Draft &D) {
 /// `half2({a, b})`: the list makes an object of the class itself.
 void constructOwnType(Draft &D) {
   const SourceLocation List = D.range(0).getBegin();
-  const TagDecl *Class =
-      D.type(0).isNull() ? nullptr : D.type(0)->getAsTagDecl();
+  const TagDecl *Class = D.type().isNull() ? nullptr : D.type()->getAsTagDecl();
   if (!Class || D.spelling(List) != "{")
     return;
   const ASTContext &Context = Class->getASTContext();
-  D.enclose(List, TypeName::getFullyQualifiedName(D.type(0).getCanonicalType(),
+  D.enclose(List, TypeName::getFullyQualifiedName(D.type().getCanonicalType(),
                                                   Context,
                                                   Context.getPrintingPolicy(),
                                                   /*WithGlobalNsPrefix=*/true));
@@ -220,7 +224,7 @@ void chooseOperator(Draft &D) {
     D.replace(D.at(), "");
   } else if (Operator == "[") {
     callSubscript(D);
-  } else if (hasMemberOperator(D.type(0), Operator)) {
+  } else if (hasMemberOperator(D.type(), Operator)) {
     D.enclose({Left.getBegin(), Right.getEnd()}, "(", ")");
     D.replace(D.at(), ").operator " + Operator + "(");
   } else {
@@ -232,11 +236,8 @@ void chooseOperator(Draft &D) {
 
 /// `properties.clockRate`
 void renameMember(Draft &D) {
-  if (D.Info.getNumArgs() < 2 ||
-      D.Info.getArgKind(1) != DiagnosticsEngine::ak_declcontext)
-    return;
-  const auto *Record = dyn_cast<RecordDecl>(
-      reinterpret_cast<const DeclContext *>(D.Info.getRawArg(1)));
+  const auto *Record = dyn_cast_if_present<RecordDecl>(
+      D.argument<DeclContext>(DiagnosticsEngine::ak_declcontext));
   if (!Record || !Record->getIdentifier())
     return;
   const StringRef Other =
