@@ -116,7 +116,7 @@ std::string realPath(StringRef Path, StringRef Folder) {
 }
 
 std::string spelledPath(StringRef Path) {
-  const std::string Real = realPath(Path);
+  std::string Real = realPath(Path);
   if (!isSource(kindOf(Path)) || kindOf(Path) == kindOf(Real))
     return Real;
   return realPath(sys::path::parent_path(Path)) + "/" +
