@@ -160,5 +160,36 @@ void go(int *v) { fill<<<1, 64>>>(v); }
   EXPECT_EQ(tidy({"a.cu"}).places(), All);
 }
 
+TEST_F(Headers, DoubtReachesGlobalsSpecifiersAndTemplateArguments) {
+  const std::string Code = R"(
+#ifndef MANY
+#define MANY 30000
+#endif
+#if ON_DEVICE
+#define BOTH __host__ __device__
+#else
+#define BOTH
+#endif
+__constant__ float table[MANY];
+#if ON_DEVICE
+__device__
+#endif
+int one() { return 1; }
+BOTH int two() { return 2; }
+__global__ void first(int *v) { v[threadIdx.x] = one(); }
+__global__ void second(int *v) { v[threadIdx.x] = two(); }
+__global__ void plain() {}
+template <int N> void inner() { plain<<<1, N>>>(); }
+template <int N> void outer() { inner<N>(); }
+void go() { outer<MANY>(); }
+)";
+  write("a.cu", Code);
+  expectErrors(tidy({}), {"a.cu:10", "a.cu:16", "a.cu:17", "a.cu:19"});
+  write("a.cu", "#include \"config.h\"" + Code);
+  const Outcome Ran = tidy({});
+  expectRefused(Ran, "config.h");
+  EXPECT_EQ(Ran.Out, "");
+}
+
 } // namespace
 } // namespace cudatidy::test

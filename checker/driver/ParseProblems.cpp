@@ -140,10 +140,14 @@ bool needsIncluder(const Job &Work, ArrayRef<ParseError> Errors) {
 void dropUncertain(const Unit &U, std::vector<Finding> &Findings) {
   for (const View *V : viewsOf(U))
     if (llvm::any_of(V->Errors, isMissingHeader))
-      for (const FunctionDecl *Function : V->Mistyped)
+      for (const FunctionDecl *Function : V->Mistyped) {
+        const Location Name = locate(Place::of(*Function));
         llvm::erase_if(Findings, [&](const Finding &F) {
-          return holds(*V, *Function, F.At);
+          return holds(*V, *Function, F.At) ||
+                 llvm::any_of(F.Notes,
+                              [&](const Note &N) { return N.At == Name; });
         });
+      }
 }
 
 } // namespace cudatidy

@@ -19,7 +19,8 @@ std::vector<Problem> parseProblems(const Job &Work, const Unit &U,
 /// included after something else.
 bool needsIncluder(const Job &Work, llvm::ArrayRef<ParseError> Errors);
 
-/// Drops what was found in functions that a missing header could have changed.
+/// Drops what was found in, or rests on the declaration of, a function that a
+/// missing header could have changed.
 void dropUncertain(const Unit &U, std::vector<Finding> &Findings);
 
 } // namespace cudatidy

@@ -46,8 +46,9 @@ public:
       return true;
     foldArrayBounds(*Var);
     const bool InMemorySpace = storageOf(*Var) != Storage::Plain;
-    if (Var->isFileVarDecl() || Var->isStaticLocal() ||
-        (InMemorySpace && Var->hasLocalStorage()))
+    const bool IsGlobal = Var->isFileVarDecl() || Var->isStaticLocal() ||
+                          (InMemorySpace && Var->hasLocalStorage());
+    if (IsGlobal && (Log.Uncertain.empty() || !MadeUp.reach(*Var)))
       Result.Globals.push_back(Var);
     if (Var->isInvalidDecl())
       markBroken();
@@ -90,7 +91,9 @@ public:
     if (MadeUp.reachUseOf(*Use->getDecl()))
       markMistyped();
     if (const auto *Function = dyn_cast<FunctionDecl>(Use->getDecl());
-        Function && MadeUp.reachArguments(*Use)) {
+        Function &&
+        (MadeUp.reachArguments(*Use) || isUncertainInstance(*Function, *Use))) {
+      Uncertain.insert(Function);
       Result.Broken.insert(Function);
       Result.Mistyped.insert(Function);
     }
@@ -143,6 +146,16 @@ private:
     return Function.isInvalidDecl() && Function.isTemplateInstantiation();
   }
 
+  /// Whether a missing header could have changed the template arguments with
+  /// which \p Use names \p Function.
+  [[nodiscard]] bool isUncertainInstance(const FunctionDecl &Function,
+                                         const DeclRefExpr &Use) const {
+    if (Log.Uncertain.empty() || !Function.isTemplateInstantiation())
+      return false;
+    return Log.Uncertain.touches(Use.getSourceRange(), Sources) ||
+           (!Enclosing.empty() && Uncertain.contains(Enclosing.back()));
+  }
+
   void markMistyped() {
     markBroken();
     Result.Mistyped.insert_range(Enclosing);
@@ -167,6 +180,8 @@ private:
   View &Result;
   const SourceManager &Sources;
   llvm::DenseSet<const Decl *> Seen;
+  /// Instantiations whose arguments may not be the real ones.
+  llvm::DenseSet<const FunctionDecl *> Uncertain;
   llvm::DenseSet<SourceLocation> Rejected;
   SmallVector<const FunctionDecl *> Enclosing;
   bool OnDevice = false;

@@ -30,6 +30,15 @@ bool isGuard(const Directives &In, ArrayRef<size_t> Branches) {
          });
 }
 
+/// Whether \p Text, between a conditional's ends, holds only specifiers such
+/// as `__device__`.
+bool isUnfinished(StringRef Text) {
+  bool HasCode = false;
+  for (const StringRef Line : llvm::split(Text, '\n'))
+    HasCode |= Line.ltrim().starts_with("__");
+  return HasCode && Text.find_first_of(";}") == StringRef::npos;
+}
+
 class Tracker : public PPCallbacks {
 public:
   Tracker(Preprocessor &PP, std::vector<SourceRange> &Ranges)
@@ -66,18 +75,28 @@ public:
       Macros.insert(Name.getIdentifierInfo()->getName());
   }
 
-  void MacroExpands(const Token &Name, const MacroDefinition & /*Macro*/,
-                    SourceRange /*Range*/,
-                    const MacroArgs * /*Args*/) override {
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange Range, const MacroArgs * /*Args*/) override {
     if (Macros.empty() || PP.isParsingIfOrElifDirective() ||
         !Macros.contains(Name.getIdentifierInfo()->getName()))
       return;
     if (const SourceLocation At = Sources.getExpansionLoc(Name.getLocation());
         !isInRange(At))
-      Ranges.emplace_back(At);
+      Ranges.emplace_back(At, Macro.getMacroInfo()->tokens_empty()
+                                  ? tokenAfter(Range.getEnd())
+                                  : At);
   }
 
 private:
+  /// Code that is left out belongs to no declaration, so its range is made to
+  /// reach into the next.
+  [[nodiscard]] SourceLocation tokenAfter(SourceLocation Loc) const {
+    Loc = Sources.getExpansionRange(Loc).getEnd();
+    const std::optional<Token> Next =
+        Lexer::findNextToken(Loc, Sources, PP.getLangOpts());
+    return Next ? Next->getLocation() : Loc;
+  }
+
   [[nodiscard]] bool isInRange(SourceLocation Loc) const {
     return !Ranges.empty() &&
            !Sources.isBeforeInTranslationUnit(Ranges.back().getEnd(), Loc);
@@ -126,9 +145,12 @@ private:
              Branches.front(), Branches.back() - Branches.front()))
       if (D.Kind == tok::pp_define && D.Tokens.size() > 1)
         Macros.insert(D.Tokens[1].Text);
+    const unsigned Closing = In.offsetOf(In.All[Branches.back()].Tokens.back());
+    const SourceLocation End = Sources.getComposedLoc(File, Closing);
     if (!isInRange(Keyword))
-      Ranges.emplace_back(
-          Keyword, Sources.getComposedLoc(File, In.All[Branches.back()].Hash));
+      Ranges.emplace_back(Keyword, isUnfinished(Text.slice(Offset, Closing))
+                                       ? tokenAfter(End)
+                                       : End);
   }
 
   Preprocessor &PP;
@@ -147,10 +169,15 @@ std::unique_ptr<PPCallbacks> UncertainCode::track(Preprocessor &PP) {
 }
 
 bool UncertainCode::touches(const Decl &D) const {
-  if (Ranges.empty() || D.getSourceRange().isInvalid())
+  return !empty() &&
+         touches(D.getSourceRange(), D.getASTContext().getSourceManager());
+}
+
+bool UncertainCode::touches(SourceRange Code,
+                            const SourceManager &Sources) const {
+  if (empty() || Code.isInvalid())
     return false;
-  const SourceManager &Sources = D.getASTContext().getSourceManager();
-  const CharSourceRange Whole = Sources.getExpansionRange(D.getSourceRange());
+  const CharSourceRange Whole = Sources.getExpansionRange(Code);
   const auto Next = llvm::partition_point(Ranges, [&](SourceRange Range) {
     return Sources.isBeforeInTranslationUnit(Range.getEnd(), Whole.getBegin());
   });

@@ -19,6 +19,9 @@ public:
 
   /// Whether \p D holds such code, or lies in it.
   [[nodiscard]] bool touches(const clang::Decl &D) const;
+  [[nodiscard]] bool touches(clang::SourceRange Code,
+                             const clang::SourceManager &Sources) const;
+  [[nodiscard]] bool empty() const { return Ranges.empty(); }
 
 private:
   /// Apart from each other, in the order of the unit.
