@@ -73,7 +73,8 @@ TEST_F(BadInput, ASourceThatIncludesItself) {
 TEST_F(BadInput, EndlessNesting) {
   expectSourceRefused("int x = " + repeated("(", 1000000), "nesting");
   expectSourceRefused("void f() " + repeated("{", 1000000), "nesting");
-  expectSourceRefused("int x = " + repeated("!", 5000000), "nests too deeply");
+  expectSourceRefused("void f() { " + repeated("do ", 3000000),
+                      "nests too deeply");
   expectSourceRefused("template <int N> struct S : S<N + 1> {}; S<0> s;",
                       "maximum depth");
 }
@@ -81,7 +82,7 @@ TEST_F(BadInput, EndlessNesting) {
 TEST_F(BadInput, MacrosThatDouble) {
   expectSourceRefused("#define M0\n" + levels("#define M{0} M{1} M{1}\n", 60) +
                           "M60\n",
-                      "macros");
+                      "one use of a macro");
 }
 
 TEST_F(BadInput, OptionsFilesThatDouble) {
