@@ -25,7 +25,8 @@ namespace cudatidy {
 namespace {
 
 /// One kernel instance is replayed under this many different launches, and then
-/// only under the first from each place in the code, up to the second limit.
+/// only under the first and the last from each place in the code, up to the
+/// second limit.
 constexpr unsigned MostLaunches = 16, MostPlaces = 64;
 
 /// A unit passes on at most this many different calls of one function.
@@ -34,6 +35,14 @@ constexpr unsigned MostCalls = 8;
 /// Whether \p Run starts in an inline function that its unit never calls.
 bool startsUnused(const HostRun &Run) {
   return Run.Entry && Run.Entry->isInlined() && !Run.Entry->isUsed();
+}
+
+/// Tells apart the places of launches, each with the calls that lead to it.
+std::string placeOf(const Launch &Site) {
+  std::string Key = Site.At.key();
+  for (const CallSite *Link = Site.Via; Link; Link = Link->Caller)
+    Key += Link->At.key();
+  return Key;
 }
 
 class Analyser {
@@ -250,6 +259,10 @@ private:
   std::vector<const Launch *> launchesOf(const HostRun &Run, bool Vague) {
     std::vector<const Launch *> Sites;
     std::set<std::vector<const void *>> Done;
+    // A sweep over sizes most likely fails at its end.
+    llvm::StringMap<const Launch *> Last;
+    for (const Launch *Site : Run.Events.of<Launch>())
+      Last[placeOf(*Site)] = Site;
     for (const Launch *Site : Run.Events.of<Launch>()) {
       if (!Site->Run || !Place::of(*Site->Run->Kernel).isUserCode() ||
           !Done.insert(Site->signature()).second)
@@ -257,7 +270,7 @@ private:
       if (Vague && Launches.contains(Site->Run->Kernel) &&
           idealised(Site->Block[0]).symbol())
         continue;
-      if (admits(*Site)) {
+      if (admits(*Site, /*IsLast=*/Last[placeOf(*Site)] == Site)) {
         Sites.push_back(Site);
       } else {
         recordOf(*Site).Incomplete = true;
@@ -268,14 +281,11 @@ private:
     return Sites;
   }
 
-  bool admits(const Launch &Site) {
+  bool admits(const Launch &Site, bool IsLast) {
     auto &[Count, Places] = Launches[Site.Run->Kernel];
-    std::string Key = Site.At.key();
-    for (const CallSite *Link = Site.Via; Link; Link = Link->Caller)
-      Key += Link->At.key();
-    const bool IsNewPlace = Places.insert(Key).second;
+    const bool IsAtEnd = Places.insert(placeOf(Site)).second || IsLast;
     const bool Fits =
-        Count < (IsNewPlace ? MostPlaces : MostLaunches) * Options.Budget;
+        Count < (IsAtEnd ? MostPlaces : MostLaunches) * Options.Budget;
     Count += Fits ? 1 : 0;
     return Fits;
   }

@@ -17,6 +17,22 @@ constexpr size_t DeepestCall = 64;
 /// Recursion is followed through so many tests whose outcome is not known.
 constexpr size_t MostOpenRecursions = 2;
 
+/// A lambda that is turned into a pointer is called through a function with an
+/// empty body. This gives what that stands for, or else \p Function.
+const FunctionDecl *behindInvoker(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (!Method || !Method->isLambdaStaticInvoker())
+    return Function;
+  const TemplateArgumentList *Given = Method->getTemplateSpecializationArgs();
+  if (!Given)
+    return Method->getParent()->getLambdaCallOperator();
+  void *Position = nullptr;
+  const FunctionDecl *Instance =
+      Method->getParent()->getDependentLambdaCallOperator()->findSpecialization(
+          Given->asArray(), Position);
+  return Instance ? Instance : Function;
+}
+
 } // namespace
 
 void Evaluator::evaluateArguments(Call &C,
@@ -52,8 +68,12 @@ Term Evaluator::call(const CallExpr &E, Term Destination) {
   C.ResultType = E.isGLValue() ? context().getLValueReferenceType(E.getType())
                                : E.getType();
   C.Destination = Destination;
+  if (!C.Callee || isa<BinaryOperator>(E.getCallee()->IgnoreParens())) {
+    callIndirectly(C, E);
+    return C.Result;
+  }
   llvm::ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
-  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
+  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
   const auto *Member =
       dyn_cast<MemberExpr>(E.getCallee()->IgnoreParenImpCasts());
 
@@ -71,50 +91,24 @@ Term Evaluator::call(const CallExpr &E, Term Destination) {
   if (C.ThisArgument)
     C.This = evaluate(C.ThisArgument);
 
-  if (!C.Callee) {
-    const bool Plain = E.getCallee()->getType()->isPointerType();
-    const Term Pointer = Plain ? scalar(E.getCallee()) : Term();
-    evaluateArguments(C, Arguments);
-    if (!isa<CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens()))
-      Plain ? callThroughPointer(C, Pointer) : opaque(C);
-    return C.Result;
-  }
   evaluateArguments(C, Arguments);
-  if (Method && Method->isVirtual() && C.This &&
-      !(Member && Member->hasQualifier())) {
-    const FunctionDecl *Override = dispatch(*Method, C);
-    if (!Override) {
-      opaque(C);
-      return C.Result;
-    }
-    C.Callee = Override;
-  }
-  invoke(C);
+  Member && Member->hasQualifier() ? invoke(C) : dispatch(C);
   return C.Result;
 }
 
-void Evaluator::callThroughPointer(Call &C, Term Pointer) {
-  Term Result;
-  for (const Target &T : resolve(Pointer)) {
-    if (!T.Pointee)
-      continue;
-    Call One = C;
-    const auto *Function = dyn_cast_if_present<FunctionDecl>(T.Pointee->Decl);
-    branch(
-        T.Condition,
-        [&] {
-          if (Function)
-            emit<IndirectCall>(C.Site).Code = T.Pointee;
-          if (Function && T.Pointee->OnDevice == onDevice() &&
-              &Function->getASTContext() == &context())
-            One.Callee = Function;
-          One.Callee ? invoke(One) : opaque(One);
-        },
-        [] {});
-    if (One.Result)
-      Result = Result ? select(T.Condition, One.Result, Result) : One.Result;
+void Evaluator::callIndirectly(Call &C, const CallExpr &E) {
+  const Expr *Callee = E.getCallee()->IgnoreParens();
+  C.Callee = nullptr;
+  if (const auto *Bound = dyn_cast<BinaryOperator>(Callee);
+      Bound && Bound->isPtrMemOp()) {
+    C.This = evaluate(Bound->getLHS());
+    Callee = Bound->getRHS();
   }
-  C.Result = Result;
+  const bool IsPointer = C.This || Callee->getType()->isPointerType();
+  const Term Pointer = IsPointer ? scalar(Callee) : Term();
+  evaluateArguments(C, {E.getArgs(), E.getNumArgs()});
+  if (!isa<CXXPseudoDestructorExpr>(Callee))
+    IsPointer ? callThroughPointer(C, Pointer) : opaque(C);
 }
 
 Summary Evaluator::summaryOf(const FunctionDecl &Callee) {
@@ -147,12 +141,26 @@ bool Evaluator::recursesTooDeep(const FunctionDecl &Definition) const {
          Frames.size() >= DeepestCall * Run.Budget;
 }
 
+/// What `va_arg` gives is not known, so the callee may do anything with it.
+void Evaluator::handOverVariadic(const FunctionDecl &Definition,
+                                 const Call &C) {
+  const size_t Named = Definition.getNumParams();
+  Call Rest = {.Site = C.Site, .ResultType = context().VoidTy};
+  Rest.Values.assign(llvm::ArrayRef(C.Values).drop_front(Named));
+  Rest.Arguments.assign(llvm::ArrayRef(C.Arguments).drop_front(Named));
+  if (reachesGpuMemory(Rest.Values) && effects().of(Definition).UsesCuda)
+    gap(Gap::Kind::Variadic, C.Site, Definition.getNameAsString());
+  handOver(Rest);
+}
+
 /// Enters \p Definition as far as it can, and takes the rest to be opaque.
 void Evaluator::follow(const FunctionDecl &Definition, Call &C) {
   if (recursesTooDeep(Definition)) {
     opaque(C, Gap::Kind::Recursion);
     return;
   }
+  if (C.Values.size() > Definition.getNumParams())
+    handOverVariadic(Definition, C);
   const Ending End =
       Costly.contains(&Definition) ? Ending::OverBudget : enter(Definition, C);
   if (End == Ending::Whole || isAbandoning())
@@ -182,6 +190,7 @@ void Evaluator::enterRoot(const FunctionDecl &Definition, Call &C) {
 void Evaluator::invoke(Call &C) {
   if (Guard.isFalse() || !step())
     return;
+  C.Callee = behindInvoker(C.Callee);
   if (const Summary Summarise = summaryOf(*C.Callee))
     if (Summarise(*this, C))
       return;

@@ -90,6 +90,9 @@ Term Evaluator::scalarCast(const CastExpr &E) {
   case CK_BaseToDerived:
     return toBase(scalar(Operand), E);
   case CK_Dynamic:
+    return dynamicCast(scalar(Operand), E);
+  case CK_BaseToDerivedMemberPointer:
+  case CK_DerivedToBaseMemberPointer:
     discard(Operand);
     return {};
   default:
@@ -132,7 +135,7 @@ LValue Evaluator::lvalueCast(const CastExpr &E) {
   case CK_LValueBitCast:
     return {Result.Address};
   case CK_Dynamic:
-    return {};
+    return {dynamicCast(Result.Address, E)};
   default:
     return Result;
   }

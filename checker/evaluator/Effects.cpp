@@ -16,7 +16,8 @@ callOperatorsOf(const CXXRecordDecl &Class) {
   for (const NamedDecl *Member : Class.lookup(
            Class.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call)))
     if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
-      llvm::append_range(Found, Template->specializations());
+      llvm::copy_if(Template->specializations(), std::back_inserter(Found),
+                    [](const FunctionDecl *F) { return F->hasBody(); });
     else if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
       Found.push_back(Method);
   return Found;
@@ -31,7 +32,8 @@ bool outlivesFrames(const VarDecl &Var) {
 
 SmallVector<const FunctionDecl *, 1> functionsBehind(const Expr &Argument) {
   if (const CXXRecordDecl *Class = Argument.getType()->getAsCXXRecordDecl())
-    return Class->hasDefinition() && Place::of(*Class).isUserCode()
+    return Class->hasDefinition() &&
+                   (Place::of(*Class).isUserCode() || isBinder(*Class))
                ? callOperatorsOf(*Class->getDefinition())
                : SmallVector<const FunctionDecl *, 1>();
   if (const auto *Function = dyn_cast_if_present<FunctionDecl>(
@@ -67,26 +69,30 @@ void EffectCache::scan(const Stmt &S, Direct &Found) {
   }
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
     Found.Callees.insert_range(functionsBehind(*Lambda));
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(&S)) {
-    Found.Callees.insert(Made->getConstructor());
-    if (const FunctionDecl *Destructor =
-            Made->getConstructor()->getParent()->getDestructor())
-      Found.Callees.insert(Destructor);
-  }
-  const Decl *Named = isa<DeclRefExpr, MemberExpr>(S)
-                          ? cast<Expr>(S).getReferencedDeclOfCallee()
-                          : nullptr;
-  if (const auto *Function = dyn_cast_if_present<FunctionDecl>(Named))
-    Found.Callees.insert(Function);
-  const auto *Var = dyn_cast_if_present<VarDecl>(Named);
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S);
+      Cast && Cast->getCastKind() == CK_LValueToRValue &&
+      Cast->getType()->isArithmeticType())
+    Found.Reads.insert(Cast->getSubExpr()->IgnoreParens());
+  const bool IsRead = Found.Reads.erase(&S);
+  const auto *Var = isa<DeclRefExpr, MemberExpr>(S)
+                        ? dyn_cast<VarDecl>(namedBy(cast<Expr>(S)))
+                        : nullptr;
   if (Var && !Place::of(*Var).isUserCode()) {
     // The toolkit declares `threadIdx` and its like, and never defines them.
     Own.DependsOnThread |=
         Var->hasExternalStorage() && Var->getType()->isRecordType();
   } else if (Var && outlivesFrames(*Var)) {
     Own.UsesCuda |= storageOf(*Var) != Storage::Plain;
-    Own.Variables.insert(Var);
+    if (!IsRead || storageOf(*Var) != Storage::Plain)
+      Own.Variables.insert(Var);
   }
+}
+
+void EffectCache::scan(const FunctionDecl &Definition, Direct &Found) {
+  forEachStmt(Definition, Walk::Run, [&](const Stmt &S) { scan(S, Found); });
+  Graph.add(Definition);
+  for (const CallEdge &Edge : Graph.callsFrom(Definition))
+    Found.Callees.insert(Edge.Callee);
 }
 
 /// Says whether that is all, so that its body need not be read.
@@ -122,7 +128,7 @@ const EffectCache::Direct &EffectCache::directOf(const FunctionDecl &Function) {
   else if (Side.Broken.contains(Definition))
     Found.Own.CallsUnseen = true;
   else
-    forEachStmt(*Definition, Walk::Run, [&](const Stmt &S) { scan(S, Found); });
+    scan(*Definition, Found);
   return Found;
 }
 
@@ -145,10 +151,17 @@ const Effects &EffectCache::of(const FunctionDecl &Function) {
   return Known->second;
 }
 
-Effects EffectCache::of(const Stmt &Code, const ASTContext &Context) {
+Effects EffectCache::of(const Stmt &Code, const FunctionDecl &Within) {
+  directOf(Within);
   Direct Found;
-  forEachStmt(&Code, Context, Walk::Run,
-              [&](const Stmt &S) { scan(S, Found); });
+  llvm::SmallPtrSet<const Stmt *, 32> Inside;
+  forEachStmt(&Code, Within.getASTContext(), Walk::Run, [&](const Stmt &S) {
+    scan(S, Found);
+    Inside.insert(&S);
+  });
+  for (const CallEdge &Edge : Graph.callsFrom(Within))
+    if (Inside.contains(Edge.Site))
+      Found.Callees.insert(Edge.Callee);
   return closureOf(Found);
 }
 

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "frontend/Unit.h"
+#include "syntax/CallGraph.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 #include <map>
 
@@ -42,21 +44,25 @@ public:
 
   /// With everything that it calls.
   const Effects &of(const clang::FunctionDecl &Function);
-  Effects of(const clang::Stmt &Code, const clang::ASTContext &Context);
+  Effects of(const clang::Stmt &Code, const clang::FunctionDecl &Within);
 
 private:
   struct Direct {
     Effects Own;
     llvm::SmallSetVector<const clang::FunctionDecl *, 8> Callees;
+    /// Names whose number is only read.
+    llvm::SmallPtrSet<const clang::Stmt *, 8> Reads;
   };
 
   const Direct &directOf(const clang::FunctionDecl &Function);
   bool describeLibrary(const clang::FunctionDecl &Function, Effects &Own) const;
   Effects closureOf(const Direct &Start);
+  void scan(const clang::FunctionDecl &Definition, Direct &Found);
   static void scan(const clang::Stmt &S, Direct &Found);
 
   const View &Side;
   bool OnDevice;
+  CallGraph Graph{Walk::Run};
   std::map<const clang::FunctionDecl *, Direct> Directs;
   std::map<const clang::FunctionDecl *, Effects> Closures;
 };

@@ -107,8 +107,9 @@ public:
   void copyValue(const LValue &To, const LValue &From, clang::QualType Type);
 
   // OpaqueCalls.cpp
-  /// Lets unmodelled code do what it likes with the memory at \p Pointer.
-  void invalidate(Term Pointer, const clang::Stmt *At);
+  /// Lets unmodelled code do what it likes with the object at \p Pointer, or on
+  /// the host only with \p Bytes bytes of it.
+  void invalidate(Term Pointer, const clang::Stmt *At, Term Bytes = {});
   /// Takes \p C to do whatever its callee could, which is a gap if that
   /// matters.
   void opaque(Call &C, Gap::Kind Why = Gap::Kind::OpaqueCall);
@@ -126,6 +127,13 @@ public:
   /// The value of argument \p Index, read through it if it is a reference.
   Term valueOf(const Call &C, size_t Index);
 
+  // Dispatch.cpp
+  /// Like `invoke`, but a virtual function gives way to its override.
+  void dispatch(Call &C);
+  /// Has \p Perform make \p C for each thing that \p Pointer may point to.
+  void callEach(Call &C, Term Pointer,
+                llvm::function_ref<void(Call &, const Object *)> Perform);
+
   /// How the host last came to compute \p Bytes.
   [[nodiscard]] Scale scaleOf(Term Bytes) const { return Scales.of(Bytes); }
 
@@ -139,6 +147,9 @@ public:
 
   // Objects.cpp
   void destroy(Term Address, clang::QualType Type, const clang::Expr *At);
+  /// Builds a \p Type at \p Address from the arguments of \p C, as its callee
+  /// would. Says whether it is known how.
+  bool emplace(Term Address, clang::QualType Type, const Call &C);
 
   // Launches.cpp
   void launch(const LaunchRequest &Request, const clang::Expr *At);
@@ -167,6 +178,14 @@ private:
     Term Guard;
   };
 
+  /// A `catch` whose `try` block is being evaluated.
+  struct Handler {
+    const clang::CXXCatchStmt *Catch = nullptr;
+    size_t Slot = 0; ///< In `Pending`.
+    Term Entry;      ///< The guard of the `try`.
+    bool UsesCuda = false;
+  };
+
   struct Frame {
     const clang::FunctionDecl *Function = nullptr;
     clang::ASTContext *Context = nullptr;
@@ -186,6 +205,7 @@ private:
     /// Indices into `Pending`.
     size_t Return = 0, Break = 0, Continue = 0;
     Term SwitchValue, SwitchEntry, SwitchDefault;
+    llvm::SmallPtrSet<const clang::Stmt *, 4> CasesPassed;
     Term ArrayIndex;  ///< While an array is copied element by element.
     Term Initialised; ///< `this` in a default member initialiser.
     std::vector<Cleanup> Cleanups, Temporaries;
@@ -222,7 +242,6 @@ private:
   void execute(const clang::Stmt *S);
   void executeBlock(const clang::CompoundStmt &Block);
   void executeAll(llvm::ArrayRef<const clang::Stmt *> List);
-  void executeTry(const clang::CXXTryStmt &Try);
   void executeIf(const clang::IfStmt &If);
   void executeSwitch(const clang::SwitchStmt &Switch);
   void executeReturn(const clang::ReturnStmt &Return);
@@ -236,6 +255,12 @@ private:
   Term condition(const clang::Expr *E);
   Term settled(Term Condition) const;
   void runCleanups(std::vector<Cleanup> Frame::*List, size_t Keep);
+
+  // Exceptions.cpp
+  void executeTry(const clang::CXXTryStmt &Try);
+  void executeThrow(const clang::CXXThrowExpr &Throw);
+  /// Lets a library throw `std::invalid_argument` here, or not.
+  void mayRejectInput();
 
   // Loops.cpp
   void executeLoop(const clang::Stmt &S);
@@ -322,8 +347,14 @@ private:
   void destroyMembers(const clang::CXXRecordDecl &Class, Term Address);
   Term allocate(const clang::CXXNewExpr &E);
   void deallocate(const clang::CXXDeleteExpr &E);
-  const clang::FunctionDecl *dispatch(const clang::CXXMethodDecl &Method,
-                                      const Call &C);
+
+  // Dispatch.cpp
+  void callThroughPointer(Call &C, Term Pointer);
+  void markClass(Term Address, const clang::CXXRecordDecl &Class);
+  Term dynamicCast(Term Pointer, const clang::CastExpr &E);
+  Term pointerToMember(const clang::Expr &Name);
+  /// The address that `.*` or `->*` gives, if it is known.
+  Term pointedMember(const clang::BinaryOperator &E);
 
   // Storage.cpp
   llvm::SmallVector<Target, 2> resolve(Term Pointer);
@@ -339,7 +370,8 @@ private:
   Term call(const clang::CallExpr &E, Term Destination);
   void evaluateArguments(Call &C,
                          llvm::ArrayRef<const clang::Expr *> Arguments);
-  void callThroughPointer(Call &C, Term Pointer);
+  void callIndirectly(Call &C, const clang::CallExpr &E);
+  void handOverVariadic(const clang::FunctionDecl &Definition, const Call &C);
   Ending enter(const clang::FunctionDecl &Definition, Call &C);
   /// Enters a function that no evaluated code calls.
   void enterRoot(const clang::FunctionDecl &Definition, Call &C);
@@ -355,11 +387,16 @@ private:
   /// What \p Pointers lead to, directly or through memory of the running side.
   llvm::SmallVector<Object *, 4> reachableFrom(llvm::ArrayRef<Term> Pointers);
   bool reachesGpuMemory(llvm::ArrayRef<Term> Values);
-  void lend(Term Pointer, const clang::Stmt *At);
+  void lend(Term Pointer, const clang::Stmt *At, Term Bytes);
+  /// The size of the part of an object that argument \p Index of \p C stands
+  /// for, or with no index its `this`. Null if that may be the whole.
+  Term extentOf(const Call &C, std::optional<size_t> Index);
+  bool isGivenGpuMemory(const Call &C, const Effects &May);
   /// Invalidates the shared memory whose address \p Value was computed from.
   void invalidateAddressed(Term Value, const clang::Stmt *At);
   Effects effectsOf(const Call &C);
-  void recordOnHost(const Call &C, const Effects &May);
+  /// Says whether another unit checks the call.
+  bool recordOnHost(const Call &C, const Effects &May);
   [[nodiscard]] bool isExposed(const Object &Global) const;
   void exposeGlobals();
 
@@ -387,6 +424,7 @@ private:
   Term Guard, Facts;
   Term LastPrinted; ///< The guard at the time.
   Jumps Pending;
+  llvm::SmallVector<Handler, 2> Handlers; ///< The first to be tried is last.
   const Loop *Enclosing = nullptr;
   unsigned LoopDepth = 0;
   int64_t Steps = 0; ///< Spent so far.
@@ -411,6 +449,8 @@ private:
   llvm::DenseMap<std::pair<const clang::Decl *, unsigned>, Term> CodeAddresses;
   llvm::DenseMap<const clang::Decl *, Object *> LatestObject;
   llvm::DenseMap<const clang::FunctionDecl *, Summary> Summaries;
+  llvm::DenseMap<const clang::FunctionDecl *, const clang::FunctionDecl *>
+      Builders;
   /// By function, and whether it is called on the device.
   llvm::DenseMap<std::pair<const clang::FunctionDecl *, unsigned>, bool>
       Enterable;

@@ -4,6 +4,7 @@
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <numeric>
 
@@ -20,8 +21,6 @@ const Expr *transparent(const Expr &E) {
     return Constant->getSubExpr();
   if (const auto *Parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(&E))
     return Parameter->getReplacement();
-  if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&E))
-    return Argument->getExpr();
   if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(&E))
     return Bound->getSubExpr();
   if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&E))
@@ -56,6 +55,14 @@ bool Evaluator::unwrap(const Expr &E,
                        llvm::function_ref<void(const Expr *)> Inner) {
   if (const Expr *Same = transparent(E)) {
     Inner(Same);
+  } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&E)) {
+    // What a library's default does is told at the call that uses it.
+    const llvm::SaveAndRestore Scope(frame().Outside);
+    if (!frame().Outside.isValid() &&
+        !Place::of(*Argument->getParam()).isUserCode())
+      frame().Outside = {&context().getSourceManager(),
+                         Argument->getUsedLocation()};
+    Inner(Argument->getExpr());
   } else if (const auto *Full = dyn_cast<ExprWithCleanups>(&E)) {
     const size_t Keep = frame().Temporaries.size();
     Inner(Full->getSubExpr());
@@ -183,7 +190,7 @@ Term Evaluator::scalarExpression(const Expr &E) {
     deallocate(cast<CXXDeleteExpr>(E));
     return {};
   case Stmt::CXXThrowExprClass:
-    abortIf(Pool.truth(true), &E);
+    executeThrow(cast<CXXThrowExpr>(E));
     return {};
   case Stmt::OpaqueValueExprClass:
     return frame().Shared.lookup(&cast<OpaqueValueExpr>(E));
@@ -277,7 +284,8 @@ LValue Evaluator::lvalue(const Expr *E) {
   Term Unused;
   if (!step() ||
       unwrap(*E, [&](const Expr *Inner) { Result = lvalue(Inner); })) {
-  } else if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
+  } else if (const auto *Reference = dyn_cast<DeclRefExpr>(E);
+             Reference && !isa<EnumConstantDecl>(Reference->getDecl())) {
     const auto *Function = dyn_cast<FunctionDecl>(Reference->getDecl());
     Result.Address =
         Function ? code(*Function, E) : addressOf(*Reference->getDecl());
@@ -300,6 +308,8 @@ LValue Evaluator::lvalue(const Expr *E) {
   } else if (const auto *Binary = dyn_cast<BinaryOperator>(E);
              Binary && Binary->isAssignmentOp()) {
     Result = assignment(*Binary, Unused);
+  } else if (Binary && Binary->isPtrMemOp()) {
+    Result.Address = pointedMember(*Binary);
   } else if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E)) {
     Result.Address = conditional(*Choice, [&](const Expr *Arm) {
       return Arm->isGLValue() ? lvalue(Arm).Address : (discard(Arm), Term());

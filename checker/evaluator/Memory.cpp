@@ -58,6 +58,10 @@ void noteKeeper(Term Pointer, const Object &Holder, Term Offset) {
   }
 }
 
+bool isKnownPart(Term Offset, Term Bytes) {
+  return Offset && Bytes && Offset.constant() >= 0 && Bytes.constant() >= 0;
+}
+
 bool isClassTable(const Cell &Stored) {
   const Symbol *Var = Stored.Value.symbol();
   return Var && Var->Pointee && Var->Pointee->Where == Space::Code &&
@@ -347,7 +351,7 @@ void Memory::dropCells(Object &Target, int64_t Begin, int64_t End) {
 }
 
 void Memory::forget(Object &Target, Term Offset, Term Bytes) {
-  if (Offset && Bytes && Offset.constant() >= 0 && Bytes.constant() >= 0)
+  if (isKnownPart(Offset, Bytes))
     dropCells(Target, Offset.value(), (Offset + Bytes).range().High);
   else
     dropCells(Target, 0, Range::Highest);
@@ -378,15 +382,39 @@ void Memory::renew(Object &Target) {
   Target.Held.Version = ++Versions;
 }
 
-void Memory::forgetReachable(Object &Target) {
+llvm::SmallVector<Term, 4> Memory::pointersIn(const Object &Holder, Term Offset,
+                                              Term Bytes) {
+  const bool IsPart = isKnownPart(Offset, Bytes);
+  llvm::SmallVector<Term, 4> Found;
+  for (const auto &[At, Held] : Holder.Held.Cells) {
+    const bool Outside =
+        IsPart && At >= 0 &&
+        (At < Offset.value() || At - Offset.value() >= Bytes.value());
+    if (Held.Type.Kind == Scalar::Pointer && !Outside)
+      Found.push_back(Held.Value);
+  }
+  return Found;
+}
+
+bool Memory::lostBufferSince(size_t JournalSize) const {
+  return llvm::any_of(journal().drop_front(JournalSize), [](const Change &C) {
+    return C.Old && C.Old->Type.Kind == Scalar::Pointer &&
+           !C.Target->Held.Cells.contains(*C.Offset) &&
+           llvm::any_of(targetsOf(C.Old->Value), [](const Target &T) {
+             return T.Pointee && T.Pointee->Watched &&
+                    T.Pointee->Where != Space::Code;
+           });
+  });
+}
+
+void Memory::forgetReachable(Object &Target, Term Offset, Term Bytes) {
   llvm::SmallVector<Object *, 4> Beyond;
-  for (const auto &[Offset, Held] : Target.Held.Cells)
-    if (Held.Type.Kind == Scalar::Pointer)
-      for (const cudatidy::Target &Next : targetsOf(Held.Value))
-        if (Next.Pointee && Next.Pointee->isPageable())
-          Beyond.push_back(Next.Pointee);
+  for (const Term Pointer : pointersIn(Target, Offset, Bytes))
+    for (const cudatidy::Target &Next : targetsOf(Pointer))
+      if (Next.Pointee && Next.Pointee->isPageable())
+        Beyond.push_back(Next.Pointee);
   Target.Escaped = true;
-  forget(Target);
+  forget(Target, Offset, Bytes);
   if (Target.Where == Space::Local)
     blend(Target, unknown(Scalar::integer()), Pool.truth(true));
   for (Object *Next : Beyond)

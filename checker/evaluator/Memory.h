@@ -49,8 +49,15 @@ public:
   /// Forgets \p Global, which code out of sight may change. A number that the
   /// program had put there most likely stays, so it cannot be chosen freely.
   void expose(Object &Global);
-  /// Forgets \p Target and whatever it points to, all of which escapes.
-  void forgetReachable(Object &Target);
+  /// Like `forget`, with whatever those bytes point to. All of it escapes.
+  void forgetReachable(Object &Target, Term Offset = {}, Term Bytes = {});
+  /// The pointers in \p Bytes bytes at \p Offset, or in all of \p Holder if
+  /// either is unknown.
+  static llvm::SmallVector<Term, 4>
+  pointersIn(const Object &Holder, Term Offset = {}, Term Bytes = {});
+  /// Whether a pointer to memory of the GPU has been forgotten since the
+  /// journal was that long.
+  [[nodiscard]] bool lostBufferSince(size_t JournalSize) const;
   /// Marks what \p Value points to, and all beyond, as escaped.
   void escape(Term Value);
   /// Copies the cells that are known, and forgets the rest of the destination.

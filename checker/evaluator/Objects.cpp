@@ -1,6 +1,6 @@
-// The lives of class objects: construction, destruction, `new`, `delete` and
-// virtual calls.
+// The lives of class objects: construction, destruction, `new` and `delete`.
 #include "evaluator/Evaluator.h"
+#include "evaluator/library/Library.h"
 
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -67,8 +67,11 @@ void Evaluator::initialiseMembers(const CXXConstructorDecl &Constructor) {
     LValue Part = {This};
     QualType Type = Init->getInit()->getType();
     if (Init->isBaseInitializer()) {
-      if (Init->isBaseVirtual())
+      if (Init->isBaseVirtual()) {
+        if (effects().of(*Init->getInit(), Constructor).UsesCuda)
+          gap(Gap::Kind::Statement, Init->getInit());
         continue;
+      }
       Part.Address = This + context()
                                 .getASTRecordLayout(Class)
                                 .getBaseClassOffset(
@@ -102,7 +105,7 @@ void Evaluator::initialiseMembers(const CXXConstructorDecl &Constructor) {
     }
   }
   if (Class->isDynamicClass())
-    poke({This}, code(*Class, nullptr), Scalar::pointer());
+    markClass(This, *Class);
 }
 
 void Evaluator::destroy(Term Address, QualType Type, const Expr *At) {
@@ -180,15 +183,21 @@ void Evaluator::deallocate(const CXXDeleteExpr &E) {
   const CXXRecordDecl *Class = E.getDestroyedType().isNull()
                                    ? nullptr
                                    : E.getDestroyedType()->getAsCXXRecordDecl();
+  const FunctionDecl *Destructor =
+      Class && Class->hasDefinition() && !Class->hasTrivialDestructor()
+          ? Class->getDestructor()
+          : nullptr;
   branch(
       settled(nonZero(Pointer)),
       [&] {
-        if (Class && Class->hasDefinition() &&
-            (E.isArrayForm() || Class->isPolymorphic()) &&
-            !Class->hasTrivialDestructor())
+        Call Destroy = {.Site = &E,
+                        .Callee = Destructor,
+                        .This = Pointer,
+                        .ResultType = context().VoidTy};
+        if (Destructor && E.isArrayForm())
           invalidate(Pointer, &E);
-        else if (Class)
-          destroy(Pointer, E.getDestroyedType(), &E);
+        else if (Destructor)
+          dispatch(Destroy);
         if (Operator && Place::of(*Operator).isUserCode()) {
           Call C = {.Site = &E, .Callee = Operator, .ResultType = E.getType()};
           C.Values.push_back(Pointer);
@@ -204,25 +213,20 @@ void Evaluator::deallocate(const CXXDeleteExpr &E) {
       [] {});
 }
 
-const FunctionDecl *Evaluator::dispatch(const CXXMethodDecl &Method,
-                                        const Call &C) {
-  const CXXMethodDecl *Static =
-      C.ThisArgument
-          ? Method.getDevirtualizedMethod(C.ThisArgument, /*IsAppleKext=*/false)
-          : nullptr;
-  if (Static == &Method)
-    return Static;
-  const Object *Table = soleObject(load({C.This}, context().VoidPtrTy, C.Site));
-  const auto *Class =
-      Table ? dyn_cast_if_present<CXXRecordDecl>(Table->Decl) : nullptr;
-  if (!Class || Table->Where != Space::Code)
-    return nullptr;
-  auto &Event = emit<IndirectCall>(C.Site);
-  Event.Code = Table;
-  Event.Virtual = &Method;
-  if (&Class->getASTContext() != &context())
-    return nullptr;
-  return Method.getCorrespondingMethodInClass(Class);
+bool Evaluator::emplace(Term Address, QualType Type, const Call &C) {
+  const auto [Known, IsNew] = Builders.try_emplace(C.Callee);
+  if (IsNew)
+    Known->second = builderOf(*C.Callee, Type);
+  if (!Known->second)
+    return false;
+  Call Build = {.Site = C.Site,
+                .Callee = Known->second,
+                .Values = {Address},
+                .ResultType = Known->second->getReturnType()};
+  Build.Values.append(C.Values);
+  Build.Arguments.resize(Build.Values.size());
+  follow(*Build.Callee, Build);
+  return true;
 }
 
 } // namespace cudatidy

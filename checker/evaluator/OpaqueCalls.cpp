@@ -35,6 +35,37 @@ bool isConstant(const Object &O) {
          (O.Type && O.Type.Type.isConstant(*O.Type.Context));
 }
 
+bool isStandardClass(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->isInStdNamespace();
+}
+
+/// The type of the member that \p Argument refers to, if a callee that takes it
+/// as a \p Parameter has no business with the members beside it.
+QualType memberBehind(const Expr &Argument, QualType Parameter,
+                      bool InLibrary) {
+  const Expr *Named = Argument.IgnoreParenImpCasts();
+  const auto *Address = dyn_cast<UnaryOperator>(Named);
+  // The address of the first of several members may stand for them all.
+  if (Address && Address->getOpcode() == UO_AddrOf && InLibrary &&
+      !Parameter->isVoidPointerType())
+    Named = Address->getSubExpr()->IgnoreParens();
+  else if (!Argument.isGLValue() && !Named->getType()->isArrayType())
+    return {};
+  const auto *Member = dyn_cast<MemberExpr>(Named);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  return Field && !Field->getType()->isReferenceType() ? Field->getType()
+                                                       : QualType();
+}
+
+Gap::Kind whyOpaque(const Call &C) {
+  if (!C.Callee || callsErasedFunction(*C.Callee))
+    return Gap::Kind::IndirectCall;
+  return isInLibrary(*C.Callee) ? Gap::Kind::LibraryCall
+                                : Gap::Kind::OpaqueCall;
+}
+
 std::string calleeName(const Call &C) {
   if (llvm::isa_and_present<CXXMethodDecl>(C.Callee) &&
       !isa<CXXConstructorDecl>(C.Callee))
@@ -62,9 +93,7 @@ Evaluator::reachableFrom(llvm::ArrayRef<Term> Pointers) {
   llvm::for_each(Pointers, Add);
   for (size_t I = 0; I < Found.size(); ++I)
     if (Kernel ? Found[I]->Where == Space::Local : Found[I]->isPageable())
-      for (const Cell &Held : llvm::make_second_range(Found[I]->Held.Cells))
-        if (Held.Type.Kind == Scalar::Pointer)
-          Add(Held.Value);
+      llvm::for_each(Memory::pointersIn(*Found[I]), Add);
   return Found.takeVector();
 }
 
@@ -77,15 +106,15 @@ bool Evaluator::reachesGpuMemory(llvm::ArrayRef<Term> Values) {
   });
 }
 
-void Evaluator::invalidate(Term Pointer, const Stmt *At) {
+void Evaluator::invalidate(Term Pointer, const Stmt *At, Term Bytes) {
   llvm::SmallVector<Term, 2> Starts;
-  for (const Target &T : resolve(Pointer))
-    if (T.Pointee && T.Pointee->Where != Space::Code)
+  for (const Target &T : resolve(Pointer)) {
+    if (!T.Pointee || T.Pointee->Where == Space::Code)
+      continue;
+    if (Kernel)
       Starts.push_back(T.Pointee->Address);
-  if (!Kernel) {
-    for (const Term Start : Starts)
-      Heap.forgetReachable(*soleObject(Start));
-    return;
+    else
+      Heap.forgetReachable(*T.Pointee, T.Offset, Bytes);
   }
   for (Object *Reached : reachableFrom(Starts)) {
     if (Reached->Where != Space::Local)
@@ -96,7 +125,7 @@ void Evaluator::invalidate(Term Pointer, const Stmt *At) {
 
 /// Lets unmodelled code read the memory at \p Pointer, and change what the
 /// pointers in it lead to.
-void Evaluator::lend(Term Pointer, const Stmt *At) {
+void Evaluator::lend(Term Pointer, const Stmt *At, Term Bytes) {
   for (const Target &T : resolve(Pointer)) {
     if (!T.Pointee || T.Pointee->Where == Space::Code)
       continue;
@@ -107,10 +136,8 @@ void Evaluator::lend(Term Pointer, const Stmt *At) {
       continue;
     }
     llvm::SmallVector<Object *, 4> Beyond;
-    for (const Cell &Held : llvm::make_second_range(T.Pointee->Held.Cells))
-      if (Object *Next = Held.Type.Kind == Scalar::Pointer
-                             ? soleObject(Held.Value)
-                             : nullptr)
+    for (const Term Held : Memory::pointersIn(*T.Pointee, T.Offset, Bytes))
+      if (Object *Next = soleObject(Held))
         Beyond.push_back(Next);
     // On the host, heap memory is a constant container's own, and is constant
     // too.
@@ -164,51 +191,94 @@ Effects Evaluator::effectsOf(const Call &C) {
   return May;
 }
 
-void Evaluator::recordOnHost(const Call &C, const Effects &May) {
+bool Evaluator::recordOnHost(const Call &C, const Effects &May) {
   const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
+  const bool MayUseCuda = May.UsesCuda || May.CallsUnseen;
+  auto IsUnseenCode = [&](const Expr *Argument) {
+    return isCallable(Argument) &&
+           (May.CallsUnseen || functionsBehind(*Argument).empty());
+  };
+  if (InLibrary ? llvm::any_of(C.Arguments, IsUnseenCode) ||
+                      callsErasedFunction(*C.Callee)
+                : May.CallsUnseen)
+    exposeGlobals();
+  if (InLibrary && !MayUseCuda)
+    return false;
   auto &Event = emit<OpaqueCall>(C.Site);
   Event.Call = dyn_cast_if_present<CallExpr>(C.Site);
   Event.Callee = C.Callee;
   Event.Arguments.assign(C.Values.begin(), C.Values.end());
-  Event.MayUseCuda = May.UsesCuda || May.CallsUnseen;
+  Event.MayUseCuda = MayUseCuda;
   if (C.Callee && !InLibrary)
     Event.Exported = exportCall(Run, Event, *C.Callee, C.Values, C.This);
-  if (InLibrary ? llvm::any_of(C.Arguments, isCallable) ||
-                      callsErasedFunction(*C.Callee)
-                : May.CallsUnseen)
-    exposeGlobals();
+  return Event.Exported != nullptr;
+}
+
+Term Evaluator::extentOf(const Call &C, std::optional<size_t> Index) {
+  const Expr *Argument = Index ? C.Arguments[*Index] : C.ThisArgument;
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
+  if (Kernel || (!Index && !Method))
+    return {};
+  const QualType Parameter =
+      Index ? parameterType(C, *Index) : Method->getThisType();
+  QualType Part;
+  if (Argument)
+    Part =
+        memberBehind(*Argument, Parameter, C.Callee && isInLibrary(*C.Callee));
+  if (Part.isNull() && !Parameter.isNull() &&
+      (!Index || Parameter->isReferenceType()) &&
+      isStandardClass(Parameter->getPointeeType()))
+    Part = Parameter->getPointeeType();
+  const int64_t Bytes = Part.isNull() ? 0 : typeRef(Part).bytes();
+  return Bytes == 0 ? Term() : Pool.constant(Bytes);
+}
+
+bool Evaluator::isGivenGpuMemory(const Call &C, const Effects &May) {
+  llvm::SmallVector<Term, 8> Given;
+  auto Add = [&](Term Value, Term Bytes) {
+    const Object *Holder = Bytes ? soleObject(Value) : nullptr;
+    if (Holder && Holder->isPageable())
+      Given.append(Memory::pointersIn(*Holder, Value - Holder->Address, Bytes));
+    else
+      Given.push_back(Value);
+  };
+  for (const auto [Index, Value] : llvm::enumerate(C.Values))
+    Add(Value, extentOf(C, Index));
+  if (C.This)
+    Add(C.This, extentOf(C, std::nullopt));
+  for (const VarDecl *Var : May.Variables)
+    Given.push_back(addressOf(*Var));
+  return reachesGpuMemory(Given);
 }
 
 void Evaluator::opaque(Call &C, Gap::Kind Why) {
+  if (Why == Gap::Kind::OpaqueCall)
+    Why = whyOpaque(C);
   const Effects May = effectsOf(C);
-  llvm::SmallVector<Term, 8> Given = C.Values;
-  if (C.This)
-    Given.push_back(C.This);
-  for (const VarDecl *Var : May.Variables)
-    Given.push_back(addressOf(*Var));
-  bool Hides = reachesGpuMemory(Given) || Why == Gap::Kind::Unparsed;
+  const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
+  const bool IsStandard = InLibrary && isStandardLibrary(*C.Callee);
+  // Such a function only reads or fills what it is given.
+  const bool IsPlain = !Kernel && IsStandard && !isa<CXXMethodDecl>(C.Callee);
+  bool Hides = Why == Gap::Kind::Unparsed || isGivenGpuMemory(C, May);
   if (!Kernel) {
-    recordOnHost(C, May);
-    const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
-    // The C library only reads or fills what it is given, and another unit
-    // checks what it is passed.
-    if ((InLibrary && isStandardLibrary(*C.Callee) &&
-         !isa<CXXMethodDecl>(C.Callee)) ||
-        cast<OpaqueCall>(trace()[trace().size() - 1]).Exported)
+    if (recordOnHost(C, May) || IsPlain)
       Hides = false;
-    Hides |= May.UsesCuda && (!InLibrary || isStandardLibrary(*C.Callee));
+    Hides |= May.UsesCuda && (!InLibrary || IsStandard);
     Hides |= !C.Callee || callsErasedFunction(*C.Callee);
   }
   if (Kernel && (May.Synchronises || May.CallsUnseen)) {
     mayOrder(Why, C.Site, calleeName(C));
     emit<Fence>(C.Site);
-  } else if (Hides) {
-    gap(Why, C.Site, calleeName(C));
+    Hides = false;
   }
-  for (const Term Variable :
-       llvm::ArrayRef(Given).take_back(May.Variables.size()))
-    invalidate(Variable, C.Site);
+  const size_t JournalSize = Heap.journal().size();
+  for (const VarDecl *Var : May.Variables)
+    invalidate(addressOf(*Var), C.Site);
   handOver(C);
+  if (Hides || (IsPlain && Heap.lostBufferSince(JournalSize)))
+    gap(Why, C.Site, calleeName(C));
+  if (IsPlain && rejectsBadText(*C.Callee))
+    mayRejectInput();
 }
 
 void Evaluator::handOver(Call &C) {
@@ -218,19 +288,22 @@ void Evaluator::handOver(Call &C) {
   if (Kernel)
     Sources.push_back(Heap.unknown(Scalar::integer()));
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Callee);
-  if (C.This && Method && !Method->isStatic())
-    Method->isConst() ? lend(C.This, C.Site) : invalidate(C.This, C.Site);
+  if (C.This && (!Method || !Method->isStatic())) {
+    const Term Bytes = extentOf(C, std::nullopt);
+    Method && Method->isConst() ? lend(C.This, C.Site, Bytes)
+                                : invalidate(C.This, C.Site, Bytes);
+  }
   for (const auto [I, Value] : llvm::enumerate(C.Values)) {
     const QualType Type = parameterType(C, I);
     if (Type.isNull())
       continue;
     if (isWritable(Type) || !scalarOf(Type) ||
         (isCallable(C.Arguments[I]) && !Kernel)) {
-      invalidate(Value, C.Site);
+      invalidate(Value, C.Site, extentOf(C, I));
     } else if (!Type->isPointerType() && !Type->isReferenceType()) {
       Sources.push_back(Value);
     } else {
-      lend(Value, C.Site);
+      lend(Value, C.Site, extentOf(C, I));
       const bool MayKeep = !InLibrary || Method || Type->isReferenceType() ||
                            !isStandardLibrary(*C.Callee);
       if (!Kernel && MayKeep)
@@ -243,7 +316,7 @@ void Evaluator::handOver(Call &C) {
   if (const std::optional<Scalar> Plain = scalarOf(C.ResultType))
     C.Result = Heap.untracked(Sources, *Plain);
   else if (C.Destination)
-    invalidate(C.Destination, C.Site);
+    invalidate(C.Destination, C.Site, sizeOfType(C.ResultType));
 }
 
 } // namespace cudatidy

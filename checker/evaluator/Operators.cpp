@@ -217,7 +217,7 @@ LValue Evaluator::increment(const UnaryOperator &E, Term &Before) {
 
 Term Evaluator::unary(const UnaryOperator &E) {
   if (E.getOpcode() == UO_AddrOf)
-    return E.getType()->isMemberPointerType() ? Term()
+    return E.getType()->isMemberPointerType() ? pointerToMember(*E.getSubExpr())
                                               : lvalue(E.getSubExpr()).Address;
   if (E.isIncrementDecrementOp()) {
     Term Before;

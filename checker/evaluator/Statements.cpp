@@ -107,14 +107,6 @@ void Evaluator::executeBlock(const CompoundStmt &Block) {
   runCleanups(&Frame::Cleanups, Keep);
 }
 
-/// A handler runs only after the code has given up, so it is left out.
-void Evaluator::executeTry(const CXXTryStmt &Try) {
-  for (unsigned I = 0; I < Try.getNumHandlers(); ++I)
-    if (effects().of(*Try.getHandler(I), context()).UsesCuda)
-      gap(Gap::Kind::Handler, Try.getHandler(I));
-  execute(Try.getTryBlock());
-}
-
 void Evaluator::executeIf(const IfStmt &If) {
   execute(If.getInit());
   execute(If.getConditionVariableDeclStmt());
@@ -160,6 +152,16 @@ void Evaluator::executeSwitch(const SwitchStmt &Switch) {
     executeBlock(*Block);
   else
     execute(Switch.getBody());
+  // A case inside a block that no other path enters is never come to.
+  for (const SwitchCase *C = Switch.getSwitchCaseList(); C && !isAbandoning();
+       C = C->getNextSwitchCase()) {
+    if (frame().CasesPassed.erase(C))
+      continue;
+    const llvm::SaveAndRestore Jumped(Guard, Pool.truth(false));
+    arriveAt(*C);
+    if (!Guard.isFalse())
+      losePaths(*C);
+  }
   const bool Reached = !Pending.pop_back_val().isFalse() || !Guard.isFalse() ||
                        (!HasDefault && !NoCase.isFalse());
   if (Reached)
@@ -217,6 +219,8 @@ void Evaluator::execute(const Stmt *S) {
   if (isa<LabelStmt, SwitchCase>(S)) {
     arriveAt(*S);
     const auto *Named = dyn_cast<LabelStmt>(S);
+    if (!Named)
+      frame().CasesPassed.insert(S);
     execute(Named ? Named->getSubStmt() : cast<SwitchCase>(S)->getSubStmt());
     return;
   }

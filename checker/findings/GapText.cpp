@@ -38,6 +38,17 @@ constexpr auto Rows = std::to_array<Row>({
      "{0} is not followed, so it is taken to change or wait for whatever it "
      "could",
      "this call", "if it is the project's own, let this file see its body"},
+    {IndirectCall, "indirect-call",
+     "the target of {0} is not known, so it is taken to change or wait for "
+     "whatever it could",
+     "this call", "call it directly, or choose it where this code can see"},
+    {LibraryCall, "library-call",
+     "what {0} does is not known, so it is taken to change or wait for "
+     "whatever it could",
+     "this library call", ""},
+    {Variadic, "variadic",
+     "the buffers that {0} takes through '...' are not followed into it",
+     "the callee", "give it named parameters, or a parameter pack"},
     {Assembly, "inline-ptx",
      "the instruction {0} is not understood, so it is taken to change or wait "
      "for whatever it could",
@@ -48,11 +59,11 @@ constexpr auto Rows = std::to_array<Row>({
      "this call", ""},
     {Statement, "statement", "this kind of statement is left out", "", ""},
     {Goto, "goto",
-     "a goto into the middle of a block or a loop is not followed, so the rest "
+     "a jump into the middle of a block or a loop is not followed, so the rest "
      "of {0} is left out where it is taken",
      "the function", "write it as a loop or a branch"},
     {Handler, "catch-block",
-     "this handler uses CUDA, and handlers are not followed", "",
+     "this handler uses CUDA, and no throw that is in sight leads to it", "",
      "move its work into a function, which is then checked by itself"},
     {UnsettledLoop, "unsettled-loop",
      "what this loop changes could not be worked out, so it is left out", "",

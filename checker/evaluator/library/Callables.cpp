@@ -43,7 +43,8 @@ Callable callableAt(Evaluator &E, const Call &C, size_t Index) {
   const QualType Type = Argument->getType();
   if (isInstanceOf(Type, "function"))
     return heldBy(E, C.Values[Index]);
-  if (Type->isFunctionType() || Type->isFunctionPointerType())
+  if (Type->isFunctionType() || Type->isFunctionPointerType() ||
+      Type->isMemberFunctionPointerType())
     return {functionAt(E, E.valueOf(C, Index))};
   const auto Functions = functionsBehind(*Argument);
   if (Functions.size() != 1)
@@ -87,8 +88,7 @@ bool invoke(Evaluator &E, Call &C, const Callable &Target, size_t First) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Target.Function);
   const bool TakesObject = Method && Method->isInstance() && !Inner.This;
   if (First + (TakesObject ? 1 : 0) + Target.Function->getNumParams() !=
-          C.Values.size() ||
-      (Method && Method->isVirtual()))
+      C.Values.size())
     return false;
   if (TakesObject) {
     const bool IsPointer = C.Arguments[First]->getType()->isPointerType();
@@ -104,7 +104,7 @@ bool invoke(Evaluator &E, Call &C, const Callable &Target, size_t First) {
   const bool SameResult =
       E.context().hasSameUnqualifiedType(Inner.ResultType, C.ResultType);
   Inner.Destination = SameResult ? C.Destination : Term();
-  E.invoke(Inner);
+  E.dispatch(Inner);
   if (SameResult)
     C.Result = Inner.Result;
   else if (C.Destination)
@@ -112,19 +112,42 @@ bool invoke(Evaluator &E, Call &C, const Callable &Target, size_t First) {
   return true;
 }
 
+/// Copies or moves the functor that \p C is given first to the heap, where it
+/// is never destroyed. Null if it is not known how.
+Term keepFunctor(Evaluator &E, const Call &C) {
+  const Expr *Argument = C.Arguments[0];
+  const QualType Type = Argument->getType();
+  const Term Copy = E.memory().fresh(Space::Heap, {}, E.guard()).Address;
+  if (Type.isTriviallyCopyableType(E.context())) {
+    E.copyValue({Copy}, {C.Values[0]}, Type);
+    return Copy;
+  }
+  Call Build = {.Site = C.Site,
+                .This = Copy,
+                .Values = {C.Values[0]},
+                .Arguments = {nullptr},
+                .ResultType = E.context().VoidTy};
+  for (const CXXConstructorDecl *Way : Type->getAsCXXRecordDecl()->ctors())
+    if (Way->isUsed() &&
+        (Way->isMoveConstructor() ? !Argument->isLValue()
+                                  : Way->isCopyConstructor() && !Build.Callee))
+      Build.Callee = Way;
+  if (!Build.Callee)
+    return {};
+  E.invoke(Build);
+  if (Type.isDestructedType())
+    E.memory().escape(Copy);
+  return Copy;
+}
+
 bool wrapFunction(Evaluator &E, Call &C) {
   Callable Held = C.Values.size() == 1 ? callableAt(E, C, 0) : Callable();
   if (!Held.Function)
     return false;
-  if (const QualType Type = C.Arguments[0]->getType();
-      Held.Functor && !isInstanceOf(Type, "function")) {
-    // Copying the bytes of a functor that owns something would give it two
-    // owners.
-    if (Type.isDestructedType())
+  if (Held.Functor && !isInstanceOf(C.Arguments[0]->getType(), "function")) {
+    Held.Functor = keepFunctor(E, C);
+    if (!Held.Functor)
       return false;
-    const Term Copy = E.memory().fresh(Space::Heap, {}, E.guard()).Address;
-    E.copyValue({Copy}, {Held.Functor}, Type);
-    Held.Functor = Copy;
   }
   E.poke({C.This}, E.code(*Held.Function, C.Site), Scalar::pointer());
   E.poke({C.This + FunctorOffset},
@@ -134,7 +157,12 @@ bool wrapFunction(Evaluator &E, Call &C) {
 }
 
 bool callFunction(Evaluator &E, Call &C) {
-  return invoke(E, C, heldBy(E, C.This), 0);
+  E.callEach(C, E.peek({C.This}, Scalar::pointer()),
+             [&](Call &One, const Object * /*Code*/) {
+               if (!invoke(E, One, heldBy(E, C.This), 0))
+                 E.opaque(One);
+             });
+  return true;
 }
 
 bool isSet(Evaluator &E, Call &C) {
@@ -152,6 +180,26 @@ bool runThread(Evaluator &E, Call &C, size_t Index) {
   return May.UsesCuda && !May.Blocks && invoke(E, C, Target, Index + 1);
 }
 
+bool startThread(Evaluator &E, Call &C) { return runThread(E, C, 0); }
+
+bool startPosixThread(Evaluator &E, Call &C) {
+  E.forget(C.Values[0], E.pool().constant(Scalar::size().Bytes));
+  return runThread(E, C, 2);
+}
+
+bool callOnce(Evaluator &E, Call &C) {
+  const LValue Flag = {C.Values[0]};
+  E.branch(
+      equal(E.peek(Flag, Scalar::integer()), 0),
+      [&] {
+        if (!invokeArgument(E, C, 1))
+          E.opaque(C);
+      },
+      [] {});
+  E.poke(Flag, E.pool().constant(1), Scalar::integer());
+  return true;
+}
+
 bool runAsync(Evaluator &E, Call &C) {
   const bool HasPolicy = C.Callee->getParamDecl(0)->getType()->isEnumeralType();
   return runThread(E, C, HasPolicy ? 1 : 0);
@@ -164,6 +212,8 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"std::function::delete", 0, noEffect},
     {"std::thread::new std::jthread::new", 1, startThread},
     {"std::async", 1, runAsync},
+    {"pthread_create", 4, startPosixThread},
+    {"std::call_once", 2, callOnce},
 });
 
 } // namespace
@@ -171,8 +221,6 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
 bool invokeArgument(Evaluator &E, Call &C, size_t Index) {
   return invoke(E, C, callableAt(E, C, Index), Index + 1);
 }
-
-bool startThread(Evaluator &E, Call &C) { return runThread(E, C, 0); }
 
 llvm::ArrayRef<SummaryEntry> callableSummaries() { return Entries; }
 

@@ -1,5 +1,5 @@
-// Vectors, Thrust's pointers and shared pointers. Whatever its real layout, a
-// vector is held as a pointer and then a count, and the others as a pointer.
+// Vectors, Thrust's vectors, and the C++ library's other sequences. Whatever
+// its real layout, each is held as a pointer and then a count.
 #include "evaluator/library/Summaries.h"
 
 using namespace clang;
@@ -7,9 +7,20 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
+constexpr int64_t CountOffset = 8;
+
 bool isVector(QualType Type) {
   const auto *Class = instanceOf(Type);
   return Class && Class->getName().contains("vector");
+}
+
+/// Whether \p Type is held as a pointer and then a count.
+bool isSequence(QualType Type) {
+  static constexpr std::array<StringRef, 5> Others = {
+      "deque", "list", "queue", "stack", "initializer_list"};
+  const auto *Class = instanceOf(Type);
+  return isVector(Type) || (Class && Class->isInStdNamespace() &&
+                            llvm::is_contained(Others, Class->getName()));
 }
 
 /// The vector that a member function is called on.
@@ -72,6 +83,12 @@ public:
 
   [[nodiscard]] QualType element() const { return Element.Type; }
 
+  /// Its elements' destructors are not run, so what they own is not tracked.
+  void disown() {
+    if (Element.Type.isDestructedType())
+      E.memory().escape(data());
+  }
+
   /// Stops knowing how much memory it has.
   void loosen() {
     for (const Target &T : targetsOf(data()))
@@ -88,8 +105,6 @@ public:
   }
 
 private:
-  static constexpr int64_t CountOffset = 8;
-
   void describe(Object &Memory) {
     Memory.Where = Where;
     Memory.Watched = onGpu();
@@ -125,15 +140,19 @@ bool refill(Evaluator &E, Call &C) {
     V.reallocate({});
     V.setCount(E.pool().constant(0));
   } else if (First->isIntegerType()) {
+    const Term Old = nameOf(C) == "resize" && !V.onGpu() ? V.data() : Term();
+    const std::optional<int64_t> Kept =
+        Old ? minimum(V.count(), C.Values[0]).constant() : std::nullopt;
     V.reallocate(C.Values[0]);
-  } else if (isVector(First) && First->isRValueReferenceType()) {
+    if (Kept > 0)
+      E.memory().copy(V.data(), Old, V.at(E.pool().constant(*Kept)) - V.data(),
+                      E.guard());
+  } else if (isSequence(First) && First->isRValueReferenceType()) {
     E.poke({C.This}, E.peek({C.Values[0]}, Scalar::pointer()),
            Scalar::pointer());
     V.setCount(V.count(C.Values[0]));
     E.forget(C.Values[0], E.pool().constant(16));
-  } else if (isVector(First) ||
-             (instanceOf(First) &&
-              instanceOf(First)->getName() == "initializer_list")) {
+  } else if (isSequence(First)) {
     const Term Count = V.count(C.Values[0]);
     const Term Source = E.peek({C.Values[0]}, Scalar::pointer());
     V.reallocate(Count);
@@ -158,6 +177,8 @@ bool destroy(Evaluator &E, Call &C) {
     auto &Event = E.emit<Release>(C.Site);
     Event.Pointer = Pointer;
     Event.By = Family::Container;
+  } else if (V.isKnown()) {
+    V.disown();
   }
   return true;
 }
@@ -172,8 +193,9 @@ bool inspect(Evaluator &E, Call &C) {
   if (V.onGpu() && !Name.ends_with("begin") && !Name.ends_with("end") &&
       Name != "data")
     emitApi<Wait>(E, C).For = E.pool().constant(0);
-  if (Name.ends_with("end") || Name == "back")
-    return V.give(V.at(V.count() - (Name == "back" ? 1 : 0)));
+  const bool IsLast = Name == "back" || Name == "top";
+  if (IsLast || Name.ends_with("end"))
+    return V.give(V.at(V.count() - (IsLast ? 1 : 0)));
   return V.give(C.Values.empty() ? V.data() : V.at(C.Values[0]));
 }
 
@@ -181,18 +203,20 @@ bool modify(Evaluator &E, Call &C) {
   Vector V(E, C);
   if (!V.isKnown())
     return false;
-  const auto *Method = cast<CXXMethodDecl>(C.Callee);
-  if (!Method->isConst() && nameOf(C) == "swap")
-    return false;
-  if (!Method->isConst()) {
+  if (!cast<CXXMethodDecl>(C.Callee)->isConst()) {
+    const size_t JournalSize = E.memory().journal().size();
     const Term Count = V.count();
     V.loosen();
     if (nameOf(C) != "reserve")
       E.forget(V.data());
     if (nameOf(C).ends_with("_back"))
       V.setCount(Count + (nameOf(C) == "pop_back" ? -1 : 1));
+    else if (nameOf(C) == "clear")
+      V.setCount(E.pool().constant(0));
     else if (nameOf(C) != "reserve")
       V.setCount(E.memory().unknown(Scalar::size()));
+    if (nameOf(C) != "clear" && E.memory().lostBufferSince(JournalSize))
+      E.gap(Gap::Kind::LibraryCall, C.Site, nameOf(C));
   }
   handOverArguments(E, C, V.onGpu());
   if (C.Destination)
@@ -200,75 +224,49 @@ bool modify(Evaluator &E, Call &C) {
   return true;
 }
 
-/// `push_back` or `emplace_back`, which keep the elements that are there.
 bool append(Evaluator &E, Call &C) {
   Vector V(E, C);
   if (!V.isKnown() || V.onGpu())
     return modify(E, C);
   const QualType Type = V.element();
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (Class && Class->isInStdNamespace() &&
-      Class->getName().ends_with("thread") && startThread(E, C)) {
-    C.Values.clear();
-    C.Arguments.clear();
+  const Term Slot = V.at(V.count());
+  V.loosen();
+  if (C.Values.size() == 1 && C.Arguments[0] &&
+      Type.isTriviallyCopyableType(E.context()) &&
+      E.context().hasSameUnqualifiedType(C.Arguments[0]->getType(), Type)) {
+    E.access({C.Values[0]}, Access::Mode::Read, Type, C.Arguments[0]);
+    E.copyValue({Slot}, {C.Values[0]}, Type);
+  } else if (!E.emplace(Slot, Type, C)) {
+    return modify(E, C);
   }
-  if (C.Values.size() != 1 || !C.Arguments[0] ||
-      !Type.isTriviallyCopyableType(E.context()) ||
-      !E.context().hasSameUnqualifiedType(C.Arguments[0]->getType(), Type))
+  V.disown();
+  V.setCount(V.count() + 1);
+  C.Result = Slot;
+  return true;
+}
+
+template <bool First> bool pop(Evaluator &E, Call &C) {
+  Vector V(E, C);
+  if (!V.isKnown() || V.onGpu())
     return modify(E, C);
   V.loosen();
-  C.Result = V.at(V.count());
-  E.access({C.Values[0]}, Access::Mode::Read, Type, C.Arguments[0]);
-  E.copyValue({C.Result}, {C.Values[0]}, Type);
-  V.setCount(V.count() + 1);
+  if (First)
+    E.poke({C.This}, V.at(E.pool().constant(1)), Scalar::pointer());
+  V.setCount(V.count() - 1);
   return true;
 }
 
-/// Passes a pointer on, into or out of a class that wraps it.
-bool rewrap(Evaluator &E, Call &C) {
-  const bool Builds = isa<CXXConstructorDecl>(C.Callee);
-  if (C.This && !Builds && !C.Values.empty())
+bool swap(Evaluator &E, Call &C) {
+  const Term Left = C.This ? C.This : C.Values.front();
+  const Term Right = C.Values.back();
+  if (!isSequence(C.Callee->getParamDecl(0)->getType()) || E.onDevice())
     return false;
-  Term Pointer = E.pool().constant(0);
-  if (!C.Values.empty()) {
-    if (!C.Arguments[0])
-      return false;
-    const QualType Type = C.Arguments[0]->getType();
-    if (!Type->isPointerType() && !instanceOf(Type))
-      return false;
-    Pointer = Type->isPointerType() ? E.valueOf(C, 0)
-                                    : E.peek({C.Values[0]}, Scalar::pointer());
-  } else if (!Builds) {
-    Pointer = E.peek({C.This}, Scalar::pointer());
+  for (const auto &[Offset, Type] : {std::pair(int64_t{0}, Scalar::pointer()),
+                                     std::pair(CountOffset, Scalar::size())}) {
+    const Term Held = E.peek({Left + Offset}, Type);
+    E.poke({Left + Offset}, E.peek({Right + Offset}, Type), Type);
+    E.poke({Right + Offset}, Held, Type);
   }
-  if (Builds || C.Destination)
-    E.poke({Builds ? C.This : C.Destination}, Pointer, Scalar::pointer());
-  C.Result = Pointer;
-  return true;
-}
-
-/// The last owner releases the memory, at a time that is not tracked.
-bool share(Evaluator &E, Call &C) {
-  if (!rewrap(E, C))
-    return false;
-  E.memory().escape(C.Result);
-  return true;
-}
-
-/// The object is the host's; what its constructor does is not followed.
-bool makeShared(Evaluator &E, Call &C) {
-  if (E.onDevice() || !C.Destination)
-    return false;
-  handOverArguments(E, C, /*AsEvent=*/false);
-  const auto *Owner = instanceOf(C.ResultType);
-  const CXXRecordDecl *Class =
-      Owner ? Owner->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl()
-            : nullptr;
-  if (Class && !Class->hasTrivialDestructor())
-    return false;
-  Object &Made = E.memory().lasting(Space::Heap);
-  Made.Origin = E.place(C.Site);
-  E.poke({C.Destination}, Made.Address, Scalar::pointer());
   return true;
 }
 
@@ -276,10 +274,12 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"std::vector::new std::vector::operator= std::vector::resize "
      "std::vector::assign thrust::device_vector::new thrust::host_vector::new "
      "thrust::device_vector::operator= thrust::host_vector::operator= "
-     "thrust::vector_base::resize thrust::vector_base::assign",
+     "thrust::vector_base::resize thrust::vector_base::assign "
+     "std::deque::new std::list::new std::queue::new std::stack::new",
      0, refill},
     {"std::vector::delete thrust::device_vector::delete "
-     "thrust::host_vector::delete std::shared_ptr::delete",
+     "thrust::host_vector::delete std::deque::delete std::list::delete "
+     "std::queue::delete std::stack::delete",
      0, destroy},
     {"std::vector::size std::vector::empty std::vector::data "
      "std::vector::operator[] std::vector::at std::vector::front "
@@ -289,17 +289,27 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      "thrust::vector_base::operator[] thrust::vector_base::front "
      "thrust::vector_base::back thrust::vector_base::begin "
      "thrust::vector_base::end thrust::vector_base::cbegin "
-     "thrust::vector_base::cend",
+     "thrust::vector_base::cend std::deque::size std::deque::empty "
+     "std::deque::operator[] std::deque::at std::deque::front std::deque::back "
+     "std::deque::begin std::deque::end std::list::size std::list::empty "
+     "std::list::front std::list::back std::list::begin std::list::end "
+     "std::queue::size std::queue::empty std::queue::front std::queue::back "
+     "std::stack::size std::stack::empty std::stack::top",
      0, inspect},
-    {"std::vector::push_back std::vector::emplace_back", 0, append},
+    {"std::vector::push_back std::vector::emplace_back std::deque::push_back "
+     "std::deque::emplace_back std::list::push_back std::list::emplace_back "
+     "std::queue::push std::queue::emplace std::stack::push "
+     "std::stack::emplace",
+     0, append},
+    {"std::vector::pop_back std::deque::pop_back std::list::pop_back "
+     "std::stack::pop",
+     0, pop</*First=*/false>},
+    {"std::deque::pop_front std::list::pop_front std::queue::pop", 0,
+     pop</*First=*/true>},
+    {"std::vector::swap thrust::vector_base::swap std::deque::swap "
+     "std::list::swap",
+     1, swap},
     {"std::vector::* thrust::vector_base::*", 0, modify},
-    {"thrust::raw_pointer_cast thrust::device_pointer_cast "
-     "thrust::device_ptr::new thrust::pointer::get "
-     "thrust::reference::operator& "
-     "std::__shared_ptr::get",
-     0, rewrap},
-    {"std::shared_ptr::new", 0, share},
-    {"std::make_shared", 0, makeShared},
 });
 
 } // namespace

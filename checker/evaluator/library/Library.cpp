@@ -2,6 +2,7 @@
 
 #include "evaluator/library/Summaries.h"
 #include "frontend/CudaDecls.h"
+#include "syntax/CallGraph.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -58,9 +59,10 @@ const llvm::StringMap<const SummaryEntry *> &table() {
     for (const auto Entries :
          {runtimeMemorySummaries(), runtimeControlSummaries(),
           cLibrarySummaries(), callableSummaries(), mapSummaries(),
-          mathSummaries(), containerSummaries(), intrinsicSummaries(),
-          asyncCopySummaries(), groupSummaries(), collectiveSummaries(),
-          deviceAlgorithmSummaries(), tensorSummaries()})
+          iteratorSummaries(), pointerSummaries(), mathSummaries(),
+          containerSummaries(), intrinsicSummaries(), asyncCopySummaries(),
+          groupSummaries(), collectiveSummaries(), deviceAlgorithmSummaries(),
+          tensorSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())
@@ -232,18 +234,23 @@ bool isAboutTheGpu(const FunctionDecl &Callee) {
 
 bool isWorthEntering(const FunctionDecl &Definition, bool OnDevice) {
   static const llvm::StringSet<> Classes = wordsOf(
-      "dim3 unique_ptr __uniq_ptr_impl __uniq_ptr_data default_delete tuple "
+      "__pair_get back_insert_iterator dim3 unique_ptr __uniq_ptr_impl "
+      "__uniq_ptr_data default_delete tuple "
       "_Tuple_impl _Head_base pair array __array_traits __normal_iterator "
       "initializer_list reference_wrapper numeric_limits integral_constant "
       "__shared_ptr_access span __extent_storage aligned_size_t ArrayRef "
-      "HeaderOnlyArrayRef _Iter_pred _Iter_negate "
+      "HeaderOnlyArrayRef _Iter_pred _Iter_negate _Bind _Mu once_flag "
+      "optional _Optional_base _Optional_base_impl _Optional_payload "
+      "_Optional_payload_base _Storage _Enable_copy_move "
       "TensorAccessor TensorAccessorBase GenericPackedTensorAccessor "
       "GenericPackedTensorAccessorBase");
   static const llvm::StringSet<> Functions = wordsOf(
-      "get __get_helper swap exchange __exchange make_unique make_pair "
+      "back_inserter get __get_helper swap exchange __exchange make_unique "
+      "make_pair "
       "make_tuple tie forward_as_tuple begin end size data ref cref invoke "
       "__invoke __invoke_impl apply __apply_impl __size_to_integer "
-      "__iterator_category");
+      "__iterator_category bind __volget __invfwd make_optional _Construct "
+      "construct_at");
   if (OnDevice ? isThirdParty(Definition)
                : isStandardLibrary(Definition) && isFunctorLoop(Definition))
     return true;
@@ -262,13 +269,18 @@ bool isWorthEntering(const FunctionDecl &Definition, bool OnDevice) {
 
 bool isStandardLibrary(const FunctionDecl &Callee) {
   static const llvm::StringSet<> Headers =
-      wordsOf("assert ctype errno fcntl getopt locale math mathcalls new omp "
+      wordsOf("assert ctype dirent errno libgen malloc setjmp signal fcntl "
+              "getopt locale math mathcalls new omp "
               "stat stdio stdio2 stdlib string strings time unistd wchar "
               "math_functions common_functions");
   const StringRef Space = namespaceOf(Callee);
   if (Space == "std" || Space == "__gnu_cxx" || Callee.getBuiltinID() != 0)
     return true;
-  return Headers.contains(llvm::sys::path::stem(fileOf(Callee)));
+  const StringRef File = fileOf(Callee);
+  const StringRef Folder =
+      llvm::sys::path::filename(llvm::sys::path::parent_path(File));
+  return Headers.contains(llvm::sys::path::stem(File)) ||
+         (Callee.isExternC() && (Folder == "bits" || Folder == "sys"));
 }
 
 bool isPureLibraryFunction(const FunctionDecl &Callee) {
@@ -313,7 +325,52 @@ bool callsErasedFunction(const FunctionDecl &Callee) {
          namespaceOf(Callee) == "std" && Wrappers.contains(classOf(Callee));
 }
 
+bool isBinder(const CXXRecordDecl &Class) {
+  return Class.isInStdNamespace() && identifier(&Class) == "_Bind";
+}
+
+const FunctionDecl *builderOf(const FunctionDecl &Callee, QualType Type) {
+  auto Builds = [&](const FunctionDecl &Function) {
+    const StringRef Name = identifier(&Function);
+    if (Name != "_Construct" && Name != "construct_at" &&
+        (Name != "construct" || !classOf(Function).ends_with("new_allocator")))
+      return false;
+    return ASTContext::hasSameUnqualifiedType(
+               Function.getParamDecl(0)->getType()->getPointeeType(), Type) &&
+           llvm::equal(Function.parameters().drop_front(), Callee.parameters(),
+                       [](const ParmVarDecl *A, const ParmVarDecl *B) {
+                         return ASTContext::hasSameType(A->getType(),
+                                                        B->getType());
+                       });
+  };
+  CallGraph Graph(Walk::Run);
+  llvm::SetVector<const FunctionDecl *> Reached;
+  Reached.insert(Callee.getDefinition());
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const FunctionDecl *Next = Reached[I];
+    if (!Next || !Next->hasBody() || !isStandardLibrary(*Next))
+      continue;
+    if (Builds(*Next))
+      return Next;
+    Graph.add(*Next);
+    for (const CallEdge &Edge : Graph.callsFrom(*Next))
+      Reached.insert(Edge.Callee->getDefinition());
+  }
+  return nullptr;
+}
+
+bool rejectsBadText(const FunctionDecl &Callee) {
+  static const llvm::StringSet<> Parsers =
+      wordsOf("stoi stol stoll stoul stoull stof stod stold");
+  return namespaceOf(Callee) == "std" && Parsers.contains(identifier(&Callee));
+}
+
 bool waitsForHostThread(const FunctionDecl &Callee) {
+  static const llvm::StringSet<> Updates =
+      wordsOf("new delete store fetch_add fetch_sub operator= operator+= "
+              "operator-= operator++ operator--");
+  if (Updates.contains(memberName(Callee)))
+    return false;
   const StringRef Class = classOf(Callee);
   return llvm::any_of(std::array{"condition_variable", "future", "atomic",
                                  "latch", "barrier", "semaphore"},

@@ -28,6 +28,14 @@ bool isWarpIntrinsic(const clang::FunctionDecl &Callee);
 
 /// Whether \p Callee calls what a wrapper such as `std::function` holds.
 bool callsErasedFunction(const clang::FunctionDecl &Callee);
+/// Whether \p Class is what `std::bind` makes.
+bool isBinder(const clang::CXXRecordDecl &Class);
+/// The function of the C++ library with which \p Callee builds a \p Type in
+/// place: it takes the address, and then the arguments of \p Callee.
+const clang::FunctionDecl *builderOf(const clang::FunctionDecl &Callee,
+                                     clang::QualType Type);
+/// Whether \p Callee throws `std::invalid_argument` for text that is no number.
+bool rejectsBadText(const clang::FunctionDecl &Callee);
 /// Whether \p Callee may wait for what another thread of the host does.
 bool waitsForHostThread(const clang::FunctionDecl &Callee);
 

@@ -20,6 +20,8 @@ llvm::ArrayRef<SummaryEntry> runtimeControlSummaries();
 llvm::ArrayRef<SummaryEntry> cLibrarySummaries();
 llvm::ArrayRef<SummaryEntry> callableSummaries();
 llvm::ArrayRef<SummaryEntry> mapSummaries();
+llvm::ArrayRef<SummaryEntry> iteratorSummaries();
+llvm::ArrayRef<SummaryEntry> pointerSummaries();
 llvm::ArrayRef<SummaryEntry> mathSummaries();
 llvm::ArrayRef<SummaryEntry> containerSummaries();
 llvm::ArrayRef<SummaryEntry> intrinsicSummaries();
@@ -70,8 +72,6 @@ llvm::SmallVector<Access *, 2> accessBytes(Evaluator &E, const Call &C,
 /// Calls argument \p Index of \p C, a function or functor, with the arguments
 /// after it. Says whether it is known what that calls.
 bool invokeArgument(Evaluator &E, Call &C, size_t Index);
-/// Runs a `std::thread` that is made of the arguments of \p C.
-bool startThread(Evaluator &E, Call &C);
 
 /// Gives \p C the value of its argument \p Index in another lane.
 WarpOperation &shuffle(Evaluator &E, Call &C, size_t Index, Term Width);

@@ -1,0 +1,67 @@
+// The iterators of lists, deques and maps. Whatever its real layout, one is
+// held as the address of its element.
+#include "evaluator/library/Summaries.h"
+
+using namespace clang;
+
+namespace cudatidy {
+namespace {
+
+constexpr std::array<StringRef, 6> Classes = {
+    "_List_iterator",    "_List_const_iterator",    "_Deque_iterator",
+    "_Rb_tree_iterator", "_Rb_tree_const_iterator", "_Node_iterator_base"};
+
+Term elementOf(Evaluator &E, Term Iterator) {
+  return E.peek({Iterator}, Scalar::pointer());
+}
+
+bool dereference(Evaluator &E, Call &C) {
+  C.Result = elementOf(E, C.This);
+  return true;
+}
+
+bool compare(Evaluator &E, Call &C) {
+  const auto *Class = instanceOf(C.Callee->getParamDecl(0)->getType());
+  if (!Class || !llvm::is_contained(Classes, Class->getName()))
+    return false;
+  const Term Same = equal(elementOf(E, C.Values[0]), elementOf(E, C.Values[1]));
+  C.Result = C.Callee->getOverloadedOperator() == OO_EqualEqual
+                 ? Same
+                 : negation(Same);
+  return true;
+}
+
+bool increment(Evaluator &E, Call &C) {
+  const auto *Class =
+      cast<ClassTemplateSpecializationDecl>(C.Callee->getDeclContext());
+  const Term Before = elementOf(E, C.This);
+  const TypeRef Element = E.typeRef(Class->getTemplateArgs()[0].getAsType());
+  E.poke({C.This}, Before + Element.bytes(), Scalar::pointer());
+  if (C.Destination)
+    E.poke({C.Destination}, Before, Scalar::pointer());
+  C.Result = C.This;
+  return true;
+}
+
+constexpr auto Entries = std::to_array<SummaryEntry>({
+    {"std::_List_iterator::operator* std::_List_iterator::operator-> "
+     "std::_List_const_iterator::operator* "
+     "std::_List_const_iterator::operator-> std::_Deque_iterator::operator* "
+     "std::_Deque_iterator::operator-> std::_Rb_tree_iterator::operator* "
+     "std::_Rb_tree_iterator::operator-> "
+     "std::_Rb_tree_const_iterator::operator* "
+     "std::_Rb_tree_const_iterator::operator-> std::_Node_iterator::operator* "
+     "std::_Node_iterator::operator-> std::_Node_const_iterator::operator* "
+     "std::_Node_const_iterator::operator->",
+     0, dereference},
+    {"std::_List_iterator::operator++ std::_List_const_iterator::operator++ "
+     "std::_Deque_iterator::operator++",
+     0, increment},
+    {"std::operator== std::operator!=", 2, compare},
+});
+
+} // namespace
+
+llvm::ArrayRef<SummaryEntry> iteratorSummaries() { return Entries; }
+
+} // namespace cudatidy
