@@ -60,9 +60,15 @@ private:
 
   void checkCorrectVariant() const {
     write("main.cu", Case.variant(/*Faulty=*/false));
-    const Outcome Ran = check({});
+    const Outcome Ran = check({"--show-gaps"});
     EXPECT_TRUE(Ran.Status == 0 && Ran.findings().empty())
         << "the correct variant must draw nothing: " << Ran;
+    std::set<std::string> Kinds;
+    for (const Printed &Left : Ran.gaps())
+      Kinds.insert(Left.Rule);
+    const Strings Named = Case.words("gap");
+    EXPECT_EQ(Kinds, std::set(Named.begin(), Named.end()))
+        << "its gaps must be those that `// gap:` names: " << Ran;
   }
 
   void checkFaultyVariant() const {

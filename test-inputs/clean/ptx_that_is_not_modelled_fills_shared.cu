@@ -1,4 +1,5 @@
 // A swizzled address cannot be followed, so nothing is known to be unwritten.
+// gap: inline-ptx
 __global__ void stage(const float4* in, float4* out) {
   __shared__ float4 tile[128];
   const unsigned base = __cvta_generic_to_shared(tile);

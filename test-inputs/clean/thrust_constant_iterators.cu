@@ -1,4 +1,5 @@
 // Every iterator of a device vector leads into it.
+// gap: library-call
 #include <thrust/device_vector.h>
 #include <thrust/scan.h>
 

@@ -1,4 +1,5 @@
 // A host function's address travels to the kernel in a member of a struct.
+// gap: indirect-call
 using Unary = float (*)(float);
 
 struct Job {

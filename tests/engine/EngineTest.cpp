@@ -1,5 +1,6 @@
 // The engine against a plain interpreter, on random kernels: every witness must
-// really fail, and nothing that is shown safe may.
+// really fail, an error must with any input, and nothing that is shown safe
+// may.
 #include "driver/Analysis.h"
 #include "engine/Program.h"
 #include "findings/Reporter.h"
@@ -17,12 +18,14 @@ namespace {
 
 constexpr int ElementBytes = sizeof(int);
 
-/// What really happens in one program.
+/// What really happens in one program, with one input.
 class Truth {
 public:
-  explicit Truth(const Program &P) {
-    for (const Touch &T : interpret(P))
+  Truth(const Program &P, const Inputs &Given) {
+    for (const Touch &T : interpret(P, Given)) {
       ByElement[{T.At->Shared, T.Element}].push_back(T);
+      Executed.emplace(T.At->Line, T.Block, T.Thread);
+    }
     for (const std::vector<Touch> &Same : llvm::make_second_range(ByElement))
       for (const Touch &T : Same)
         if (!FaultyLines.contains(T.At->Line) &&
@@ -38,6 +41,15 @@ public:
     return llvm::any_of(Same, [&](const Touch &T) {
       return isAt(T, *F.At, F.Block, F.Thread) && fails(F, T, Same);
     });
+  }
+
+  /// Whether the threads of \p F make its accesses, and yet all is well there.
+  [[nodiscard]] bool refutes(const Fault &F) const {
+    const unsigned Line = locate(F.At->At).Line;
+    return !FaultyLines.contains(Line) &&
+           Executed.contains({Line, F.Block[0], F.Thread}) &&
+           (!F.Other || Executed.contains({locate(F.Other->At).Line,
+                                           F.OtherBlock[0], F.OtherThread}));
   }
 
   std::set<unsigned> FaultyLines;
@@ -61,12 +73,50 @@ private:
     // Touches are in each thread's own order.
     return llvm::none_of(Same, [&](const Touch &Other) {
       return Other.At->Is == Statement::Kind::Write && Other.Block == T.Block &&
-             (Other.Thread == T.Thread ? &Other < &T
-                                       : Other.Barriers < T.Barriers);
+             (Other.Thread == T.Thread ? &Other < &T : Other.precedes(T));
     });
   }
 
   std::map<std::pair<bool, int64_t>, std::vector<Touch>> ByElement;
+  std::set<std::tuple<unsigned, int64_t, int64_t>> Executed;
+};
+
+constexpr std::array AllFlags = {Inputs::Flags::All, Inputs::Flags::Odd,
+                                 Inputs::Flags::None};
+
+/// What really happens in one program, with several inputs.
+class Truths {
+public:
+  /// Tries the sizes around a block's, where a guard matters.
+  explicit Truths(const Program &P) : P(P) {
+    const int Threads = P.threads();
+    for (const int N : {1, Threads - 1, Threads, Threads + 1, 3 * Threads})
+      FaultyLines.insert_range(
+          with({std::clamp(N, P.Least, P.Most)}).FaultyLines);
+  }
+
+  [[nodiscard]] bool confirm(const Fault &F, int N) {
+    return P.Least <= N && N <= P.Most &&
+           llvm::any_of(AllFlags, [&](Inputs::Flags Set) {
+             return with({N, Set}).confirms(F);
+           });
+  }
+
+  [[nodiscard]] bool refute(const Fault &F) const {
+    return llvm::any_of(llvm::make_second_range(Known),
+                        [&](const Truth &One) { return One.refutes(F); });
+  }
+
+  /// With any of those sizes. A flag that is not set only takes accesses away.
+  llvm::DenseSet<unsigned> FaultyLines;
+
+private:
+  Truth &with(const Inputs &Given) {
+    return Known.try_emplace(Given, P, Given).first->second;
+  }
+
+  const Program &P;
+  std::map<Inputs, Truth> Known;
 };
 
 struct Tally {
@@ -81,7 +131,7 @@ public:
   void checkKernel(const KernelRun &Run, Reporter & /*Report*/) const override {
     const std::string Name = Run.Code.Kernel->getNameAsString();
     const Program &P = Programs.at(Name);
-    Truth Real(P);
+    Truths Real(P);
     SCOPED_TRACE(llvm::formatv("from line {0}:\n{1}",
                                locate(Place::of(*Run.Code.Kernel)).Line, P.Text)
                      .str());
@@ -90,11 +140,11 @@ public:
         Run.faults({Fault::Kind::OutOfBounds, Fault::Kind::Race,
                     Fault::Kind::Uninitialised});
     for (const Fault *F : Faults)
-      EXPECT_TRUE(Real.confirms(*F))
-          << "fault of kind " << int(F->Is) << " on line "
-          << locate(F->At->At).Line << ", thread " << F->Thread << " of block "
-          << F->Block[0] << ", byte " << F->Value;
-    EXPECT_TRUE(Run.faults({Fault::Kind::SkippedBarrier}).empty());
+      checkWitness(P, *F, F->World->Values.valueOf(Run.Site.Arguments[1]),
+                   Real);
+    EXPECT_TRUE(Run.faults({Fault::Kind::SkippedBarrier, Fault::Kind::NotInMask,
+                            Fault::Kind::LaneAbsent, Fault::Kind::SourceAbsent})
+                    .empty());
     Seen.Witnesses += Faults.size();
     Seen.FaultyKernels += Real.FaultyLines.empty() ? 0 : 1;
     Seen.Caught += Real.FaultyLines.empty() || Faults.empty() ? 0 : 1;
@@ -111,6 +161,26 @@ public:
   }
 
 private:
+  /// A known flaw: an ordinary size that happens not to fill the last block is
+  /// not told from one that is certain not to.
+  static bool hasChanceRemainder(const Program &P, const Fault &F, int64_t N) {
+    return P.Least != P.Most && N % P.threads() != 0 &&
+           F.World->Uneven == Scenario::Remainder::None;
+  }
+
+  static void checkWitness(const Program &P, const Fault &F, int64_t N,
+                           Truths &Real) {
+    SCOPED_TRACE(testing::Message()
+                 << "fault of kind " << int(F.Is) << " on line "
+                 << locate(F.At->At).Line << ", thread " << F.Thread
+                 << " of block " << F.Block[0] << ", byte " << F.Value
+                 << ", with n = " << N);
+    EXPECT_TRUE(Real.confirm(F, N));
+    if (F.Sure == Certainty::Always && F.Is != Fault::Kind::Uninitialised &&
+        !hasChanceRemainder(P, F, N))
+      EXPECT_FALSE(Real.refute(F)) << "it is not certain";
+  }
+
   const std::map<std::string, Program> &Programs;
   Tally &Seen;
 };
@@ -119,7 +189,7 @@ TEST(Engine, AgreesWithAnInterpreter) {
   constexpr unsigned Kernels = 150;
   std::mt19937 Random(seed());
   std::map<std::string, Program> Programs;
-  std::string Source;
+  std::string Source = "#include <stdlib.h>\n";
   for (unsigned I = 0; I < Kernels; ++I) {
     const std::string Name = "k" + std::to_string(I);
     (Programs[Name] = Program::random(Random)).print(Name, Source);

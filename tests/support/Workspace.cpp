@@ -15,9 +15,10 @@ using namespace llvm;
 
 namespace cudatidy::test {
 
-std::vector<Printed> Outcome::findings() const {
-  const Regex Heading("^([^ ][^:]*):([0-9]+):[0-9]+: (error|warning): (.*) "
-                      "\\[(cuda-[a-z-]+)(,.*)?\\]$");
+/// The findings in \p Out, or else its gaps.
+static std::vector<Printed> printedIn(StringRef Out, bool Gaps) {
+  const Regex Heading("^([^ ][^:]*):([0-9]+):[0-9]+: (error|warning|gap): (.*) "
+                      "\\[([a-z-]+)(,.*)?\\]$");
   const Regex NoteLine("^[^ ][^:]*:[0-9]+:[0-9]+: note: (.*)$");
   std::vector<Printed> Found;
   for (const StringRef Line : split(Out, '\n')) {
@@ -28,7 +29,18 @@ std::vector<Printed> Outcome::findings() const {
     else if (!Found.empty() && NoteLine.match(Line, &Parts))
       Found.back().Notes.push_back(Parts[1].str());
   }
+  erase_if(Found, [&](const Printed &P) {
+    return Gaps ? P.Level != "gap" : !P.Rule.starts_with("cuda-");
+  });
   return Found;
+}
+
+std::vector<Printed> Outcome::findings() const {
+  return printedIn(Out, /*Gaps=*/false);
+}
+
+std::vector<Printed> Outcome::gaps() const {
+  return printedIn(Out, /*Gaps=*/true);
 }
 
 Strings Outcome::places() const {

@@ -27,6 +27,8 @@ struct Outcome {
   std::string Err;
 
   [[nodiscard]] std::vector<Printed> findings() const;
+  /// Those that `--show-gaps` lists, each with its kind for a rule.
+  [[nodiscard]] std::vector<Printed> gaps() const;
   /// "file:line" for each finding.
   [[nodiscard]] Strings places() const;
   /// Whether standard error holds \p Text.
