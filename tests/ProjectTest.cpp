@@ -156,7 +156,7 @@ TEST_F(Project, WithoutADatabaseAnIncludedSourceIsNoUnit) {
 }
 
 TEST_F(Project, OneUnknownNameIsSaidOnce) {
-  write("a.cu", "void f() { gone(); }\n");
+  write("a.cu", "void f() { [] { gone(); }(); }\n");
   write("b.cu", "void g() { gone(); }\n");
   std::string Many;
   for (int I = 0; I < 27; ++I)

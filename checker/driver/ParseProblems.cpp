@@ -55,7 +55,11 @@ void addBrokenFunctions(const View &V, ArrayRef<ParseError> Unexplained,
   for (const FunctionDecl *Function : V.Broken) {
     const bool Explained = holdsAny(V, *Function, V.Errors) &&
                            !holdsAny(V, *Function, Unexplained);
-    if (Explained || !Place::of(*Function).isUserCode())
+    // A lambda is named with the function that holds it.
+    const auto *Outer = dyn_cast_if_present<FunctionDecl>(
+        Function->getParentFunctionOrMethod());
+    if (Explained || V.Broken.contains(Outer) ||
+        !Place::of(*Function).isUserCode())
       continue;
     const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
     Location At = locate(Place::of(*Function));
