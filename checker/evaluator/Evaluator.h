@@ -147,6 +147,9 @@ public:
 
   // Objects.cpp
   void destroy(Term Address, clang::QualType Type, const clang::Expr *At);
+  /// Stands in for destructors of \p Type that a library runs at \p Address.
+  void skipDestructors(Term Address, clang::QualType Type,
+                       const clang::Expr *At);
   /// Builds a \p Type at \p Address from the arguments of \p C, as its callee
   /// would. Says whether it is known how.
   bool emplace(Term Address, clang::QualType Type, const Call &C);

@@ -123,6 +123,19 @@ void Evaluator::destroy(Term Address, QualType Type, const Expr *At) {
   }
 }
 
+void Evaluator::skipDestructors(Term Address, QualType Type, const Expr *At) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor())
+    return;
+  Heap.escape(Address);
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  if (!Destructor || !Destructor->isUserProvided() || isInLibrary(*Destructor))
+    return;
+  lend(Address, At, {});
+  for (const VarDecl *Var : effects().of(*Destructor).Variables)
+    forget(addressOf(*Var));
+}
+
 void Evaluator::destroyMembers(const CXXRecordDecl &Class, Term Address) {
   if (Class.isUnion() || Class.isInvalidDecl())
     return;

@@ -91,9 +91,10 @@ Evaluator::reachableFrom(llvm::ArrayRef<Term> Pointers) {
         Found.insert(T.Pointee);
   };
   llvm::for_each(Pointers, Add);
-  for (size_t I = 0; I < Found.size(); ++I)
-    if (Kernel ? Found[I]->Where == Space::Local : Found[I]->isPageable())
-      llvm::for_each(Memory::pointersIn(*Found[I]), Add);
+  for (size_t Next = 0; Next < Found.size();)
+    if (const Object &Holder = *Found[Next++];
+        Kernel ? Holder.Where == Space::Local : Holder.isPageable())
+      llvm::for_each(Memory::pointersIn(Holder), Add);
   return Found.takeVector();
 }
 

@@ -148,6 +148,13 @@ bool wrapFunction(Evaluator &E, Call &C) {
     Held.Functor = keepFunctor(E, C);
     if (!Held.Functor)
       return false;
+  } else if (const auto *Method = dyn_cast<CXXMethodDecl>(Held.Function);
+             Held.Functor && Method && !Method->isConst()) {
+    // Each copy of such a functor has a state of its own.
+    const Term Copy = E.memory().fresh(Space::Heap, {}, E.guard()).Address;
+    E.copyValue({Copy}, {Held.Functor},
+                Method->getFunctionObjectParameterType());
+    Held.Functor = Copy;
   }
   E.poke({C.This}, E.code(*Held.Function, C.Site), Scalar::pointer());
   E.poke({C.This + FunctorOffset},

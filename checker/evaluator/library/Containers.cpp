@@ -83,11 +83,7 @@ public:
 
   [[nodiscard]] QualType element() const { return Element.Type; }
 
-  /// Its elements' destructors are not run, so what they own is not tracked.
-  void disown() {
-    if (Element.Type.isDestructedType())
-      E.memory().escape(data());
-  }
+  void skipDestructors() { E.skipDestructors(data(), element(), C.Site); }
 
   /// Stops knowing how much memory it has.
   void loosen() {
@@ -178,7 +174,7 @@ bool destroy(Evaluator &E, Call &C) {
     Event.Pointer = Pointer;
     Event.By = Family::Container;
   } else if (V.isKnown()) {
-    V.disown();
+    V.skipDestructors();
   }
   return true;
 }
@@ -207,8 +203,10 @@ bool modify(Evaluator &E, Call &C) {
     const size_t JournalSize = E.memory().journal().size();
     const Term Count = V.count();
     V.loosen();
-    if (nameOf(C) != "reserve")
+    if (nameOf(C) != "reserve") {
+      V.skipDestructors();
       E.forget(V.data());
+    }
     if (nameOf(C).ends_with("_back"))
       V.setCount(Count + (nameOf(C) == "pop_back" ? -1 : 1));
     else if (nameOf(C) == "clear")
@@ -239,7 +237,9 @@ bool append(Evaluator &E, Call &C) {
   } else if (!E.emplace(Slot, Type, C)) {
     return modify(E, C);
   }
-  V.disown();
+  // Its destructor is not run, so what it owns is not tracked.
+  if (Type.isDestructedType())
+    E.memory().escape(Slot);
   V.setCount(V.count() + 1);
   C.Result = Slot;
   return true;
@@ -250,6 +250,7 @@ template <bool First> bool pop(Evaluator &E, Call &C) {
   if (!V.isKnown() || V.onGpu())
     return modify(E, C);
   V.loosen();
+  V.skipDestructors();
   if (First)
     E.poke({C.This}, V.at(E.pool().constant(1)), Scalar::pointer());
   V.setCount(V.count() - 1);

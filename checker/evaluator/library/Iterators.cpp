@@ -43,6 +43,18 @@ bool increment(Evaluator &E, Call &C) {
   return true;
 }
 
+/// Any element may be written through the result. The call is opaque otherwise.
+bool jump(Evaluator &E, Call &C) {
+  if (C.This)
+    E.forget(elementOf(E, C.This));
+  for (const auto [Parameter, Value] :
+       llvm::zip(C.Callee->parameters(), C.Values))
+    if (const auto *Class = instanceOf(Parameter->getType());
+        Class && Class->getName() == "_Deque_iterator")
+      E.forget(elementOf(E, Value));
+  return false;
+}
+
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"std::_List_iterator::operator* std::_List_iterator::operator-> "
      "std::_List_const_iterator::operator* "
@@ -58,6 +70,7 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      "std::_Deque_iterator::operator++",
      0, increment},
     {"std::operator== std::operator!=", 2, compare},
+    {"std::operator+ std::operator- std::_Deque_iterator::operator[]", 1, jump},
 });
 
 } // namespace

@@ -31,12 +31,20 @@ bool rewrap(Evaluator &E, Call &C) {
 }
 
 /// The last owner releases the memory, at a time that is not tracked.
-bool disown(Evaluator &E, Call &C) {
-  E.memory().escape(E.peek({C.This}, Scalar::pointer()));
+bool share(Evaluator &E, Call &C) {
+  if (!rewrap(E, C))
+    return false;
+  E.memory().escape(C.Result);
   return true;
 }
 
-bool share(Evaluator &E, Call &C) { return rewrap(E, C) && disown(E, C); }
+bool disown(Evaluator &E, Call &C) {
+  const auto *Class =
+      cast<ClassTemplateSpecializationDecl>(C.Callee->getDeclContext());
+  E.skipDestructors(E.peek({C.This}, Scalar::pointer()),
+                    Class->getTemplateArgs()[0].getAsType(), C.Site);
+  return true;
+}
 
 bool assign(Evaluator &E, Call &C) {
   disown(E, C);
