@@ -5,6 +5,8 @@
 #include "frontend/CudaDecls.h"
 #include "syntax/Syntax.h"
 
+#include "clang/AST/Attr.h"
+
 using namespace clang;
 
 namespace cudatidy {
@@ -163,6 +165,25 @@ Effects EffectCache::of(const Stmt &Code, const FunctionDecl &Within) {
     if (Inside.contains(Edge.Site))
       Found.Callees.insert(Edge.Callee);
   return closureOf(Found);
+}
+
+Effects EffectCache::ofStartUp() {
+  Direct Start;
+  for (const FunctionDecl *Function : Side.Functions)
+    if (Function->hasAttr<ConstructorAttr>())
+      Start.Callees.insert(Function);
+  auto AddCallee = [&](const Stmt &S) {
+    if (const auto *Made = dyn_cast<CXXConstructExpr>(&S))
+      Start.Callees.insert(Made->getConstructor());
+    else if (const auto *Invocation = dyn_cast<CallExpr>(&S);
+             Invocation && Invocation->getDirectCallee())
+      Start.Callees.insert(Invocation->getDirectCallee());
+  };
+  for (const VarDecl *Var : Side.Globals)
+    if (!Var->isStaticLocal() && !Var->isInvalidDecl() && Var->getInit() &&
+        !Var->getInit()->isValueDependent())
+      forEachStmt(Var->getInit(), *Side.Context, Walk::Run, AddCallee);
+  return closureOf(Start);
 }
 
 } // namespace cudatidy

@@ -45,6 +45,8 @@ public:
   /// With everything that it calls.
   const Effects &of(const clang::FunctionDecl &Function);
   Effects of(const clang::Stmt &Code, const clang::FunctionDecl &Within);
+  /// Of the code that runs before `main`.
+  Effects ofStartUp();
 
 private:
   struct Direct {

@@ -63,6 +63,9 @@ Term Evaluator::unknownArgument(const ParmVarDecl &Parameter) {
 void Evaluator::runEntry(const FunctionDecl &Entry) {
   Run.Entry = &Entry;
   InMain = Entry.isMain();
+  const Effects StartUp = InMain ? effects().ofStartUp() : Effects();
+  for (const VarDecl *Var : StartUp.Variables)
+    SetBeforeMain.insert(Var->getCanonicalDecl());
   Frames.emplace_back().Context = &Entry.getASTContext();
   Call C = {.Callee = &Entry, .ResultType = Entry.getReturnType()};
   if (isa<CXXMethodDecl>(Entry))

@@ -423,6 +423,8 @@ private:
   Memory Heap;
   bool RunKernels;
   bool InMain = false;
+  /// The globals that may have changed by the time that `main` starts.
+  llvm::SmallPtrSet<const clang::VarDecl *, 4> SetBeforeMain;
   std::deque<Frame> Frames;
   Term Guard, Facts;
   Term LastPrinted; ///< The guard at the time.

@@ -59,6 +59,20 @@ QualType memberBehind(const Expr &Argument, QualType Parameter,
                                                        : QualType();
 }
 
+/// The functions that \p Pointer leads to, directly or through one structure.
+llvm::SmallVector<const FunctionDecl *, 1> callbacksBehind(Term Pointer) {
+  llvm::SmallVector<Term, 4> Pointers = {Pointer};
+  if (const Object *Holder = soleObject(Pointer))
+    Pointers.append(Memory::pointersIn(*Holder));
+  llvm::SmallVector<const FunctionDecl *, 1> Found;
+  for (const Term Held : Pointers)
+    for (const Target &T : targetsOf(Held))
+      if (const auto *Function = dyn_cast_if_present<FunctionDecl>(
+              T.Pointee ? T.Pointee->Decl : nullptr))
+        Found.push_back(Function);
+  return Found;
+}
+
 Gap::Kind whyOpaque(const Call &C) {
   if (!C.Callee || callsErasedFunction(*C.Callee))
     return Gap::Kind::IndirectCall;
@@ -189,6 +203,12 @@ Effects Evaluator::effectsOf(const Call &C) {
     if (Argument)
       for (const FunctionDecl *Given : functionsBehind(*Argument))
         May.add(effects().of(*Given));
+  // C has no functors, and passes its callbacks as values.
+  if (!Kernel && C.Callee && C.Callee->isExternC())
+    for (const Term Value : C.Values)
+      for (const FunctionDecl *Given : callbacksBehind(Value))
+        if (&Given->getASTContext() == &context())
+          May.add(effects().of(*Given));
   return May;
 }
 

@@ -196,7 +196,9 @@ Term Evaluator::global(const VarDecl &Declaration) {
   // Its first value is known if it cannot change, or the program has just
   // begun.
   const bool Fixed = Var.getType().isConstant(context());
-  const bool Fresh = InMain && !Kernel && Definition && !OnBothSides;
+  const bool Untouched =
+      InMain && !SetBeforeMain.contains(Var.getCanonicalDecl());
+  const bool Fresh = Untouched && !Kernel && Definition && !OnBothSides;
   if ((!Fixed && !Fresh) || Bytes == 0)
     return Made.Address;
   const size_t JournalSize = Heap.journal().size();
