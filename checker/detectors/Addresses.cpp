@@ -111,12 +111,22 @@ private:
     const Column &Bytes = R.Values[Size];
     if (!Bytes.isUniform() || Bytes.FromData || Bytes.Same < 0)
       return;
-    const Range Fits = {0, Bytes.Same - A.Width};
+    const int First = Who.Sure.first();
+    const Column *Lengths =
+        A.Length && First >= 0 ? &R.Values[A.Length] : nullptr;
+    if (Lengths && (Lengths->FromData || (*Lengths)[First] <= 0 ||
+                    Who.Sure.find([&](unsigned Rank) {
+                      return (*Lengths)[Rank] != (*Lengths)[First];
+                    }) >= 0))
+      return;
+    const int64_t Width = Lengths ? (*Lengths)[First] : A.Width;
+    const Range Fits = {0, Bytes.Same - Width};
     if (!Fits.isEmpty() && Fits.contains(Offset.range()))
       return;
     if (auto F = find(Is, A, Who, Offset,
                       [&](int64_t At) { return !Fits.contains(At); })) {
       F->Limit = Bytes.Same;
+      F->Width = Width;
       Log.add(*F, Who);
     }
   }

@@ -27,7 +27,8 @@ public:
       works(E, Who);
     if (E.Inside)
       staysInLoop(E);
-    if (ForBlock)
+    // Among several cursors, a barrier that is skipped is a deadlock.
+    if (ForBlock && R.holdsBlock())
       expect(Kind::SkippedBarrier, E, Who, LaneSet::below(R.Values.count()));
     if (Operation && Who.Sure == Who.Possible)
       checkWarps(*Operation, Who, Partners);
@@ -41,22 +42,23 @@ private:
     LaneSet Missing;
     int64_t Mask = 0;
     unsigned Clock = 0;
+    unsigned Member = 0;
   };
 
   void expect(Kind Is, const Event &E, const Activity &Who,
               const LaneSet &Expected, int64_t Mask = 0) {
-    const LaneSet Missing = Expected - Who.Possible - R.Exited;
+    const LaneSet Missing = Expected - Who.Possible - R.exited(R.Now.Member);
     if (Missing.any() && Who.Sure.any() && !Log.has(Is, E) &&
         llvm::none_of(Open, [&](const Absence &Old) {
           return Old.At == &E && Old.Missing == Missing;
         }))
-      Open.push_back({Is, &E, Who, Missing, Mask, R.Clock});
+      Open.push_back({Is, &E, Who, Missing, Mask, R.Clock, R.Now.Member});
   }
 
   /// Says whether one of \p Busy is missing from \p Old, which is then a fault.
   bool goesOn(const Absence &Old, const Event &To, const LaneSet &Busy) {
     const int Rank = (Old.Missing & Busy).first();
-    if (Rank < 0)
+    if (Rank < 0 || Old.Member != R.Now.Member)
       return false;
     const int Near = Old.Arrived.Sure.find(
         [&](unsigned Other) { return Other / WarpSize == Rank / WarpSize; });
@@ -81,8 +83,8 @@ private:
     std::erase_if(Open, [&](const Absence &Old) {
       const Loop *L = Old.At->Inside;
       return Old.Is == Kind::SkippedBarrier && L == E.Inside &&
-             R.RoundStarts[L->Iteration.depth()] > Old.Clock &&
-             goesOn(Old, *L, R.scope().Sure);
+             R.Now.RoundStarts[L->Iteration.depth()] > Old.Clock &&
+             goesOn(Old, *L, R.Now.Scope.Sure);
     });
   }
 
@@ -145,7 +147,7 @@ private:
       return false;
     }
     Named = (Named & LaneSet::below(R.Values.count())) - Partners;
-    const int Absent = (Named - Who.Sure - R.Exited).first();
+    const int Absent = (Named - Who.Sure - R.exited(R.Now.Member)).first();
     if (Absent >= 0)
       expect(Kind::LaneAbsent, Operation, Who, Named,
              Named.warp(Absent / WarpSize));

@@ -89,14 +89,13 @@ public:
       if (Done->Touched.contains({A->Target, Start.second}) ||
           !Done->First.contains(A))
         continue;
-      R.Block = Beyond;
       Log.add({.Is = Guarded ? Fault::Kind::Uncovered : Fault::Kind::NotWritten,
                .At = A,
                .Other = Reader,
                .Thread = Start.first,
                .Value = Start.second,
                .Limit = Axis},
-              {});
+              {}, Beyond);
     }
   }
 

@@ -14,7 +14,8 @@ public:
   explicit FaultLog(Replay &R) : R(R) {}
 
   /// Adds \p F, in the block being run, unless it is there already.
-  void add(Fault F, const Activity &Who);
+  void add(Fault F, const Activity &Who) { add(F, Who, R.block()); }
+  void add(Fault F, const Activity &Who, const Triple &Block);
   [[nodiscard]] bool has(Fault::Kind Is, const Event &At) const {
     return Seen.contains({&At, static_cast<unsigned>(Is)});
   }
@@ -57,6 +58,8 @@ std::unique_ptr<Monitor> watchSharedContents(Replay &R, FaultLog &Log);
 std::unique_ptr<Monitor> watchRaces(Replay &R, FaultLog &Log);
 /// Places and conditions that the replay has no value for.
 std::unique_ptr<Monitor> watchBlindSpots(Replay &R, FaultLog &Log);
+/// Barriers that are misused or never passed, and the blocks of a cluster.
+std::unique_ptr<Monitor> watchCooperation(Replay &R, FaultLog &Log);
 /// Who arrives at barriers and warp operations.
 std::unique_ptr<Monitor> watchArrivals(Replay &R, FaultLog &Log);
 

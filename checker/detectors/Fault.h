@@ -2,7 +2,8 @@
 #pragma once
 
 #include "detectors/Certainty.h"
-#include "execution/Scenario.h"
+#include "execution/Monitor.h"
+#include "execution/Protocols.h"
 #include "trace/Event.h"
 
 namespace cudatidy {
@@ -18,16 +19,24 @@ struct Fault {
     Aliased,         ///< `Other` overwrote it through another dynamic array.
     Race,            ///< With `Other`, which came first; `Value` is the offset.
     CopyNotAwaited,  ///< Likewise, where `Other` is an asynchronous copy.
-    Collision,       ///< `Value` threads update `Limit` slots that data picks.
-    SkippedBarrier,  ///< `OtherThread` skips it and goes on to `Other`.
-    NotInMask,       ///< `Value` is the mask.
-    LaneAbsent,      ///< `OtherThread` is in the mask, but goes on to `Other`.
-    SourceAbsent,    ///< `OtherThread` is read; `Other` uses the value.
-    BadWidth,        ///< `Value` is the width.
-    Overflow,        ///< `Value` is the exact result.
-    Uncovered,       ///< `Block` would make this access; `Limit` is the axis.
-    NotWritten,      ///< Likewise, where `Other` copies the bytes to the host.
-    StrideGap,       ///< A loop's starts span `Value`, its stride is `Limit`.
+    InFlight,        ///< Likewise, where it is a bulk copy or a wgmma.
+    NoProxyFence, ///< Likewise, where `Other` is ordered, but in another proxy.
+    NarrowScope,  ///< Likewise, where both are atomics and one is block-scoped.
+    Deadlock,     ///< See `Cause`.
+    BarrierMisuse,  ///< Likewise.
+    PeerNotStarted, ///< `Value` is its rank.
+    PeerMayExit,    ///< Likewise.
+    NoSuchPeer,     ///< Likewise, and `Limit` the size of the cluster.
+    Collision,      ///< `Value` threads update `Limit` slots that data picks.
+    SkippedBarrier, ///< `OtherThread` skips it and goes on to `Other`.
+    NotInMask,      ///< `Value` is the mask.
+    LaneAbsent,     ///< `OtherThread` is in the mask, but goes on to `Other`.
+    SourceAbsent,   ///< `OtherThread` is read; `Other` uses the value.
+    BadWidth,       ///< `Value` is the width.
+    Overflow,       ///< `Value` is the exact result.
+    Uncovered,      ///< `Block` would make this access; `Limit` is the axis.
+    NotWritten,     ///< Likewise, where `Other` copies the bytes to the host.
+    StrideGap,      ///< A loop's starts span `Value`, its stride is `Limit`.
   };
 
   Kind Is = Kind::OutOfBounds;
@@ -36,8 +45,13 @@ struct Fault {
   int64_t Thread = 0, OtherThread = 0; ///< Ranks in the block.
   Triple Block = {}, OtherBlock = {};
   int64_t Value = 0, Limit = 0;
+  int64_t Width = 0; ///< Of an access that overruns.
   /// For a race: the barrier that its block passed last, if any.
   const Event *Interval = nullptr;
+  Incident::Kind Cause = Incident::Kind::Deadlock;
+  BarrierState State;
+  /// For a race between blocks: what is wrong with the signal between them.
+  Protocols::HandOver Release;
   bool BetweenWarps =
       false; ///< Some pair of its threads is in different warps.
   Certainty Sure = Certainty::Always;
@@ -47,6 +61,13 @@ struct Fault {
   /// Null unless the fault is at an access.
   [[nodiscard]] const Object *target() const {
     return llvm::isa<Access>(At) ? access().Target : nullptr;
+  }
+  /// Whether it is a matter of two accesses, `At` and `Other`.
+  [[nodiscard]] bool isConflict() const {
+    return Is >= Kind::Race && Is <= Kind::NarrowScope;
+  }
+  [[nodiscard]] bool isOfBarrier() const {
+    return Is == Kind::Deadlock || Is == Kind::BarrierMisuse;
   }
   /// Whether \p F is this fault again, in whichever thread.
   [[nodiscard]] bool repeats(const Fault &F) const {

@@ -5,7 +5,7 @@ namespace cudatidy {
 /// More than this say nothing new.
 constexpr size_t MostFaults = 256;
 
-void FaultLog::add(Fault F, const Activity &Who) {
+void FaultLog::add(Fault F, const Activity &Who, const Triple &Block) {
   const bool IsNew = Seen.insert({F.At, static_cast<unsigned>(F.Is)}).second;
   if (!IsNew)
     if (const auto Old = llvm::find_if(
@@ -16,7 +16,7 @@ void FaultLog::add(Fault F, const Activity &Who) {
     }
   if (Faults.size() >= MostFaults)
     return;
-  F.Block = R.Block;
+  F.Block = Block;
   if (Who.ByData)
     F.Sure = std::max(F.Sure, Certainty::Sometimes);
   Faults.push_back(F);

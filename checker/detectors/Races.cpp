@@ -1,6 +1,6 @@
 // Races. Each piece of memory remembers its last writer and two of its readers.
 #include "detectors/Detectors.h"
-#include "execution/Order.h"
+#include "detectors/Shadow.h"
 #include "logic/Rewrite.h"
 #include "trace/Opaque.h"
 
@@ -12,39 +12,6 @@ namespace cudatidy {
 namespace {
 
 using Mode = Access::Mode;
-
-struct History {
-  Epoch Write;
-  Epoch Update; ///< The last atomic that was not an exchange.
-  std::array<Epoch, 2> Reads;
-  int64_t Value = NoValue;
-  bool WriterSelected = false; ///< See `Activity::SelectedByData`.
-  bool ByData = false, BoundedByData = false;
-  bool Agreed = false; ///< Several threads wrote this same value.
-};
-
-/// The histories of one object, in pages because global offsets are far apart.
-class Shadow {
-public:
-  History &operator[](int64_t Index) {
-    if (!Last || Index >> PageBits != LastNumber) {
-      LastNumber = Index >> PageBits;
-      std::unique_ptr<Page> &Known = Pages[LastNumber];
-      if (!Known)
-        Known = std::make_unique<Page>();
-      Last = Known.get();
-    }
-    return (*Last)[Index & ((1 << PageBits) - 1)];
-  }
-
-private:
-  static constexpr unsigned PageBits = 3;
-  using Page = std::array<History, 1 << PageBits>;
-
-  llvm::DenseMap<int64_t, std::unique_ptr<Page>> Pages;
-  Page *Last = nullptr;
-  int64_t LastNumber = 0;
-};
 
 /// Whether \p Offset starts from a place that each warp has to itself.
 bool startsInWarpsPart(Term Offset) {
@@ -69,13 +36,9 @@ bool testsNeighbours(Term Guard) {
 
 class RaceDetector : public Detector {
 public:
-  RaceDetector(Replay &R, FaultLog &Log) : Detector(R, Log), Time(R) {}
-
-  void startBlock() override { Time.startBlock(); }
-  void miss(const Event &E) override { Time.miss(E); }
+  using Detector::Detector;
 
   void see(const Event &E, const Activity &Who) override {
-    Time.see(E, Who);
     if (const auto *A = dyn_cast<Access>(&E))
       access(*A, Who);
   }
@@ -121,30 +84,68 @@ private:
   }
 
   /// Whether data may be what keeps the threads apart.
-  static bool dataMaySeparate(const Conflict &C) {
+  [[nodiscard]] bool dataMaySeparate(const Conflict &C) const {
     const Access &A = C.New;
     const bool PicksOwner = isGlobal(A) && C.isSelectedByData();
     const bool PicksWinner = C.Old.By == &A && C.isSelectedByData();
+    const unsigned Apart =
+        Time.isInThisBlock(C.Old) ? Varying & ~OnBlock : Varying;
     const bool BoundsRange =
-        isGlobal(A) && C.isBoundedByData() && A.Offset.has(Varying);
+        isGlobal(A) && C.isBoundedByData() && A.Offset.has(Apart);
     const bool UnderOneTest =
         C.Who.SelectedByData && C.Old.By->Guard == A.Guard;
     return PicksOwner || PicksWinner || BoundsRange ||
            (UnderOneTest && !A.Offset.has(Varying) && testsNeighbours(A.Guard));
   }
 
-  void report(const Conflict &C, int64_t Offset) {
-    const bool InBlock = Time.isInThisBlock(C.Old);
-    const std::tuple Key(&C.New, C.Old.By, InBlock && C.inOneWarp());
+  [[nodiscard]] Fault::Kind kindOf(const Conflict &C) const {
+    if (C.New.How == Mode::Atomic && C.Old.By->How == Mode::Atomic)
+      return Fault::Kind::NarrowScope;
+    if (!C.Old.By->isAsync() || !Time.isInThisCluster(C.Old))
+      return Fault::Kind::Race;
+    // A barrier that follows only its start does not tell of its end.
+    if (!Time.isInFlight(C.Old) &&
+        !(C.Old.By->usesAsyncProxy() && Time.knows(C.Rank, C.Old)))
+      return Fault::Kind::Race;
+    return C.Old.By->usesAsyncProxy() ? Fault::Kind::InFlight
+                                      : Fault::Kind::CopyNotAwaited;
+  }
+
+  /// What a flag, a ticket or a lock does for the two accesses.
+  Protocols::HandOver handOverOf(const Conflict &C) {
+    const Protocols &Signalling = R.Kernel.Signalling;
+    if (!isGlobal(C.New) || kindOf(C) == Fault::Kind::NarrowScope)
+      return {};
+    if (Time.isInThisBlock(C.Old))
+      return {Signalling.mayGuard(C.New) || Signalling.mayGuard(*C.Old.By)
+                  ? Protocols::HandOver::MayOrder
+                  : Protocols::HandOver::None};
+    const bool OldWrites = C.Old.By->writes();
+    const unsigned Writer = OldWrites ? C.Old.Rank : C.Rank;
+    return Signalling.between(
+        OldWrites ? *C.Old.By : C.New, OldWrites ? C.New : *C.Old.By,
+        [&](const Access &Signal, bool InWarp) {
+          const LaneSet Threads = Signallers.lookup(&Signal);
+          return !Threads.any() ||
+                 (InWarp ? Threads.warp(Writer / WarpSize) != 0
+                         : Threads.contains(Writer));
+        });
+  }
+
+  void report(const Conflict &C, int64_t Offset,
+              std::optional<Fault::Kind> Is = {}) {
+    const bool InOneWarp = Time.isInThisBlock(C.Old) && C.inOneWarp();
+    const std::tuple Key(&C.New, C.Old.By,
+                         C.Old.Rank / WarpSize * 2 + (InOneWarp ? 1 : 0));
     if (Key == LastReported || meetByChance(C) || mayStayInWarpsParts(C))
       return;
     LastReported = Key;
-    if (!InBlock && R.Kernel.Signalling.mayOrderBlocks(C.New, *C.Old.By)) {
+    const Protocols::HandOver Release = handOverOf(C);
+    if (Release.Is == Protocols::HandOver::MayOrder) {
       Log.addGap(Gap::Kind::Protocol, C.New);
       return;
     }
-    Fault F = {.Is = Time.isInFlight(C.Old) ? Fault::Kind::CopyNotAwaited
-                                            : Fault::Kind::Race,
+    Fault F = {.Is = Is.value_or(kindOf(C)),
                .At = &C.New,
                .Other = C.Old.By,
                .Thread = C.Rank,
@@ -152,12 +153,91 @@ private:
                .OtherBlock = Time.blockOf(C.Old),
                .Value = Offset,
                .Interval = Time.lastBarrier(),
-               .BetweenWarps = !InBlock || !C.inOneWarp()};
-    if (C.Past.ByData || ByChance || C.Old.ByChance)
+               .Release = Release,
+               .BetweenWarps = !InOneWarp};
+    if (C.Past.ByData || ByChance || C.Old.ByChance || Release.Signal)
       F.Sure = Certainty::Sometimes;
-    if (dataMaySeparate(C))
+    // The ISA asks for a proxy fence after a read or a `cp.async` too, but
+    // hardware has not been seen to need it.
+    const bool Disputed = F.Is == Fault::Kind::NoProxyFence &&
+                          (!C.Old.By->writes() || C.Old.By->isAsync());
+    if (Disputed || (!Release.Signal && dataMaySeparate(C)))
       F.Sure = Certainty::Possible;
     Log.add(F, C.Who);
+  }
+
+  /// Whether nothing need order \p Old before \p A.
+  [[nodiscard]] bool areAtomic(const Access &A, const Epoch &Old) const {
+    if (A.How != Mode::Atomic || !Old.By || Old.By->How != Mode::Atomic)
+      return false;
+    return isShared(A) || Time.isInThisBlock(Old) ||
+           (!A.BlockScoped && !Old.By->BlockScoped);
+  }
+
+  [[nodiscard]] bool conflicts(const Access &A, unsigned Rank,
+                               const Epoch &Old) const {
+    return !Time.precedes(Old, Rank, !isGlobal(A)) && !areAtomic(A, Old);
+  }
+
+  /// Checks \p A, over \p Bytes, against the ranges that came before it.
+  void checkRanges(const Access &A, const Activity &Who, unsigned Rank,
+                   const Shadow &Memory, Range Bytes) {
+    for (const RangeTouch &Old : Memory.Ranges) {
+      const Access &Earlier = *Old.When.By;
+      // Multiplications into one accumulator are chained, and a register is one
+      // thread's.
+      const bool Unrelated =
+          A.Target->Accumulates && (A.isAsync() || Old.When.Rank != Rank ||
+                                    !Time.isInThisBlock(Old.When));
+      if (Old.Begin <= Bytes.High && Bytes.Low < Old.End &&
+          (A.writes() || Earlier.writes()) && !Unrelated &&
+          !areAtomic(A, Old.When) &&
+          !Time.precedes(Old.When, Rank, !isGlobal(A), Old.Done))
+        report({A, Who, Rank, History(), Old.When},
+               std::max(Old.Begin, Bytes.Low));
+    }
+    R.Values.Work += std::ssize(Memory.Ranges);
+  }
+
+  void touchRange(const Access &A, const Activity &Who, unsigned Rank,
+                  Shadow &Memory, Range Bytes, unsigned Shift) {
+    checkRanges(A, Who, Rank, Memory, Bytes);
+    R.Values.Work += Memory.forEach(
+        {Bytes.Low >> Shift, Bytes.High >> Shift},
+        [&](int64_t Piece, History &Past) {
+          for (const Epoch *Old :
+               {&Past.Write, &Past.Update, &Past.Reads[0], &Past.Reads[1]}) {
+            if (!Old->By || (!A.writes() && !Old->By->writes()))
+              continue;
+            if (conflicts(A, Rank, *Old))
+              report({A, Who, Rank, Past, *Old}, Piece << Shift);
+            else if (A.usesAsyncProxy() && isShared(A) &&
+                     Time.isInThisCluster(*Old) &&
+                     !Time.isProxyFenced(*Old, Rank))
+              report({A, Who, Rank, Past, *Old}, Piece << Shift,
+                     Fault::Kind::NoProxyFence);
+          }
+          if (A.writes())
+            Past = {};
+        });
+    // What this one covers says no more, and a ring has only so many stages.
+    constexpr size_t MostRanges = 96;
+    llvm::erase_if(Memory.Ranges, [&](const RangeTouch &Old) {
+      const bool SameThread =
+          Old.When.Rank == Rank && Time.isInThisBlock(Old.When);
+      const bool Replaced =
+          A.Target->Accumulates
+              ? SameThread
+              : A.writes() || (SameThread && Old.When.By->Async == A.Async &&
+                               !Old.When.By->writes());
+      return Replaced && Bytes.contains(Range{Old.Begin, Old.End - 1});
+    });
+    if (Memory.Ranges.size() >= MostRanges)
+      Memory.Ranges.erase(Memory.Ranges.begin());
+    Memory.Ranges.push_back({touch(A, Rank), Bytes.Low, Bytes.High + 1,
+                             A.Async == Queue::Transaction
+                                 ? Time.transactionOf(Rank)
+                                 : PhaseEnd()});
   }
 
   /// Whether lanes may have made \p A's value agree in a way that the model
@@ -174,8 +254,9 @@ private:
   /// Whether two unordered writes are known to store different values.
   bool disagree(const Access &A, const History &Past, int64_t Value) {
     const Access &Old = *Past.Write.By;
-    if (A.How == Mode::Atomic && Old.How == Mode::Atomic)
-      return false;
+    if ((A.How == Mode::Atomic && Old.How == Mode::Atomic) || A.isAsync() ||
+        Old.isAsync())
+      return true;
     if (!A.overwrites() || !Old.overwrites() || A.Summarised || Old.Summarised)
       return A.How != Old.How || A.Summarised;
     if (!A.Value || !Old.Value ||
@@ -193,10 +274,10 @@ private:
             int64_t Offset) {
     const bool Shared = isShared(A);
     // A look at what atomics are counting is usually meant to be approximate.
-    if (!Time.precedes(Past.Write, Rank, Shared) && !Past.Agreed &&
+    if (conflicts(A, Rank, Past.Write) && !Past.Agreed &&
         (Shared || Past.Write.By->How != Mode::Atomic))
       report({A, Who, Rank, Past, Past.Write}, Offset);
-    if (Shared && !Time.precedes(Past.Update, Rank, Shared))
+    if (Shared && conflicts(A, Rank, Past.Update))
       report({A, Who, Rank, Past, Past.Update}, Offset);
     // Keep readers from different warps, so that one is foreign to any writer.
     auto &[First, Second] = Past.Reads;
@@ -213,8 +294,8 @@ private:
   void write(const Access &A, const Activity &Who, unsigned Rank, History &Past,
              int64_t Offset, int64_t Value) {
     const bool Shared = isShared(A);
-    const bool Competes = !Time.precedes(Past.Write, Rank, Shared) &&
-                          !(A.Async && Past.Write.By->Async);
+    const bool Competes = conflicts(A, Rank, Past.Write) &&
+                          !(A.isAsync() && Past.Write.By->isAsync());
     const bool Differs = Competes && disagree(A, Past, Value);
     if (Differs)
       report({A, Who, Rank, Past, Past.Write}, Offset);
@@ -224,15 +305,19 @@ private:
                          A.Value == Past.Write.By->Value &&
                          (Time.isInThisBlock(Past.Write) || !Shared);
     for (const Epoch &Old : Past.Reads)
-      if (!Time.precedes(Old, Rank, Shared) && !Repeats &&
+      if (conflicts(A, Rank, Old) && !Repeats &&
           (Shared || A.How != Mode::Atomic))
         report({A, Who, Rank, Past, Old}, Offset);
+    if (conflicts(A, Rank, Past.Update) &&
+        (A.How == Mode::Write || A.BlockScoped || Past.Update.By->BlockScoped))
+      report({A, Who, Rank, Past, Past.Update}, Offset);
     if (!A.overwrites()) {
       Past.Update = touch(A, Rank);
       return;
     }
-    if (A.How == Mode::Write && !Time.precedes(Past.Update, Rank, Shared))
-      report({A, Who, Rank, Past, Past.Update}, Offset);
+    // With no barrier for the whole block, nothing else retires old readers.
+    if (R.Kernel.IsConcurrent)
+      Past.Reads = {};
     Past.Agreed = A.How == Mode::Write && ((Competes && !Differs) || Repeats);
     Past.Write = touch(A, Rank);
     Past.Value = Value;
@@ -240,49 +325,69 @@ private:
   }
 
   [[nodiscard]] Epoch touch(const Access &A, unsigned Rank) const {
-    Epoch Now = Time.now(A, Rank);
+    Epoch Now = Time.now(&A, Rank);
     Now.ByChance = ByChance;
     return Now;
   }
 
-  void access(const Access &A, const Activity &Who) {
-    if (!A.Target || A.Target->Where == Space::Local || A.Target->Indirect ||
-        A.How == Mode::Opaque || R.Kernel.Signalling.isPeek(A))
-      return;
-    if (A.BlockScoped && isGlobal(A) && volume(R.World.Grid) > 1)
-      Log.addGap(Gap::Kind::AtomicScope, A);
+  [[nodiscard]] bool isWatched(const Access &A) const {
+    if (!A.Target || A.Target->Indirect || A.How == Mode::Opaque ||
+        R.Kernel.Signalling.isPeek(A))
+      return false;
     const LoopNest::ObjectFacts About = R.Kernel.about(*A.Target);
-    if (!(isShared(A) ? About.Written : About.PlainlyWritten))
+    return A.Target->Where == Space::Local ? A.Target->Accumulates
+           : isShared(A)                   ? About.Written
+                                           : About.PlainlyWritten;
+  }
+
+  Shadow &shadowOf(const Access &A, int64_t Member) {
+    return Shadows[{&A.Target->bytes(), isGlobal(A) ? 0 : Member}];
+  }
+
+  void access(const Access &A, const Activity &Who) {
+    if (Protocols::canSignal(A))
+      Signallers[&A] = Signallers[&A] | Who.Possible;
+    if (!isWatched(A))
       return;
-    if (R.Kernel.Signalling.mayGuard(A)) {
+    if (isShared(A) && R.Kernel.Signalling.mayGuard(A)) {
       if (!A.Offset.has(OnData))
         Log.addGap(Gap::Kind::Protocol, A);
       return;
     }
     const Column &Offsets = R.Values[A.Offset];
     ByChance = Offsets.FromData;
-    if (ByChance)
+    if (ByChance && !A.Peer && !R.Kernel.Signalling.mayGuard(A))
       countCollisions(A, Who);
     const int64_t Size = ByChance && isShared(A) && A.Target->Size
                              ? R.Values[A.Target->Size].Same
                              : 0;
-    if (ByChance && (Size <= 0 || R.World.SmallData))
+    if (ByChance && (Size <= 0 || R.World.SmallData || A.Length))
       return;
     const bool Anywhere = ByChance && isBareDatum(A);
     const Column Unknown;
     const Column &Stored =
         R.WithValues && A.writes() && A.Value ? R.Values[A.Value] : Unknown;
-    Shadow &Memory = Shadows[&A.Target->bytes()];
-    const unsigned Shift = llvm::Log2_64(About.Granule);
-    const int64_t Pieces = std::min(A.Width >> Shift, MostPieces);
+    const Column &Lengths = A.Length ? R.Values[A.Length] : Unknown;
+    Shadow *Memory = &shadowOf(A, R.Now.Member);
+    const unsigned Shift = llvm::Log2_64(R.Kernel.about(*A.Target).Granule);
+    const int64_t Pieces = A.Length || A.Target->Accumulates
+                               ? 0
+                               : std::min(A.Width >> Shift, MostPieces);
     Who.Sure.forEach([&](unsigned Rank) {
       int64_t At = Offsets[Rank];
       if (Anywhere && At > 0)
         At %= Size;
-      if (ByChance && (At < 0 || At >= Size))
+      const int64_t Member = A.Peer ? R.memberOf(A.Peer, Rank) : 0;
+      if (isHole(At) || Member < 0 || (ByChance && (At < 0 || At >= Size)))
         return;
-      for (int64_t I = 0; I < Pieces && !isHole(At); ++I) {
-        History &Past = Memory[(At >> Shift) + I];
+      if (A.Peer)
+        Memory = &shadowOf(A, Member);
+      if (A.Length && !Lengths.FromData && Lengths[Rank] > 0)
+        touchRange(A, Who, Rank, *Memory, {At, At + Lengths[Rank] - 1}, Shift);
+      else if (!A.Length && !Memory->Ranges.empty())
+        checkRanges(A, Who, Rank, *Memory, {At, At + A.Width - 1});
+      for (int64_t I = 0; I < Pieces; ++I) {
+        History &Past = (*Memory)[(At >> Shift) + I];
         if (A.writes())
           write(A, Who, Rank, Past, At + (I << Shift), Stored[Rank]);
         else
@@ -334,11 +439,13 @@ private:
 
   static constexpr int64_t MostPieces = 32;
 
-  Order Time;
-  llvm::DenseMap<const Object *, Shadow> Shadows;
+  Order &Time = R.Time;
+  /// By object and, for shared memory, by member of the cluster.
+  std::map<std::pair<const Object *, int64_t>, Shadow> Shadows;
+  llvm::DenseMap<const Access *, LaneSet> Signallers;
   llvm::DenseMap<const Access *, std::pair<size_t, int64_t>> Updaters;
   llvm::DenseMap<const Access *, bool> ShufflesLocalArray;
-  std::tuple<const Access *, const Access *, bool> LastReported;
+  std::tuple<const Access *, const Access *, int64_t> LastReported;
   bool ByChance = false; ///< Of the access being recorded.
 };
 

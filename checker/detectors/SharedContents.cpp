@@ -19,7 +19,7 @@ public:
   void miss(const Event &E) override {
     if (const auto *A = llvm::dyn_cast<Access>(&E);
         A && isShared(*A) && A->writes() && !isUpdate(*A))
-      Arrays[&A->Target->bytes()].Untracked = true;
+      Arrays[{&A->Target->bytes(), R.Now.Member}].Untracked = true;
   }
 
   void seeWithOtherData(const Access &A, const Activity & /*Who*/) override {
@@ -30,9 +30,10 @@ public:
     const auto *A = llvm::dyn_cast<Access>(&E);
     if (!A || !isShared(*A) || A->ReadOnly)
       return;
-    Array &Held = Arrays[&A->Target->bytes()];
+    Array &Held = Arrays[{&A->Target->bytes(), R.Now.Member}];
     Held.Untracked |= A->Target->Escaped || A->How == Access::Mode::Opaque;
-    if (Held.Untracked)
+    Held.Untracked |= R.Kernel.about(*A->Target).FilledInBulk;
+    if (Held.Untracked || A->Length || A->Peer)
       return;
     const Column &Offsets = R.Values[A->Offset];
     const bool Exact = !Offsets.FromData && !Who.BoundedByData;
@@ -151,7 +152,7 @@ private:
       Log.addIfUsed(F, loadsOf(A), Blank);
   }
 
-  llvm::DenseMap<const Object *, Array> Arrays;
+  llvm::DenseMap<std::pair<const Object *, unsigned>, Array> Arrays;
 };
 
 } // namespace

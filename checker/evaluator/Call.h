@@ -30,11 +30,12 @@ using Summary = bool (*)(class Evaluator &, Call &);
 struct LaunchRequest {
   Term Kernel; ///< A pointer to it.
   Extents Grid, Block;
+  Extents Cluster; ///< Null if not known.
   Term SharedBytes, Stream;
   std::vector<Term> Arguments;
   Term PackedArguments; ///< An array of pointers to them, instead.
   llvm::StringRef Function;
-  bool Cooperative = false;
+  bool Cooperative = false, Overlaps = false;
   bool Visible = true;
 };
 

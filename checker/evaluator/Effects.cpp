@@ -1,7 +1,7 @@
 #include "evaluator/Effects.h"
 
 #include "evaluator/library/Library.h"
-#include "evaluator/ptx/Ptx.h"
+#include "evaluator/ptx/Opcodes.h"
 #include "frontend/CudaDecls.h"
 #include "syntax/Syntax.h"
 
@@ -56,9 +56,10 @@ void Effects::add(const Effects &Other) {
 void EffectCache::scan(const Stmt &S, Direct &Found) {
   Effects &Own = Found.Own;
   if (const auto *Asm = dyn_cast<GCCAsmStmt>(&S)) {
-    const std::string Code = Asm->getAsmString();
-    Own.Synchronises |= mayOrderThreads(Code) || isFence(Code);
-    Own.DependsOnThread |= dependsOnThread(Code);
+    const PtxText Code(Asm->getAsmString());
+    Own.Synchronises |= hasTrait(Code, Orders);
+    Own.DependsOnThread |=
+        hasTrait(Code, AcrossLanes) || Code.readsSpecialRegister();
   }
   if (const auto *Invocation = dyn_cast<CallExpr>(&S)) {
     const auto *Method =

@@ -11,6 +11,7 @@
 #include "evaluator/Layout.h"
 #include "evaluator/Memory.h"
 #include "evaluator/Scales.h"
+#include "evaluator/SharedAddresses.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -18,8 +19,6 @@
 #include "llvm/ADT/StringMap.h"
 
 namespace cudatidy {
-
-struct PtxTransfer;
 
 struct DeclaredLaunch;
 
@@ -110,6 +109,8 @@ public:
   /// Lets unmodelled code do what it likes with the object at \p Pointer, or on
   /// the host only with \p Bytes bytes of it.
   void invalidate(Term Pointer, const clang::Stmt *At, Term Bytes = {});
+  /// Invalidates the shared memory whose address \p Value was computed from.
+  void invalidateAddressed(Term Value, const clang::Stmt *At);
   /// Takes \p C to do whatever its callee could, which is a gap if that
   /// matters.
   void opaque(Call &C, Gap::Kind Why = Gap::Kind::OpaqueCall);
@@ -166,6 +167,11 @@ public:
   /// The thread's number in its block, counting along x first.
   Term threadRank();
   Term threadsPerBlock();
+  /// A symbol for what a barrier tells a thread, which only a replay can know.
+  Term outcome(Range Values);
+  PeerAddresses &peers() { return Peers; }
+  /// Whether the loop being evaluated only tests a barrier until that succeeds.
+  [[nodiscard]] bool isSpinning() const { return Spinning; }
   [[nodiscard]] KernelTrace &kernel() const { return *Kernel; }
   /// Whether the kernel has split a group other than its block into tiles.
   [[nodiscard]] bool hasNestedTiles() const { return HasNestedTiles; }
@@ -278,9 +284,6 @@ private:
   void losePaths(const clang::Stmt &At);
 
   // InlineAssembly.cpp
-  void executeTransfer(const PtxTransfer &Moved, const clang::Stmt &At);
-  void executeOrdering(const clang::GCCAsmStmt &Asm,
-                       llvm::ArrayRef<Term> Operands);
   void executeAssembly(const clang::GCCAsmStmt &Asm);
 
   // Expressions.cpp
@@ -395,8 +398,6 @@ private:
   /// for, or with no index its `this`. Null if that may be the whole.
   Term extentOf(const Call &C, std::optional<size_t> Index);
   bool isGivenGpuMemory(const Call &C, const Effects &May);
-  /// Invalidates the shared memory whose address \p Value was computed from.
-  void invalidateAddressed(Term Value, const clang::Stmt *At);
   Effects effectsOf(const Call &C);
   /// Says whether another unit checks the call.
   bool recordOnHost(const Call &C, const Effects &May);
@@ -443,6 +444,8 @@ private:
   size_t Trap = 0; ///< In `Pending`: the threads that failed an assert.
   unsigned KernelRuns = 0;
   bool HasNestedTiles = false;
+  bool Spinning = false;
+  PeerAddresses Peers;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> TimesRun;
   /// By `Launch::signature` and the guard.
   std::map<std::vector<const void *>, std::shared_ptr<KernelTrace>> EarlierRuns;

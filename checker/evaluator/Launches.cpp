@@ -80,6 +80,13 @@ Term Evaluator::threadRank() {
   return Rank;
 }
 
+Term Evaluator::outcome(Range Values) {
+  return Pool.variable({.Kind = Role::Outcome,
+                        .Values = Values,
+                        .Traits = OnThread | OnDeviceLoop,
+                        .Depth = LoopDepth});
+}
+
 Term Evaluator::threadsPerBlock() {
   return Kernel->BlockDim[0] * Kernel->BlockDim[1] * Kernel->BlockDim[2];
 }
@@ -102,6 +109,7 @@ void Evaluator::launchExpression(const CUDAKernelCallExpr &E) {
   Request.Kernel = evaluate(E.getCallee());
   Request.Grid = extentsAt(evaluate(Config->getArg(0)));
   Request.Block = extentsAt(evaluate(Config->getArg(1)));
+  Request.Cluster.fill(Pool.constant(1));
   Request.SharedBytes = scalar(Config->getArg(2));
   Request.Stream = scalar(Config->getArg(3));
   for (const Expr *Argument : E.arguments())
@@ -170,7 +178,11 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
   Event.Call = dyn_cast_if_present<CallExpr>(At);
   Event.Kernel = Target;
   Event.Cooperative = Request.Cooperative;
+  Event.Overlaps = Request.Overlaps;
   Event.Visible = Request.Visible;
+  Event.Cluster = Target ? declaredCluster(*Target, Pool) : Extents();
+  if (!Event.Cluster[0])
+    Event.Cluster = Request.Cluster;
   Event.Stream = Request.Stream;
   Event.SharedBytes = chosen(Request.SharedBytes, Guard);
   const auto Fixed = Target ? blockSizeOf(*Target) : std::nullopt;
@@ -210,6 +222,8 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
 void Evaluator::runOnDevice(KernelTrace &K, const Launch &Event,
                             llvm::function_ref<void()> Code) {
   K.Device = Run.Device;
+  if (llvm::all_of(Event.Cluster, [](Term T) { return T && T.constant() > 0; }))
+    K.ClusterDim = Event.Cluster;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     setUpAxis(Event.Block[Axis], MaxBlockExtent[Axis], true, Axis, K);
     setUpAxis(Event.Grid[Axis], MaxGridExtent[Axis], false, Axis, K);
@@ -231,6 +245,7 @@ void Evaluator::runOnDevice(KernelTrace &K, const Launch &Event,
   KernelVariables.clear();
   HasNestedTiles = false;
   Rank = {};
+  Peers = {};
 
   Frames.emplace_back().Context = &K.Kernel->getASTContext();
   if (!Place::of(*K.Kernel).isUserCode())

@@ -87,6 +87,8 @@ public:
       const unsigned FirstTerm = Attempt == 0 ? ~0U : Pool.size();
       symbolicRound();
       if (!learn(FirstTerm)) {
+        if (pollsBarrier() && waitOnce())
+          return true;
         const std::optional<int64_t> Rounds = unrollable(E.Steps - Start);
         if (Rounds) {
           rollBack();
@@ -169,6 +171,37 @@ private:
     Test = Pool.truth(true);
     if (rounds(Count) || Test.isFalse())
       E.rejoin(Entry, Before);
+  }
+
+  /// Whether the loop ends on a test of a barrier that it makes.
+  [[nodiscard]] bool pollsBarrier() const {
+    for (unsigned I = Record->Index; I < Record->End; ++I)
+      if (const auto *Test = dyn_cast<Mbarrier>(&E.trace()[I]);
+          Test && Test->waits() && Test->Result && Test->Inside == Record &&
+          mentions(Record->Continues,
+                   [&](Term T) { return T == Test->Result; }))
+        return true;
+    return false;
+  }
+
+  /// Takes those tests for waits, if the loop then ends at once. Otherwise it
+  /// leaves the symbolic round as it was.
+  bool waitOnce() {
+    constexpr int64_t MostRounds = 2;
+    rollBack();
+    {
+      const llvm::SaveAndRestore Spin(E.Spinning, true);
+      Test = Pool.truth(true);
+      const bool Broke = rounds(MostRounds);
+      if (E.Guard.isFalse()) {
+        if (Broke || Test.isFalse())
+          E.rejoin(Entry, Before);
+        return true;
+      }
+    }
+    rollBack();
+    symbolicRound();
+    return false;
   }
 
   void rollBack() {

@@ -2,7 +2,6 @@
 // to what it can reach.
 #include "evaluator/Evaluator.h"
 #include "evaluator/library/Library.h"
-#include "evaluator/ptx/Ptx.h"
 #include "summaries/Export.h"
 
 using namespace clang;

@@ -28,6 +28,9 @@ void Evaluator::abortIf(Term Condition, const Stmt *At) {
   branch(
       settled(Condition),
       [&] {
+        // A time-out, or a check that is not tracked, is taken not to fire.
+        if (Kernel && Guard.has(OnInexact))
+          return;
         if (Kernel && Guard.has(Varying)) {
           emit<Exit>(At).Aborts = true;
           jumpTo(Trap);

@@ -104,6 +104,7 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
         At.Alignment != 0 ? std::min(At.Alignment, Natural) : Natural;
     // Most accesses are to a thread's own variables, and plainly right.
     if (T.Pointee && T.Pointee->Where == Space::Local &&
+        !T.Pointee->Accumulates &&
         (!T.Pointee->Size ||
          (T.Offset.divisor() % Alignment == 0 && T.Offset.range().Low >= 0 &&
           lessOrEqual(T.Offset + Width, T.Pointee->Size).isTrue())))
@@ -114,6 +115,8 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
     A.How = How;
     A.Target = T.Pointee;
     A.Offset = T.Offset;
+    if (T.Pointee && T.Pointee->Where == Space::Shared)
+      A.Peer = Peers.takeRank(A.Offset);
     A.Width = std::max<int64_t>(Width, 1);
     A.Alignment = At.IsBitField ? 1 : Alignment;
     A.Type = typeRef(Type);

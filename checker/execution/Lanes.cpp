@@ -32,7 +32,7 @@ template <Op... Kinds, typename Function> void dispatch(Op Kind, Function Use) {
 
 Lanes::Lanes(const KernelTrace &K, const Scenario &World,
              const llvm::DenseSet<Term> &PerBlock)
-    : K(K), World(World), PerBlock(PerBlock), Count(volume(World.Block)) {
+    : K(&K), World(&World), PerBlock(&PerBlock), Count(volume(World.Block)) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Column Position = Column::of(0);
     for (unsigned Rank = 0; Rank < Count && World.Block[Axis] > 1; ++Rank)
@@ -41,15 +41,25 @@ Lanes::Lanes(const KernelTrace &K, const Scenario &World,
   }
 }
 
+Lanes Lanes::fork() const {
+  Lanes Copy(*K, *World, *PerBlock);
+  for (const auto &[T, Held] : Index)
+    if (T.symbol())
+      Copy.slotAsItIs(T).Value = Held->Value;
+  std::tie(Copy.Running, Copy.BlockSalt, Copy.Stamps, Copy.Clock) =
+      std::tie(Running, BlockSalt, Stamps, Clock);
+  return Copy;
+}
+
 void Lanes::enterBlock(const Triple &Position) {
   enterRound(0);
   Running = LaneSet::below(Count);
   BlockSalt = 0;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    bind(K.BlockIdx[Axis], World.Abstract && K.GridDim[Axis].constant() != 1
-                               ? Column()
-                               : Column::of(Position[Axis]));
-    if (K.UsesBlockAxis[Axis])
+    bind(K->BlockIdx[Axis], World->Abstract && K->GridDim[Axis].constant() != 1
+                                ? Column()
+                                : Column::of(Position[Axis]));
+    if (K->UsesBlockAxis[Axis])
       BlockSalt = mix(BlockSalt, Position[Axis]);
   }
 }
@@ -88,7 +98,7 @@ Lanes::Slot &Lanes::slot(Term T) {
     S.Stamp = Now;
     S.HasTruth = false;
     if (!T.has(Varying))
-      S.Value = Column::of(World.Values.valueOf(T));
+      S.Value = Column::of(World->Values.valueOf(T));
     else if (!T.symbol())
       compute(T, S.Value);
   }
@@ -241,11 +251,11 @@ void Lanes::vote(Term T, Column &Out) {
 }
 
 void Lanes::invent(Term T, Column &Out) {
-  if (World.Abstract) {
+  if (World->Abstract) {
     Out = {};
     return;
   }
-  const bool Salted = T.is(Op::AtomicResult) || PerBlock.contains(T);
+  const bool Salted = T.is(Op::AtomicResult) || PerBlock->contains(T);
   Out = Column::of(Salted ? mix(T.value(), BlockSalt) : T.value());
   for (const Term Operand : T.operands())
     combine(Out, (*this)[Operand], mix);
@@ -262,7 +272,7 @@ void Lanes::invent(Term T, Column &Out) {
   // Nothing is compared with a float, so its whole hash can tell values apart.
   if (Values != Range{})
     apply(Out,
-          [&](int64_t Hash) { return datum(Hash, Values, World.SmallData); });
+          [&](int64_t Hash) { return datum(Hash, Values, World->SmallData); });
 }
 
 void Lanes::arithmetic(Term T, Column &Out) {

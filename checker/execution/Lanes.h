@@ -39,6 +39,11 @@ public:
   Lanes(const KernelTrace &K, const Scenario &World,
         const llvm::DenseSet<Term> &PerBlock);
 
+  Lanes(Lanes &&) = default;
+  Lanes &operator=(Lanes &&) = default;
+  /// A copy with the same bindings.
+  [[nodiscard]] Lanes fork() const;
+
   [[nodiscard]] unsigned count() const { return Count; }
   void enterBlock(const Triple &Position);
   /// Drops what was computed in the last round of the loop at \p Depth.
@@ -80,9 +85,9 @@ private:
   template <typename Function>
   void combine(Column &Out, const Column &With, Function F);
 
-  const KernelTrace &K;
-  const Scenario &World;
-  const llvm::DenseSet<Term> &PerBlock;
+  const KernelTrace *K;
+  const Scenario *World;
+  const llvm::DenseSet<Term> *PerBlock;
   unsigned Count;
   int64_t BlockSalt = 0;
   std::deque<Slot> Slots;

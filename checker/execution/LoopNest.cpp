@@ -19,6 +19,14 @@ bool changesIn(const Loop &L, Term T) {
 
 } // namespace
 
+bool involvesOtherWarps(const Event &E) {
+  const auto *Wait = dyn_cast<Barrier>(&E);
+  if (!Wait)
+    return llvm::isa<Rendezvous, Mbarrier>(E);
+  return Wait->Among != Barrier::Scope::Unknown &&
+         (Wait->Among != Barrier::Scope::Group || Wait->GroupSize > WarpSize);
+}
+
 llvm::SmallVector<Term, 4> loadsOf(const Access &Read) {
   llvm::SmallVector<Term, 4> Loads;
   if (Read.Value)
@@ -36,15 +44,37 @@ LoopNest::LoopNest(const KernelTrace &Code)
       continue;
     ObjectFacts &Facts = Objects[&A->Target->bytes()];
     Facts.Written |= A->writes();
-    Facts.PlainlyWritten |= A->How == Access::Mode::Write;
-    Facts.Granule =
-        std::gcd(std::gcd(Facts.Granule, A->Width), A->Offset.divisor());
+    Facts.PlainlyWritten |= A->How == Access::Mode::Write || A->BlockScoped;
+    Facts.FilledInBulk |= A->writes() && (A->Length || A->Peer);
+    if (!A->Length)
+      Facts.Granule =
+          std::gcd(std::gcd(Facts.Granule, A->Width), A->Offset.divisor());
     if (isShared(*A) && !A->writes())
       SharedLoads.insert_range(loadsOf(*A));
   }
   collectTerms();
+  describeBarriers();
   for (const Loop *L : Code.Events.of<Loop>())
     describeLoop(*L);
+}
+
+void LoopNest::describeBarriers() {
+  for (const Event &E : Code.Events.all()) {
+    const auto *A = dyn_cast<Access>(&E);
+    const auto *Wait = dyn_cast<Barrier>(&E);
+    const auto *Meeting = dyn_cast<Rendezvous>(&E);
+    const auto *Step = dyn_cast<Mbarrier>(&E);
+    HasUnknownBarrier |= Wait && Wait->Among == Barrier::Scope::Unknown;
+    HasUncountedBytes |=
+        Step && Step->Does == Mbarrier::Operation::Complete && !Step->Value;
+    SpansCluster |=
+        (A && A->Peer) || (Step && Step->Peer) || (Meeting && !Meeting->Id);
+    IsConcurrent |= Meeting || Step || SpansCluster;
+    if (const auto *Leaves = dyn_cast<Exit>(&E); Leaves && Leaves->Aborts)
+      for (const Term Part : conjuncts(E.Guard))
+        if (Part.is(Op::Not))
+          MustSucceed.insert(Part[0]);
+  }
 }
 
 void LoopNest::collectTerms() {
@@ -53,8 +83,9 @@ void LoopNest::collectTerms() {
     if (Places.empty() || Places.back() != E.Guard)
       Places.push_back(E.Guard);
     if (const auto *A = dyn_cast<Access>(&E)) {
-      Places.insert(Places.end(), {A->Offset, A->Member.Start,
-                                   A->Target ? A->Target->Size : Term()});
+      Places.insert(Places.end(),
+                    {A->Offset, A->Peer, A->Length, A->Member.Start,
+                     A->Target ? A->Target->Size : Term()});
       Values.push_back(A->Value);
     } else if (const auto *L = dyn_cast<Loop>(&E)) {
       Places.push_back(L->Continues);
@@ -63,6 +94,12 @@ void LoopNest::collectTerms() {
       Values.push_back(W->Result);
     } else if (const auto *Wait = dyn_cast<Barrier>(&E)) {
       Places.push_back(Wait->Mask);
+    } else if (const auto *Groups = dyn_cast<GroupWait>(&E)) {
+      Places.push_back(Groups->Spared);
+    } else if (const auto *Meeting = dyn_cast<Rendezvous>(&E)) {
+      Places.insert(Places.end(), {Meeting->Id, Meeting->Count});
+    } else if (const auto *Step = dyn_cast<Mbarrier>(&E)) {
+      Places.insert(Places.end(), {Step->Offset, Step->Peer, Step->Value});
     } else if (const auto *Wide = dyn_cast<Widening>(&E)) {
       Places.push_back(Wide->Exact);
     }
@@ -93,7 +130,8 @@ bool LoopNest::needsRounds(const Event &E, const Loop &L) const {
     return !llvm::isa<Loop>(E);
   if (!A->Target || A->Target->Indirect)
     return false;
-  if (isShared(*A) || (isGlobal(*A) && about(*A->Target).PlainlyWritten))
+  if (isShared(*A) || A->Target->Accumulates ||
+      (isGlobal(*A) && about(*A->Target).PlainlyWritten))
     return true;
   const bool Checked = A->Target->Size || A->Member.Start ||
                        (A->Target->Where != Space::Unknown &&
@@ -118,9 +156,12 @@ void LoopNest::describeLoop(const Loop &L) {
   for (unsigned I = L.Index + 1; I < L.End; ++I) {
     const Event &E = Code.Events[I];
     const auto *A = dyn_cast<Access>(&E);
-    if ((A && A->writes()) || llvm::isa<Barrier, CopyCommit, CopyWait>(E) ||
+    if ((A && A->writes()) ||
+        llvm::isa<Barrier, Commit, GroupWait, ProxyFence>(E) ||
         (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
       Facts.Effects.push_back(&E);
+    Facts.Synchronises |= IsConcurrent && involvesOtherWarps(E);
+    Facts.CommitsCopies |= llvm::isa<Commit>(E);
     Facts.IsIdle = Facts.IsIdle && !needsRounds(E, L);
     Facts.MovesInShared |= A && isShared(*A) &&
                            (changesIn(L, A->Offset) ||

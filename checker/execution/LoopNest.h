@@ -14,6 +14,9 @@ public:
     bool IsCounted = false;
     std::vector<const Recurrence *> Counters;
     bool FillsShared = false;
+    /// Other warps count on each of its rounds, so none can be skipped.
+    bool Synchronises = false;
+    bool CommitsCopies = false;
     /// No round can show a fault that the first does not.
     bool IsIdle = true;
     /// Where, or in which threads, it accesses shared memory depends on the
@@ -25,8 +28,9 @@ public:
   };
 
   struct ObjectFacts {
-    bool Written = false; ///< Atomically or not.
-    bool PlainlyWritten = false;
+    bool Written = false;        ///< Atomically or not.
+    bool PlainlyWritten = false; ///< Or by atomics that leave other blocks out.
+    bool FilledInBulk = false;   ///< By whole ranges, or by other blocks.
     /// Divides the width and the offset of each access.
     int64_t Granule = 16;
   };
@@ -51,9 +55,19 @@ public:
   std::vector<Term> Places;
   llvm::DenseSet<Term> SharedLoads;
   const Protocols Signalling;
+  /// Its warps wait for each other from different places.
+  bool IsConcurrent = false;
+  /// Its blocks reach into each other, so a whole cluster must be run.
+  bool SpansCluster = false;
+  bool HasUnknownBarrier = false;
+  /// The bytes of some bulk load are not known, so none can be counted.
+  bool HasUncountedBytes = false;
+  /// The results of those tests of a barrier whose failure ends the kernel.
+  llvm::DenseSet<Term> MustSucceed;
 
 private:
   void collectTerms();
+  void describeBarriers();
   void describeLoop(const Loop &L);
   [[nodiscard]] bool needsRounds(const Event &E, const Loop &L) const;
 
@@ -71,6 +85,9 @@ inline bool isGlobal(const Access &A) {
   return A.Target && A.Target->Where != Space::Shared &&
          A.Target->Where != Space::Local;
 }
+
+/// Whether warps in different places may take part in \p E together.
+bool involvesOtherWarps(const Event &E);
 
 /// The loads whose results make up the value that \p Read yields.
 llvm::SmallVector<Term, 4> loadsOf(const Access &Read);

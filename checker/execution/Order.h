@@ -1,11 +1,16 @@
 // Says whether an earlier access of a replay happens before the current one.
-// The replay counts steps, and each barrier notes the step at which it was
-// passed.
+//
+// The replay counts steps. A barrier for a whole block or warp only notes the
+// step at which it was passed, so an ordinary kernel pays one comparison. Any
+// other hands a vector clock on, which threads share for as long as they know
+// the same.
 #pragma once
 
-#include "execution/Replay.h"
+#include "execution/Monitor.h"
 
 namespace cudatidy {
+
+class Replay;
 
 /// One thread's execution of an access.
 struct Epoch {
@@ -17,83 +22,175 @@ struct Epoch {
   bool ByChance : 1 = false; ///< Made-up data picked the place.
 };
 
+/// For each agent, the time before which all that it did is known. An agent is
+/// a thread, a block as a whole, or an mbarrier, whose time is its phase.
+class VectorClock {
+public:
+  uint32_t operator[](size_t Agent) const {
+    return Agent < Times.size() ? Times[Agent] : 0;
+  }
+  void raise(size_t Agent, uint32_t Time);
+  void join(const VectorClock &Other);
+  [[nodiscard]] size_t size() const { return Times.size(); }
+
+private:
+  std::vector<uint32_t> Times;
+};
+
+/// The end of a phase of an mbarrier.
+struct PhaseEnd {
+  uint32_t Agent = 0; ///< 0 for none.
+  uint32_t Time = 0;
+};
+
 class Order {
 public:
   explicit Order(Replay &R);
 
-  void startBlock();
+  void start();
   /// Must see every event, before it is asked about it.
   void see(const Event &E, const Activity &Who);
-  /// \p E, a wait or a commit, may have happened in rounds that were skipped.
+  /// \p E may have happened in rounds that were skipped.
   void miss(const Event &E);
+  void noteExit(const LaneSet &Who);
 
-  [[nodiscard]] Epoch now(const Access &A, unsigned Rank) const {
-    return {&A, Step, static_cast<uint16_t>(Rank),
-            static_cast<uint8_t>(Blocks.size() - 1), Phase};
+  // For the barriers that block. All are about the running block's threads.
+  void tick() { ++Step; }
+  void release(const LaneSet &Who, VectorClock &Into);
+  void acquire(const LaneSet &Who, const VectorClock &From);
+  /// What the threads of \p Member that have ended knew by then.
+  [[nodiscard]] const VectorClock &knownAtExit(unsigned Member) const {
+    return Members[Member].AtExit;
+  }
+  uint32_t newAgent() { return Agents++; }
+  /// The `cp.async` copies that \p Rank has started are done by \p End.
+  void trackCopies(unsigned Rank, PhaseEnd End);
+  /// The bulk load that \p Rank is about to start is done by \p End.
+  void trackTransaction(unsigned Rank, PhaseEnd End) {
+    Threads[threadOf(Rank)].Signals = End;
+  }
+
+  [[nodiscard]] Epoch now(const Access *A, unsigned Rank) const;
+  [[nodiscard]] PhaseEnd transactionOf(unsigned Rank) const {
+    return Threads[threadOf(Rank)].Signals;
   }
   /// Whether \p Old happens before what thread \p Rank does now, in \p Shared
-  /// or else in global memory.
-  [[nodiscard]] bool precedes(const Epoch &Old, unsigned Rank,
-                              bool Shared) const {
-    if (!isInThisBlock(Old))
-      return !Old.By || Shared || Old.Phase != Phase;
-    const uint32_t Landed = Old.By->Async ? landing(Old) : Old.Step;
-    return Landed < BlockWaited ||
-           (Landed != Never &&
-            (Old.Rank == Rank || groupOrders(Old, Landed, Rank)));
+  /// or else in global memory. A bulk load ends at \p End.
+  [[nodiscard]] bool precedes(const Epoch &Old, unsigned Rank, bool Shared,
+                              PhaseEnd End = {}) const {
+    if (Old.Step < Started)
+      return !Old.By || Shared || Old.Phase != Members[member()].Phase;
+    return (Old.Step < Settled && !Old.By->isAsync()) ||
+           followsFromWaits(Old, Rank, End);
   }
+  /// Whether thread \p Rank knows what the thread of \p Old did at its step.
+  [[nodiscard]] bool knows(unsigned Rank, const Epoch &Old) const {
+    return isKnown(Old, Old.Step, Rank);
+  }
+  [[nodiscard]] bool covers(const VectorClock &Clock, const Epoch &Old,
+                            uint32_t When) const;
+  /// Whether thread \p Rank knows of anything that \p Member did.
+  [[nodiscard]] bool hasHeardFrom(unsigned Member, unsigned Rank) const;
+  /// Whether a proxy fence may lie between \p Old and what \p Rank does now.
+  [[nodiscard]] bool isProxyFenced(const Epoch &Old, unsigned Rank) const;
 
   [[nodiscard]] bool isInThisBlock(const Epoch &Old) const {
-    return Old.Step >= BlockStart;
+    return Old.Step >= Started && memberOf(Old) == member();
+  }
+  [[nodiscard]] bool isInThisCluster(const Epoch &Old) const {
+    return Old.Step >= Started;
   }
   [[nodiscard]] bool isBeforeLastBarrier(const Epoch &Old) const {
-    return Old.Step < BlockWaited;
+    return Old.Step < Members[member()].Waited;
   }
-  /// Whether \p Old is an asynchronous copy that no wait has covered.
-  [[nodiscard]] bool isInFlight(const Epoch &Old) const {
-    return Old.By->Async && isInThisBlock(Old) && landing(Old) == Never;
-  }
+  /// Whether \p Old is an asynchronous access whose end \p Rank cannot know of,
+  /// even with more barriers.
+  [[nodiscard]] bool isInFlight(const Epoch &Old) const;
   [[nodiscard]] const Triple &blockOf(const Epoch &Old) const {
     return Blocks[Old.Block];
   }
   [[nodiscard]] size_t blocksStarted() const { return Blocks.size(); }
-  [[nodiscard]] const Barrier *lastBarrier() const { return LastBarrier; }
+  [[nodiscard]] const Event *lastBarrier() const {
+    return Members[member()].LastBarrier;
+  }
 
 private:
-  static constexpr uint32_t Never = ~0U;
+  /// Accesses started before `Covers` are done at the thread's step `Step`, or
+  /// else at `End`.
+  struct Completion {
+    uint32_t Covers = 0, Step = 0;
+    PhaseEnd End;
+  };
+
+  struct Groups {
+    std::vector<uint32_t> Commits;
+    std::vector<Completion> Completions;
+  };
 
   struct Thread {
     uint32_t Met = 0;        ///< At its last warp operation.
     uint32_t WarpWaited = 0; ///< At its last barrier for all of its warp.
-    uint32_t TileWaited = 0; ///< At its last one of several warps.
+    uint32_t ProxyFenced = 0;
+    /// At its first barrier of an unknown kind that others did not come to.
+    uint32_t WaitedApart = 0;
+    PhaseEnd Signals;
+    std::shared_ptr<const VectorClock> Knows;
   };
 
-  struct Completion {
-    uint32_t Step;
-    uint32_t Covers; ///< The copies that were started before this step.
+  struct Block {
+    uint32_t Waited = 0; ///< At its last barrier for all threads.
+    uint8_t Phase = 0;
+    const Event *LastBarrier = nullptr;
+    VectorClock AtExit;
   };
+
+  [[nodiscard]] unsigned member() const { return *Running; }
+  [[nodiscard]] unsigned memberOf(const Epoch &Old) const {
+    return Old.Block - FirstBlock;
+  }
+  [[nodiscard]] size_t threadOf(unsigned Rank) const {
+    return (member() * Stride) + Rank;
+  }
+  [[nodiscard]] size_t threadOf(const Epoch &Old) const {
+    return (memberOf(Old) * Stride) + Old.Rank;
+  }
+  [[nodiscard]] size_t agentOfBlock(unsigned Member) const {
+    return Threads.size() + Member;
+  }
+  Groups &groupsOf(unsigned Rank, Queue Of);
+  [[nodiscard]] llvm::ArrayRef<Completion>
+  completionsOf(const Epoch &Old) const;
 
   void wait(const Barrier &B, const LaneSet &Who);
   void waitInWarp(const Barrier &B, const LaneSet &Who);
-  void complete(uint32_t Before);
-  [[nodiscard]] uint32_t landing(const Epoch &Copy) const;
+  void waitForGroups(const GroupWait &Wait, const LaneSet &Who);
+  void shareClocks(const LaneSet &Who);
   [[nodiscard]] uint32_t lastMeeting(unsigned A, unsigned B) const;
-  [[nodiscard]] bool groupOrders(const Epoch &Old, uint32_t Landed,
-                                 unsigned Rank) const;
+  [[nodiscard]] bool warpOrders(const Epoch &Old, uint32_t When,
+                                unsigned Rank) const;
+  [[nodiscard]] bool isKnown(const Epoch &Old, uint32_t When,
+                             unsigned Rank) const;
+  [[nodiscard]] bool followsFromWaits(const Epoch &Old, unsigned Rank,
+                                      PhaseEnd End) const;
 
   Replay &R;
-  bool Lockstep; ///< Before Volta, a warp runs one instruction at a time.
-  std::array<Thread, MaxThreadsPerBlock> Threads = {};
-  /// By rank and lane: its last barrier for a part of its warp with that lane.
-  /// Empty until there is one.
+  const unsigned *Running; ///< The member whose cursor runs.
+  bool Lockstep;     ///< Before Volta, a warp runs one instruction at a time.
+  size_t Stride = 0; ///< Between the threads of two members.
+  std::vector<Thread> Threads;
+  std::vector<Block> Members;
+  /// By thread and lane: its last barrier for a part of its warp with that
+  /// lane. Empty until there is one.
   std::vector<std::array<uint32_t, WarpSize>> PartWaited;
+  /// By queue, from `Copy` to `Mma`, and by thread. Each is empty until it is
+  /// used.
+  std::array<std::vector<Groups>, 4> Queues;
   std::vector<Triple> Blocks;
-  std::vector<uint32_t> Commits;
-  std::vector<Completion> Completions;
-  const Barrier *LastBarrier = nullptr;
-  uint32_t Step = 0, BlockStart = 0, BlockWaited = 0;
-  uint8_t Phase = 0;
-  int64_t TileSize = 1;
+  unsigned FirstBlock = 0;
+  uint32_t Step = 0, Started = 0, Agents = 0;
+  uint32_t Settled = 0;  ///< Every ordinary access before this is known to all.
+  uint32_t Forgiven = 0; ///< At the last barrier of an unknown kind.
+  bool HasClocks = false;
 };
 
 } // namespace cudatidy

@@ -14,9 +14,7 @@ bool waitsForBlock(const Event &E) {
 }
 
 bool isAtomic(const Access &A) { return A.How == Access::Mode::Atomic; }
-bool canSignal(const Access &A) {
-  return isAtomic(A) || (A.Volatile && A.writes());
-}
+bool isTicket(Term T) { return T.is(Op::AtomicResult); }
 
 /// Whether \p Second can follow \p First in one thread.
 bool mayFollow(const Event &First, const Event &Second) {
@@ -36,21 +34,104 @@ Protocols::Protocols(const KernelTrace &Code)
       VolatileLoads.insert_range(loadsOf(*A));
   if (!VolatileLoads.empty() ||
       llvm::any_of(llvm::make_pointee_range(Accesses), isAtomic)) {
+    findFlags();
     findGuarded();
     findPeeks();
   }
   findSignals();
 }
 
+bool Protocols::canSignal(const Access &A) {
+  return A.writes() && (isAtomic(A) || A.Volatile);
+}
+
+std::optional<bool> Protocols::outcomeOf(Term Test) const {
+  if (!Test.has(OnData) || !LastRelease)
+    return std::nullopt;
+  const bool Negated = Test.is(Op::Not);
+  const Term Plain = Negated ? Test[0] : Test;
+  if (Flags.contains(Plain))
+    return !Negated;
+  if (!Plain.is(Op::Equals))
+    return std::nullopt;
+  if (Flags.contains(Plain[0]) && Plain.value() == 0)
+    return Negated;
+  const bool DrawsTicket =
+      llvm::any_of(Linear(Plain[0]).Parts, [](const auto &Part) {
+        return isTicket(Part.first.operands().size() == 1 ? Part.first[0]
+                                                          : Part.first);
+      });
+  return DrawsTicket ? std::optional(!Negated) : std::nullopt;
+}
+
 bool Protocols::mayHandOver(const Access &First, const Access &Second) const {
-  return LastRelease && FirstAcquire && mayFollow(First, *LastRelease) &&
-         mayFollow(*FirstAcquire, Second);
+  const bool Learns =
+      mayGuard(Second) || (FirstAcquire && mayFollow(*FirstAcquire, Second));
+  return Learns && LastRelease && mayFollow(First, *LastRelease);
+}
+
+/// Whether \p A is for the one block that a ticket picks.
+bool Protocols::isWon(const Access &A) const { return !Spins && mayGuard(A); }
+
+Protocols::HandOver Protocols::releaseOf(const Access &Write,
+                                         const Access &Signal,
+                                         Signaller Signals) const {
+  bool Fenced = false, Met = Signals(Signal, false),
+       Landed = Write.Async != Queue::BulkWrite;
+  for (unsigned I = Write.Index; I < Signal.Index; ++I) {
+    const Event &E = Code.Events[I];
+    const auto *Orders = dyn_cast<Fence>(&E);
+    const auto *Groups = dyn_cast<GroupWait>(&E);
+    Fenced |= Orders && !Orders->BlockScoped;
+    Met |= waitsForBlock(E) || llvm::isa<Rendezvous, Mbarrier>(E) ||
+           (llvm::isa<Barrier, WarpOperation>(E) && Signals(Signal, true));
+    Landed |= Groups && Groups->Of == Queue::BulkWrite;
+  }
+  return {!Landed   ? HandOver::NoGroupWait
+          : !Fenced ? HandOver::NoFence
+          : !Met    ? HandOver::NoBarrier
+                    : HandOver::MayOrder,
+          &Signal};
+}
+
+Protocols::HandOver Protocols::between(const Access &Write, const Access &Other,
+                                       Signaller Signals) const {
+  const bool Forwards = mayHandOver(Write, Other);
+  if (!Forwards && !mayHandOver(Other, Write))
+    return {mayGuard(Write) || mayGuard(Other) ? HandOver::MayOrder
+                                               : HandOver::None};
+  const bool IsPlain = Forwards && mayGuard(Other) && !isWon(Write) &&
+                       !HasUnknownCode && !Polled.contains(Write.Target);
+  HandOver Last = {HandOver::MayOrder};
+  for (const Access *Signal : Accesses) {
+    if (!IsPlain || !canSignal(*Signal) || !Polled.contains(Signal->Target) ||
+        !isGlobal(*Signal) || Signal->Index < Write.Index)
+      continue;
+    Last = releaseOf(Write, *Signal, Signals);
+    if (Last.Is == HandOver::MayOrder)
+      break;
+  }
+  return Last;
+}
+
+void Protocols::findFlags() {
+  llvm::DenseSet<const Object *> Holders;
+  for (const Access *A : Accesses) {
+    if (isShared(*A) && A->Value && A->writes() &&
+        A->Value.range() == Range::boolean() && mentions(A->Value, isTicket))
+      Holders.insert(A->Target);
+    if (!A->writes() && Holders.contains(A->Target))
+      Flags.insert_range(loadsOf(*A));
+  }
+  for (const Barrier *Wait : Code.Events.of<Barrier>())
+    if (Wait->Vote && mentions(Wait->Vote, isTicket))
+      Flags.insert(Wait->Result);
 }
 
 /// A loop that only retries its own update waits for nobody.
 bool Protocols::waitsForSignal(const Loop &L) const {
   bool Polls = false;
-  walk(L.Continues, [&](Term T) {
+  walk(relativeTo(L.Continues, L.Guard), [&](Term T) {
     // What it expects to find is what it found the time before.
     const bool Retries = T.is(Op::AtomicResult) &&
                          mentions(T[1], [&](Term Part) { return Part == T; });
@@ -81,8 +162,9 @@ void Protocols::findGuarded() {
   }
   for (const Access *A : Accesses)
     if (A->Index > (isShared(*A) ? SharedFrom : GlobalFrom) ||
-        (A->Guard.has(OnData) &&
-         mentions(A->Guard, [](Term T) { return T.is(Op::AtomicResult); })))
+        (A->Guard.has(OnData) && mentions(A->Guard, [&](Term T) {
+           return isTicket(T) || (isGlobal(*A) && Flags.contains(T));
+         })))
       Guarded.insert(A);
 }
 
@@ -114,28 +196,33 @@ void Protocols::findPeeks() {
 void Protocols::findSignals() {
   const bool Fenced = Spins || !Code.Events.of<Fence>().empty();
   // An atomic whose result nothing looks at learns nothing.
-  int64_t LastObserved = 0;
   std::vector<Term> Roots;
   for (const Access *A : Accesses)
-    if (Fenced)
+    if (Fenced || !Guarded.empty())
       llvm::append_values(Roots, A->Guard, A->Offset, A->Value);
   for (const Loop *L : Code.Events.of<Loop>())
     if (Fenced)
       Roots.push_back(L->Continues);
+  llvm::DenseSet<int64_t> Observed;
   walk(Roots, [&](Term T) {
-    if (T.is(Op::AtomicResult))
-      LastObserved = std::max(LastObserved, T.value());
+    if (isTicket(T))
+      Observed.insert(T.value() - 1);
     return true;
   });
   for (const Event &E : Code.Events.all()) {
     const auto *Wait = dyn_cast<Barrier>(&E);
     const bool Unknown = Wait && Wait->Among == Barrier::Scope::Unknown;
-    const auto *A = Fenced ? dyn_cast<Access>(&E) : nullptr;
+    const auto *A = dyn_cast<Access>(&E);
+    HasUnknownCode |= Unknown;
     if (Unknown || (A && canSignal(*A)))
       LastRelease = &E;
-    const bool Learns = A && (isAtomic(*A) ? A->Index < LastObserved
+    const bool Learns = A && (isAtomic(*A) ? Observed.contains(A->Index)
                                            : A->Volatile && !A->writes());
-    if (!FirstAcquire && (Unknown || Learns))
+    const bool Polls =
+        Learns && (isAtomic(*A) || (A->Inside && waitsForSignal(*A->Inside)));
+    if (Polls)
+      Polled.insert(A->Target);
+    if (!FirstAcquire && (Unknown || (Learns && Fenced)))
       FirstAcquire = &E;
   }
 }

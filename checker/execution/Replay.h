@@ -1,85 +1,124 @@
-// Runs a kernel's events for the threads of one block after another, in step,
-// and shows each event to the monitors that look for faults.
+// Runs a kernel's events for the threads of a block, in step, and shows each
+// event to the monitors. The block starts as one cursor, which splits only at a
+// wait that blocks some of its warps, so an ordinary kernel is run straight
+// through.
 #pragma once
 
+#include "execution/Barriers.h"
 #include "execution/Lanes.h"
-#include "execution/LoopNest.h"
+#include "execution/LoopRun.h"
+#include "execution/Order.h"
 
 #include "llvm/ADT/SetVector.h"
 
 namespace cudatidy {
 
-/// The threads that an event happens in.
-struct Activity {
-  LaneSet Sure;
-  LaneSet Possible;    ///< `Sure`, and those for which it cannot be told.
-  bool ByData = false; ///< Made-up data had a say in it.
-  /// That data picks among threads or rounds, so it may stand for a bound.
-  bool BoundedByData = false;
-  /// It picks with a test that may be meant to let only one thread through.
-  bool SelectedByData = false;
-  /// Those that some data would bring here, where no test takes it for a bound.
-  LaneSet ForSomeData;
-};
+/// Some threads of one block, at one place in the trace.
+struct Cursor {
+  Lanes Values;
+  unsigned Member = 0; ///< The rank of its block in the cluster.
+  LaneSet Threads;
+  Activity Scope; ///< Those in this round of the innermost loop.
+  unsigned Next = 0;
+  std::vector<LoopRun> Loops;
+  /// By loop depth, the replay's clock as each round began.
+  llvm::SmallVector<unsigned, 8> RoundStarts;
+  /// Those that have arrived at the next event, and have yet to pass it.
+  std::optional<Activity> Arrived;
 
-class Monitor {
-public:
-  virtual ~Monitor() = default;
-
-  virtual void startBlock() {}
-  /// \p E happens, or may happen, in some thread.
-  virtual void see(const Event &E, const Activity &Who) = 0;
-  /// \p E may happen in threads or rounds that are not replayed.
-  virtual void miss(const Event & /*E*/) {}
-  /// The made-up data keeps every thread from \p A, but other data would not.
-  virtual void seeWithOtherData(const Access & /*A*/,
-                                const Activity & /*Who*/) {}
+  [[nodiscard]] Cursor fork() const;
+  void keepOnly(const LaneSet &Kept);
 };
 
 class Replay {
 public:
   /// \p WithValues: whether monitors will ask what is stored, not only where.
+  /// \p Scale multiplies the work that a loop or a cluster may take.
   Replay(const LoopNest &Kernel, const Scenario &World, bool WithValues,
          int64_t Budget, int64_t Scale);
 
-  /// Says whether the block ran to its end within the budget.
+  /// Runs the block at \p Index, with the rest of its cluster if they meet.
+  /// Says whether that was within the budget.
   bool run(const Triple &Index, llvm::ArrayRef<Monitor *> Watching);
+  /// The extents of what is run together, in blocks.
+  static Triple clusterOf(const LoopNest &Kernel);
 
-  /// The threads in this round of the innermost loop.
-  [[nodiscard]] const Activity &scope() const { return Scope; }
+  Activity activityOf(Term Guard);
+  /// Tells the monitors that rounds of \p L are skipped.
+  void missAll(const Loop &L);
+  void report(const Incident &Seen);
+  /// Ends this block's run at \p At, which is a gap.
+  void stop(Gap::Kind Why, const Event &At);
+
+  /// Likewise, but shows \p At to the monitors first, since it may be a fault.
+  void abandon(const Event &At, const LaneSet &Who);
+
+  [[nodiscard]] unsigned members() const { return Blocks.size(); }
+  [[nodiscard]] const Triple &blockOf(unsigned Member) const {
+    return Blocks[Member];
+  }
+  [[nodiscard]] const Triple &block() const { return Blocks[Now.Member]; }
+  [[nodiscard]] const LaneSet &exited(unsigned Member) const {
+    return Exited[Member];
+  }
+  [[nodiscard]] LaneSet live(unsigned Member) const {
+    return LaneSet::below(Values.count()) - Exited[Member];
+  }
+  /// Whether the running cursor has every thread of its block that has not
+  /// ended.
+  [[nodiscard]] bool holdsBlock() const {
+    return !(live(Now.Member) - Now.Threads).any();
+  }
+  /// The member that \p Peer names in thread \p Rank; negative if none is
+  /// known.
+  int64_t memberOf(Term Peer, unsigned Rank);
+  [[nodiscard]] bool isOverBudget() const { return Values.Work > Budget; }
 
   const LoopNest &Kernel;
   const Scenario &World;
   const bool WithValues;
-  Lanes Values;
-  Triple Block = {}; ///< The one being run.
-  LaneSet Exited;
+  const int64_t Scale;
+  Cursor Now; ///< The one that is running.
+  Lanes &Values = Now.Values;
+  Order Time{*this};
   /// By index: the events that surely happened in some thread so far.
   std::vector<bool> Reached;
   /// The loops whose counters never reach their bounds.
   llvm::DenseSet<const Loop *> Endless;
-  /// Those that were stopped, for their cost, before their last rounds.
-  llvm::SetVector<const Loop *> CutShort;
-  /// Counts the rounds started, and by loop depth its value as each began.
-  unsigned Clock = 0;
-  llvm::SmallVector<unsigned, 8> RoundStarts;
+  /// Where loops or whole blocks were stopped short.
+  llvm::SetVector<std::pair<const Event *, Gap::Kind>> Stops;
+  /// Each loop's last full round the time before, which is usually right again.
+  llvm::DenseMap<const Loop *, int64_t> LastRounds;
+  unsigned Clock = 0; ///< Counts the rounds started.
+  /// Made-up data had a say in what arrived at barriers.
+  bool SteeredByData = false;
   /// A monitor met something that it can only judge by the values stored.
   bool NeedsValues = false;
 
 private:
-  class LoopRun;
+  enum class Progress : uint8_t { None, Some, Done };
 
-  Activity activityOf(Term Guard);
+  void start(const Triple &Index);
+  bool schedule();
+  void switchTo(Cursor &Next);
+  Progress resume();
+  bool enterLoop(const Loop &L, const Activity &Who);
+  bool synchronise(const Event &E, const Activity &Who);
+  void show(const Event &E, const Activity &Who);
+  void leave(const LaneSet &Threads);
+  void diagnose();
   LaneSet whereDataCanMake(Term Condition, bool Wanted, unsigned Depth = 0);
-  void runEvents(unsigned Begin, unsigned End);
-  void missAll(const Loop &L);
 
-  int64_t Budget;
-  int64_t Scale; ///< Multiplies the work that a loop may take.
+  int64_t Budget, BlockLimit = 0;
   llvm::ArrayRef<Monitor *> Monitors;
-  Activity Scope;
-  /// Each loop's last full round the time before, which is usually right again.
-  llvm::DenseMap<const Loop *, int64_t> LastRounds;
+  Barriers Waits{*this};
+  std::deque<Cursor> Parked;
+  std::vector<Triple> Blocks;
+  std::vector<LaneSet> Exited;
+  bool Stopped = false;
+  /// Cursors may part the lanes of a warp, only to see whether a deadlock
+  /// holds.
+  bool SplitsWarps = false;
   llvm::DenseMap<Term, bool> TestsOnlyData;
 };
 

@@ -116,9 +116,33 @@ private:
             }));
   }
 
+  /// Until its wait, a dependent launch overlaps the kernel before it.
+  void checkOverlap(const Event &E, const Operations &Before) {
+    const auto *Site = dyn_cast<Launch>(&E);
+    const int Last = Before.find_last();
+    const auto *Earlier = Last >= 0 && !Done.test(Last)
+                              ? dyn_cast<Launch>(Issued[Last])
+                              : nullptr;
+    if (!Site || !Site->Overlaps || !Site->Run || !Earlier ||
+        Earlier->Stream != Site->Stream)
+      return;
+    const auto Events = Site->Run->Events.all();
+    const auto Wait = llvm::find_if(Events, [](const Event &Inner) {
+      const auto *Orders = dyn_cast<Barrier>(&Inner);
+      return llvm::isa<DependencyWait>(Inner) ||
+             (Orders && Orders->Among == Barrier::Scope::Unknown);
+    });
+    for (const Use &Next : Uses.lookup(&E))
+      for (const Use &Pending : Uses.lookup(Earlier))
+        if (Next.InKernel && Next.InKernel->Index < Wait - Events.begin() &&
+            conflicts(Pending, Next))
+          Hazards.push_back({Pending, Next});
+  }
+
   void issue(const Event &E, Term Stream) {
     Operations Before = before(Stream);
     check(E, Before);
+    checkOverlap(E, Before);
     Before.set(Issued.size());
     Issued.push_back(&E);
     follow(Stream, Before);

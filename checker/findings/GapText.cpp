@@ -53,10 +53,10 @@ constexpr auto Rows = std::to_array<Row>({
      "the instruction {0} is not understood, so it is taken to change or wait "
      "for whatever it could",
      "here", ""},
-    {CopyStages, "copy-stages",
-     "{0} is taken to wait for every asynchronous copy, though it may leave "
-     "some in flight",
-     "this call", ""},
+    {TensorMap, "tensor-map",
+     "the box of this tensor map is not known, so what the copy touches and "
+     "its bytes are not checked",
+     "", "let this file see the call of cuTensorMapEncodeTiled"},
     {Statement, "statement", "this kind of statement is left out", "", ""},
     {Goto, "goto",
      "a jump into the middle of a block or a loop is not followed, so the rest "
@@ -105,9 +105,9 @@ constexpr auto Rows = std::to_array<Row>({
      "atomics, flags or code that is not followed may order this access, so it "
      "is not checked for races",
      "", ""},
-    {AtomicScope, "atomic-scope",
-     "this atomic is one only within its block, and is not checked against "
-     "other blocks",
+    {Synchronisation, "synchronisation",
+     "this barrier operation rests on data or on something that is not "
+     "tracked, so the kernel is not run past it",
      "", ""},
     {Unjudged, "unjudged",
      "this may go wrong, but that rests on more unknowns than can be weighed",

@@ -23,8 +23,10 @@ const NamespaceDecl *outermostNamespace(const Decl &D) {
 
 /// Whether \p Function is a few straight lines that use nothing but what they
 /// are given: no variable outside them, and so not the thread's index either.
-bool isAccessor(const FunctionDecl &Function) {
-  constexpr size_t MostStatements = 3;
+/// One that \p Synchronises also converts addresses, and loops until it may go
+/// on.
+bool isAccessor(const FunctionDecl &Function, bool Synchronises) {
+  const size_t MostStatements = Synchronises ? 6 : 3;
   const auto *Body = dyn_cast_if_present<CompoundStmt>(Function.getBody());
   if (!Body || Body->size() > MostStatements || isLambdaCallOperator(&Function))
     return false;
@@ -34,7 +36,8 @@ bool isAccessor(const FunctionDecl &Function) {
     const auto *Var = dyn_cast_if_present<VarDecl>(
         Reference ? Reference->getDecl() : nullptr);
     const bool Branches =
-        isa<IfStmt, SwitchStmt, ForStmt, WhileStmt, CXXForRangeStmt>(S);
+        isa<IfStmt, SwitchStmt, ForStmt, CXXForRangeStmt>(S) ||
+        (isa<WhileStmt>(S) && !Synchronises);
     Plain &= !Branches &&
              (!Var || Var->hasLocalStorage() ||
               Var->isUsableInConstantExpressions(Function.getASTContext()));
@@ -82,10 +85,13 @@ UserFrame UserFrames::outsideLibraries(const Place &At, const CallSite *Via,
 
 UserFrame UserFrames::of(const Event &E, const FunctionDecl *Kernel) {
   UserFrame Frame = {E.At, E.Via};
-  const bool SkipsAccessors = Kernel && isa<Access>(E);
+  const auto *Accessed = dyn_cast<Access>(&E);
+  const bool Synchronises =
+      isa<Mbarrier, Rendezvous>(E) || (Accessed && Accessed->isAsync());
+  const bool SkipsAccessors = Kernel && (Accessed || Synchronises);
   while (Frame.Via && Frame.Via->Callee &&
          (isLibrary(*Frame.Via->Callee, Kernel) ||
-          (SkipsAccessors && isAccessor(*Frame.Via->Callee))))
+          (SkipsAccessors && isAccessor(*Frame.Via->Callee, Synchronises))))
     leave(Frame);
   return Frame;
 }

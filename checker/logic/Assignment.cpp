@@ -44,6 +44,8 @@ int64_t Assignment::variable(Term T) const {
   case Role::Address:
     // Far apart, aligned and not null.
     return (int64_t{T.id()} + 1) << 38;
+  case Role::Window:
+    return Var.Values.Low;
   case Role::Iteration:
     return T.has(Varying) ? NoValue : 0;
   case Role::Carried:

@@ -119,6 +119,8 @@ enum class Role : uint8_t {
   Iteration, ///< Counts a loop's rounds from 0.
   Carried,   ///< A variable at the start of a loop's round.
   Final,     ///< A variable after a loop in a kernel.
+  Window,    ///< A fixed number that shared addresses are made of.
+  Outcome,   ///< What an operation on a barrier returns.
 };
 
 struct Symbol {
@@ -132,6 +134,7 @@ struct Symbol {
   bool IsResult = false;            ///< See `TermPool::result`.
   Object *Pointee = nullptr;        ///< Of an address.
   const Recurrence *Flow = nullptr; ///< Of a carried or final value.
+  Object *Shared = nullptr; ///< Whose start in the shared window this is.
 };
 
 /// How a variable changes from one round of a loop to the next.

@@ -16,10 +16,10 @@ constexpr auto OpNames = std::to_array<llvm::StringRef>(
      "shuffle", "ballot"});
 static_assert(OpNames.size() == static_cast<size_t>(Op::Ballot) + 1);
 
-constexpr auto RoleNames =
-    std::to_array<llvm::StringRef>({"input", "address", "thread", "block",
-                                    "extent", "round", "carried", "final"});
-static_assert(RoleNames.size() == static_cast<size_t>(Role::Final) + 1);
+constexpr auto RoleNames = std::to_array<llvm::StringRef>(
+    {"input", "address", "thread", "block", "extent", "round", "carried",
+     "final", "window", "outcome"});
+static_assert(RoleNames.size() == static_cast<size_t>(Role::Outcome) + 1);
 
 std::string variableText(Term T) {
   const Symbol &Var = *T.symbol();

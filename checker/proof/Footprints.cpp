@@ -54,7 +54,8 @@ public:
     if (const auto *Wait = dyn_cast<Barrier>(&E))
       wait(*Wait, Who);
     const auto *A = dyn_cast<Access>(&E);
-    if (!A || !isShared(*A) || A->How == Access::Mode::Opaque)
+    if (!A || !isShared(*A) || A->How == Access::Mode::Opaque || A->Length ||
+        A->Peer)
       return;
     const Column &Offsets = R.Values[A->Offset];
     const int64_t Size =
@@ -77,8 +78,8 @@ private:
                                     const Conditions &Parts) const {
     return isUnder(*F.By, Parts) && llvm::all_of(Parts, [&](Term Part) {
              return !Part.has(OnDeviceLoop) ||
-                    Part.depth() >= R.RoundStarts.size() ||
-                    F.Since >= R.RoundStarts[Part.depth()];
+                    Part.depth() >= R.Now.RoundStarts.size() ||
+                    F.Since >= R.Now.RoundStarts[Part.depth()];
            });
   }
 

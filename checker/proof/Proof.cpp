@@ -16,7 +16,11 @@ constexpr llvm::StringLiteral NoLaunch = "no valid launch was found";
 constexpr llvm::StringLiteral Unmodelled =
     "code that is not followed may use the memory too";
 constexpr llvm::StringLiteral Asynchronous =
-    "an asynchronous copy writes the memory";
+    "an asynchronous operation uses the memory";
+constexpr llvm::StringLiteral Remote =
+    "other blocks of the cluster use the memory";
+constexpr llvm::StringLiteral Overlapped =
+    "the kernel before it may still be running";
 constexpr llvm::StringLiteral FromData = "the index is loaded from memory";
 constexpr llvm::StringLiteral UnknownSize = "the size is not known";
 constexpr llvm::StringLiteral MayOverrun =
@@ -62,7 +66,9 @@ llvm::StringRef whyBeyondProof(const Access &A, bool HasUnknownCode) {
   if (A.How == Access::Mode::Opaque || (isShared(A) && O.Escaped) ||
       (HasUnknownCode && HasName))
     return Unmodelled;
-  return A.Async ? llvm::StringRef(Asynchronous) : "";
+  if (A.Peer)
+    return Remote;
+  return A.isAsync() ? llvm::StringRef(Asynchronous) : "";
 }
 
 /// The proofs for one size of block.
@@ -244,14 +250,10 @@ private:
 OpenQuestions prove(const KernelRun &Run) {
   OpenQuestions Open;
   const Exploration &Explored = Run.explored();
-  const bool HasUnknownCode =
-      llvm::any_of(Run.Code.Events.of<Barrier>(), [](const Barrier *B) {
-        return B->Among == Barrier::Scope::Unknown;
-      });
   llvm::DenseMap<const Object *, llvm::StringRef> BeyondProof;
   for (const Access *A : Run.Shape.Accesses)
     if (const llvm::StringRef Why =
-            A->Target ? whyBeyondProof(*A, HasUnknownCode) : "";
+            A->Target ? whyBeyondProof(*A, Run.Shape.HasUnknownBarrier) : "";
         !Why.empty())
       BeyondProof.try_emplace(&A->Target->bytes(), Why);
   for (const Access *A : Run.Shape.Accesses) {
@@ -260,6 +262,11 @@ OpenQuestions prove(const KernelRun &Run) {
     else if (A->Target && BeyondProof.contains(&A->Target->bytes()))
       Open[A] = BeyondProof.lookup(&A->Target->bytes());
   }
+  const auto Waits = Run.Code.Events.of<DependencyWait>();
+  for (const Access *A : Run.Shape.Accesses)
+    if (isGlobal(*A) &&
+        (Waits.empty() ? Run.Site.Overlaps : A->Index < Waits.back()->Index))
+      Open.try_emplace(A, Overlapped);
   for (const auto &Shape : Explored.Shapes) {
     Prover Proofs(Run, *Shape, Open);
     Proofs.proveShared();

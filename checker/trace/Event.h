@@ -32,8 +32,12 @@ struct Event {
     // In kernels.
     Barrier,
     Fence,
-    CopyCommit,
-    CopyWait,
+    ProxyFence,
+    Commit,
+    GroupWait,
+    Rendezvous,
+    Mbarrier,
+    DependencyWait,
     WarpOperation,
     Exit,
     // On the host.
@@ -100,6 +104,18 @@ struct MemberArray {
   int64_t Bytes = 0;
 };
 
+/// How the end of an asynchronous access is observed.
+enum class Queue : uint8_t {
+  None, ///< It is not asynchronous.
+  // A thread's groups of these end in order.
+  Copy,      ///< `cp.async`
+  BulkRead,  ///< The source of a bulk store.
+  BulkWrite, ///< Its destination.
+  Mma,       ///< A wgmma, which the first thread of its warpgroup stands for.
+  /// A bulk load, which ends with the phase that the event before it signals.
+  Transaction,
+};
+
 struct AccessFields {
   enum class Mode : uint8_t {
     Read,
@@ -112,7 +128,9 @@ struct AccessFields {
   Object *Target = nullptr; ///< Null for an access through a null pointer.
   Term Aims; ///< The part of the guard under which the pointer leads there.
   Term Offset;
+  Term Peer; ///< A block of the cluster, by rank; null or -1 for its own.
   int64_t Width = 1;
+  Term Length; ///< In place of `Width`, for one that covers a whole range.
   int64_t Alignment = 1; ///< What the instruction needs.
   TypeRef Type;
   Term Value; ///< Read or written; null if not known.
@@ -121,12 +139,16 @@ struct AccessFields {
   /// It stands for what a library does, so only its order is exact.
   bool Summarised = false;
   bool Exchanges = false; ///< An atomic that stores `Value` whatever was there.
-  /// The write lands at some time before a `CopyWait` that covers it.
-  bool Async = false;
+  Queue Async = Queue::None;
   bool ReadOnly = false;    ///< An opaque one, through a pointer to const.
   bool BlockScoped = false; ///< An atomic that is one only within its block.
 
   [[nodiscard]] bool writes() const { return How != Mode::Read && !ReadOnly; }
+  [[nodiscard]] bool isAsync() const { return Async != Queue::None; }
+  /// Whether ordinary accesses to the same bytes need a proxy fence before it.
+  [[nodiscard]] bool usesAsyncProxy() const {
+    return isAsync() && Async != Queue::Copy;
+  }
   [[nodiscard]] bool overwrites() const {
     return How == Mode::Write || Exchanges;
   }
@@ -162,21 +184,70 @@ struct BarrierFields {
   Scope Among = Scope::Block;
   int64_t GroupSize = 0;
   Term Mask; ///< The lanes that take part, of a warp; null for all.
+  /// What each thread gives to a barrier that reduces, and what all get back.
+  Term Vote, Result;
 };
 using Barrier = EventOf<Event::Kind::Barrier, BarrierFields>;
 
-using Fence = EventOf<Event::Kind::Fence, NoFields>;
-
-/// A thread closes a group of the asynchronous copies that it has started.
-using CopyCommit = EventOf<Event::Kind::CopyCommit, NoFields>;
-
-/// A thread waits for its asynchronous copies.
-struct CopyWaitFields {
-  bool ForAll = true; ///< Even those that are in no group yet.
-  int64_t Spared =
-      0; ///< Otherwise, so many of the newest groups stay in flight.
+struct FenceFields {
+  bool BlockScoped = false;
 };
-using CopyWait = EventOf<Event::Kind::CopyWait, CopyWaitFields>;
+using Fence = EventOf<Event::Kind::Fence, FenceFields>;
+
+/// `fence.proxy.async`
+using ProxyFence = EventOf<Event::Kind::ProxyFence, NoFields>;
+
+/// A thread closes a group of the asynchronous accesses that it has started.
+struct CommitFields {
+  Queue Of = Queue::Copy;
+};
+using Commit = EventOf<Event::Kind::Commit, CommitFields>;
+
+/// A thread waits for its own groups.
+struct GroupWaitFields {
+  Queue Of = Queue::Copy;
+  /// So many of the newest stay in flight. If it is null, nothing does, not
+  /// even what is in no group yet.
+  Term Spared;
+};
+using GroupWait = EventOf<Event::Kind::GroupWait, GroupWaitFields>;
+
+/// A named barrier or the cluster's, at which warps meet from any place.
+struct RendezvousFields {
+  Term Id;    ///< Null for the cluster's.
+  Term Count; ///< Of threads; null for all that have not exited.
+  bool Arrives = true, Waits = true;
+};
+using Rendezvous = EventOf<Event::Kind::Rendezvous, RendezvousFields>;
+
+/// An operation on a barrier object in shared memory.
+struct MbarrierFields {
+  enum class Operation : uint8_t {
+    Init,     ///< For `Value` arrivals, or else for the threads that do this.
+    Arrive,   ///< `Value` times. `Result` is the phase.
+    Drop,     ///< Likewise, and later phases expect so many fewer.
+    Expect,   ///< `Value` more bytes.
+    Complete, ///< `Value` bytes; null if the count is not known.
+    TrackCopies, ///< The phase covers the thread's `cp.async` copies so far.
+    WaitParity,  ///< For the phase whose parity is `Value`.
+    WaitPhase,   ///< For the phase that an arrival returned as `Value`.
+  };
+
+  Operation Does = Operation::Arrive;
+  Object *Target = nullptr;
+  Term Offset, Peer; ///< As of an access.
+  Term Value;
+  /// A symbol. A wait has one only if it is a test, which need not succeed.
+  Term Result;
+  /// For `Init`: a library drops the threads that leave.
+  bool ExcusesExits = false;
+
+  [[nodiscard]] bool waits() const { return Does >= Operation::WaitParity; }
+};
+using Mbarrier = EventOf<Event::Kind::Mbarrier, MbarrierFields>;
+
+/// A kernel that may overlap the one before it waits for that to end.
+using DependencyWait = EventOf<Event::Kind::DependencyWait, NoFields>;
 
 /// A shuffle, vote or other intrinsic that the lanes of a mask run together.
 struct WarpOperationFields {

@@ -80,6 +80,8 @@ private:
     const Symbol *Var = T.symbol();
     if (Var)
       add(Var->Kind, Var->IsResult);
+    if (Var && Var->Shared)
+      add(Var->Shared);
     if (Var && Var->Flow)
       add(Var->Flow);
     if (const Object *O = Var ? Var->Pointee : nullptr)

@@ -25,7 +25,7 @@ struct Gap {
     LibraryCall,
     Variadic,
     Assembly,
-    CopyStages,
+    TensorMap,
     Statement,
     Goto,
     Handler,
@@ -41,7 +41,7 @@ struct Gap {
     Unreached,
     Untracked,
     Protocol,
-    AtomicScope,
+    Synchronisation,
     Unjudged,
     // While the host is judged.
     AssumedWait,

@@ -25,6 +25,21 @@ std::optional<int64_t> KernelTrace::launchBound() const {
   return Limit->tryExtValue();
 }
 
+Extents declaredCluster(const clang::FunctionDecl &Kernel, TermPool &Pool) {
+  Extents Declared;
+  for (const auto *Mark : Kernel.specific_attrs<clang::AnnotateAttr>()) {
+    if (Mark->getAnnotation() != "cuda_tidy_cluster_dims" ||
+        Mark->args().empty())
+      continue;
+    Declared.fill(Pool.constant(1));
+    for (auto [Extent, Given] : llvm::zip(Declared, Mark->args()))
+      if (const auto Value =
+              Given->getIntegerConstantExpr(Kernel.getASTContext()))
+        Extent = Pool.constant(Value->getExtValue());
+  }
+  return Declared;
+}
+
 std::vector<const void *> LaunchFields::signature() const {
   std::vector<const void *> Parts = {Kernel, SharedBytes.node()};
   for (const Term Part : llvm::concat<const Term>(Grid, Block, Arguments))

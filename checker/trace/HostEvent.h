@@ -109,6 +109,7 @@ struct KernelTrace {
   Trace Events;
   Extents ThreadIdx, BlockIdx;
   Extents BlockDim, GridDim; ///< Constants, or symbols for the launch's terms.
+  Extents ClusterDim;        ///< Constants; null if not known.
   /// What the kernel asserts of its arguments and its launch.
   Term Facts;
   /// The axes that the kernel's own code asks about.
@@ -122,6 +123,9 @@ struct KernelTrace {
   [[nodiscard]] std::optional<int64_t> launchBound() const;
 };
 
+/// What `__cluster_dims__` says of \p Kernel; null extents if nothing.
+Extents declaredCluster(const clang::FunctionDecl &Kernel, TermPool &Pool);
+
 struct LaunchFields {
   /// An entry of the array that `cudaLaunchKernel` takes.
   struct PackedArgument {
@@ -131,11 +135,14 @@ struct LaunchFields {
 
   const clang::FunctionDecl *Kernel = nullptr; ///< Null if not known.
   Extents Grid, Block;
+  Extents Cluster; ///< In blocks; null if not known.
   Term SharedBytes, Stream;
   /// A scalar's value, or the address of an aggregate or a reference.
   std::vector<Term> Arguments;
   std::vector<PackedArgument> Packed;
   bool Cooperative = false;
+  /// It may start before the kernel before it on its stream has ended.
+  bool Overlaps = false;
   /// False for the launch that stands in where the unit has none.
   bool Visible = true;
   /// Null if the kernel was not run. Equal launches may share one.

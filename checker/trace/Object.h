@@ -100,6 +100,9 @@ struct Object {
   /// For `Code`: the address is one that device code took.
   bool OnDevice = false;
 
+  /// For `Local`: wgmma accumulates into it, so its accesses are events.
+  bool Accumulates = false;
+
   /// It is the memory of a PyTorch tensor.
   bool OfTensor = false;
   /// The host asked for its address on the device.
@@ -114,8 +117,10 @@ struct Object {
 
   // The evaluator's own.
   Contents Held;
-  Term KeptAt;            ///< The offset in `Keeper`.
-  Term Birth;             ///< The guard under which it came to be.
+  Term Window; ///< For shared memory: its address as PTX knows it, once asked
+               ///< for.
+  Term KeptAt; ///< The offset in `Keeper`.
+  Term Birth;  ///< The guard under which it came to be.
   unsigned Serial = 0;    ///< Its place in order; 0 if it was always there.
   unsigned WrittenBy = 0; ///< The last kernel run to store to it.
 

@@ -21,7 +21,7 @@ void addTerms(const Event &E, const Launch &Site, std::vector<Term> &Terms) {
   for (const Loop *L = E.Inside; L; L = L->Inside)
     Terms.push_back(L->Continues);
   if (const auto *A = dyn_cast<Access>(&E))
-    Terms.push_back(A->Offset);
+    llvm::append_values(Terms, A->Offset, A->Length, A->Peer);
   else if (const auto *Wide = dyn_cast<Widening>(&E))
     Terms.push_back(Wide->Exact);
   else if (const auto *Operation = dyn_cast<WarpOperation>(&E))
@@ -117,6 +117,37 @@ std::vector<Doubt> aboutRace(const KernelRun &Run, const Fault &F,
   return Doubts;
 }
 
+/// Counts and bytes that come from out of sight are whatever they have to be,
+/// and a number of rounds is not odd or even by chance.
+std::optional<std::vector<Doubt>> aboutBarrier(const KernelRun &Run,
+                                               const Fault &F) {
+  std::vector<Term> Operands, Conditions;
+  for (const Event &E : Run.Code.Events.all()) {
+    if (const auto *Step = dyn_cast<Mbarrier>(&E);
+        Step && Step->Value && !Step->waits())
+      Operands.push_back(Step->Value);
+    else if (const auto *Meeting = dyn_cast<Rendezvous>(&E))
+      llvm::append_values(Operands, Meeting->Id, Meeting->Count);
+    if (involvesOtherWarps(E))
+      addTerms(E, Run.Site, Conditions);
+  }
+  if (F.World->Uneven != Scenario::Remainder::None)
+    return std::vector<Doubt>();
+  llvm::append_range(Conditions, Operands);
+  const std::vector<Term> Unknowns = inputsOf(Conditions);
+  if (Unknowns.size() > MostUnknowns || inputsOf(Operands).size() > 1 ||
+      llvm::any_of(Unknowns, hasUnfollowedResult))
+    return std::nullopt;
+  std::vector<Doubt> Doubts(Unknowns.empty() ? 0 : 1);
+  for (const Term Unknown : Unknowns)
+    Doubts.front().emplace_back(Unknown,
+                                3 * F.World->Values.valueOf(Unknown) / 4);
+  for (const Term Unknown : inputsOf(Operands))
+    for (int64_t Value = 1; Value <= MaxThreadsPerBlock; Value *= 2)
+      Doubts.push_back({{Unknown, Value}});
+  return Doubts;
+}
+
 /// Buffers are as large as they need to be, and offsets and counts as small.
 std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
                                llvm::ArrayRef<Term> Unknowns,
@@ -155,7 +186,9 @@ std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
 std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
                                               const Fault &F) {
   std::vector<Term> Terms;
-  if (F.Is == Kind::Race || F.Is == Kind::CopyNotAwaited)
+  if (F.isOfBarrier())
+    return aboutBarrier(Run, F);
+  if (F.isConflict())
     Terms = {F.access().Offset, llvm::cast<Access>(F.Other)->Offset};
   else
     addTerms(*F.At, Run.Site, Terms);
@@ -165,7 +198,7 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
           &A->Target->bytes() == &F.target()->bytes())
         addTerms(*A, Run.Site, Terms);
   std::vector<Term> Capacities;
-  if (F.target() && F.target()->Size && F.Is != Kind::Race)
+  if (F.target() && F.target()->Size && !F.isConflict())
     Capacities.push_back(F.target()->Size);
   if (const auto *Moved = llvm::dyn_cast_if_present<Copy>(F.Other))
     Terms.push_back(Moved->Bytes);
@@ -183,10 +216,12 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
     return std::vector<Doubt>();
   if (Unknowns.size() > MostUnknowns || isBeyondJudging(F, Terms))
     return std::nullopt;
-  switch (F.Is) {
-  case Kind::Race:
-  case Kind::CopyNotAwaited:
+  if (F.isConflict())
     return aboutRace(Run, F, Terms);
+  switch (F.Is) {
+  case Kind::PeerNotStarted:
+  case Kind::PeerMayExit:
+    return std::vector<Doubt>();
   case Kind::SkippedBarrier:
   case Kind::LaneAbsent:
   case Kind::SourceAbsent:

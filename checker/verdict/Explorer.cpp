@@ -16,6 +16,9 @@ using Remainder = Scenario::Remainder;
 constexpr int64_t SearchBudget = 60'000'000;
 /// What confirming the faults may take beyond that.
 constexpr int64_t ConfirmationBudget = 400'000'000;
+/// A kernel whose loops cannot skip rounds gets so many times more to search
+/// with.
+constexpr int64_t ConcurrentFactor = 4;
 constexpr unsigned MostDetours = 4;
 
 /// What one scenario shows.
@@ -45,6 +48,7 @@ struct Outcome {
 /// Whether \p F suggests that the kernel was not written for this block.
 bool suggestsOtherBlock(const Fault &F) {
   return F.Is == Kind::Uninitialised || F.Is == Kind::BadWidth ||
+         F.isOfBarrier() ||
          ((F.Is == Kind::OutOfBounds || F.Is == Kind::OutOfMember) &&
           !isGlobal(F.access()));
 }
@@ -80,7 +84,9 @@ bool restsOnGuess(const Fault &F) {
 class Explorer {
 public:
   explicit Explorer(const KernelRun &Run)
-      : Run(Run), Plans(Run), Searching(SearchBudget * Run.Host.Budget),
+      : Run(Run), Plans(Run),
+        Searching(SearchBudget * Run.Host.Budget *
+                  (Run.Shape.IsConcurrent ? ConcurrentFactor : 1)),
         Confirming(Searching + (ConfirmationBudget * Run.Host.Budget)) {
     Result.Reaches.resize(Run.Code.Events.size());
   }
@@ -124,14 +130,15 @@ private:
   }
 
   /// The first block, its neighbours if blocks could meet, and the last.
-  static std::vector<Triple> blocksOf(const Scenario &World) {
+  [[nodiscard]] std::vector<Triple> blocksOf(const Scenario &World) const {
+    const Triple Cluster = Replay::clusterOf(Run.Shape);
     std::vector<Triple> Blocks = {{}};
     const bool Meet = World.Uneven == Remainder::None;
     Triple Last = {};
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      Last[Axis] = World.Grid[Axis] - 1;
+      Last[Axis] = (World.Grid[Axis] - 1) / Cluster[Axis] * Cluster[Axis];
       if (Meet && Last[Axis] > 0)
-        Blocks.emplace_back()[Axis] = 1;
+        Blocks.emplace_back()[Axis] = Cluster[Axis];
     }
     if (!llvm::is_contained(Blocks, Last))
       Blocks.push_back(Last);
@@ -143,14 +150,15 @@ private:
     Replay R(Run.Shape, *Seen.World, WithValues, Budget - Spent,
              Run.Host.Budget);
     FaultLog Log(R);
-    const std::array Monitors = {watchArrivals(R, Log), watchAddresses(R, Log),
-                                 watchSharedContents(R, Log),
-                                 watchRaces(R, Log), watchBlindSpots(R, Log)};
+    const std::array Monitors = {
+        watchArrivals(R, Log),       watchAddresses(R, Log),
+        watchSharedContents(R, Log), watchRaces(R, Log),
+        watchBlindSpots(R, Log),     watchCooperation(R, Log)};
     const auto Watching = llvm::map_to_vector(
         Monitors, [](const std::unique_ptr<Monitor> &M) { return M.get(); });
     for (const Triple &Block : blocksOf(*Seen.World))
       Seen.Complete = Seen.Complete && R.run(Block, Watching);
-    if (Seen.Complete && Run.Code.Complete)
+    if (Seen.Complete && Run.Code.Complete && !Run.Shape.IsConcurrent)
       checkCoverage(Run.Host, Run.Site, R, Log);
     Spent += R.Values.Work;
     if (R.NeedsValues && !WithValues && Seen.Complete)
@@ -160,8 +168,8 @@ private:
       F.World = Seen.World;
     llvm::erase_if(Seen.Faults, std::not_fn(isProvidedFor));
     Seen.Gaps = std::move(Log.Gaps);
-    for (const Loop *L : R.CutShort)
-      Seen.Gaps.push_back({Gap::Kind::LongLoop, L});
+    for (const auto &[At, Why] : R.Stops)
+      Seen.Gaps.push_back({Why, At});
     Seen.Reached = std::move(R.Reached);
     Seen.Asserts = Log.Asserts;
     Seen.Endless = !R.Endless.empty();
@@ -202,6 +210,11 @@ private:
         *llvm::min_element(Tried, [](const Outcome &A, const Outcome &B) {
           return blockMismatches(A) < blockMismatches(B);
         });
+    // Barriers count threads, so such a kernel is written for one block, and
+    // this is not it.
+    if (Best.World->TriedBlock &&
+        llvm::any_of(Best.Faults, std::mem_fn(&Fault::isOfBarrier)))
+      return {};
     noteReached(Best);
     std::vector<Fault> Common = Best.Faults;
     auto KeepShown = [&](const Outcome &Seen, bool OnlyMismatches) {
@@ -280,7 +293,7 @@ private:
           F.Is == Kind::OutOfBounds && F.At->Guard.has(OnData);
       return !Seen->Complete || DataDecides ||
              (Seen->Reached[F.At->Index] &&
-              (F.Is != Kind::Race || Seen->Reached[F.Other->Index]));
+              (!F.isConflict() || Seen->Reached[F.Other->Index]));
     });
   }
 
@@ -333,7 +346,8 @@ private:
     return !Result.Reaches[E.Index] &&
            (A ? !A->Target || A->Target->Where != Space::Unknown ||
                     (A->overwrites() && !A->Offset.has(Varying))
-              : llvm::isa<Barrier, WarpOperation, IndirectCall>(E));
+              : llvm::isa<Barrier, WarpOperation, IndirectCall, Mbarrier,
+                          Rendezvous>(E));
   }
 
   /// Other arguments and other data, for the code that has not yet run.

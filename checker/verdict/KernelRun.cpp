@@ -22,12 +22,19 @@ bool follows(const Fault &F, const Fault &Cause) {
   case Kind::Aliased:
     return SameMemory && F.Is == Kind::Race;
   case Kind::Race:
-  case Kind::CopyNotAwaited:
     return SameMemory && F.Is == Kind::Uninitialised;
+  case Kind::CopyNotAwaited:
+  case Kind::InFlight:
+    return SameMemory && (F.Is == Kind::Uninitialised || F.Is == Kind::Race ||
+                          F.Is == Kind::NoProxyFence);
+  case Kind::BarrierMisuse:
+    return F.isConflict() || F.Is == Kind::Uninitialised ||
+           F.Is == Kind::PeerNotStarted;
+  case Kind::PeerNotStarted:
+    return F.isConflict();
   case Kind::OutOfBounds:
   case Kind::OutOfMember:
-    return (SameMemory &&
-            (F.Is == Kind::Uninitialised || F.Is == Kind::Race)) ||
+    return (SameMemory && (F.Is == Kind::Uninitialised || F.isConflict())) ||
            F.Is == Kind::Uncovered;
   case Kind::Misaligned:
     return SameMemory && (F.Is == Kind::Race || F.Is == Kind::OutOfMember);

@@ -341,6 +341,12 @@ std::vector<Triple> Planner::blocks(const Draft &D, bool Small) const {
   if (!Tried)
     return Small ? std::vector<Triple>() : All;
   const Triple Least = All.front();
+  // Roles are dealt out by warps, so such a kernel has the block that it asks
+  // for.
+  if (Run.Shape.IsConcurrent && K.launchBound() && !K.UsesThreadAxis[1] &&
+      !K.UsesThreadAxis[2])
+    return Small ? std::vector<Triple>()
+                 : std::vector<Triple>{{*K.launchBound(), 1, 1}};
   const int64_t Most = K.launchBound().value_or(MaxThreadsPerBlock);
   llvm::erase_if(All, [&](const Triple &Block) {
     const int64_t Threads = volume(Block);

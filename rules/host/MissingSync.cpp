@@ -13,6 +13,8 @@ Launches and asynchronous copies return before they are done. The rule reports:
 - the host reading managed or pinned memory that such work writes;
 - the host overwriting memory that such work reads, in a loop's next round too;
 - work on one stream that uses what another stream writes, with no event between;
+- a dependent launch that uses what the kernel before it writes, before its
+  `cudaGridDependencySynchronize`;
 - `cudaEventElapsedTime` on an event that has not been waited for.
 
 ## Example
@@ -48,6 +50,20 @@ void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
                  " is read before the event is waited for")
         .note(Pending.At, "it is recorded here")
         .note(Next.At, "call cudaEventSynchronize on it first");
+    return;
+  }
+  if (const auto *Site = llvm::dyn_cast<Launch>(&Next);
+      Site && Site->Overlaps && Site->Stream == streamOf(Pending)) {
+    FindingBuilder Finding = reportAt(
+        Report, Next, Found,
+        formatv("{0} {1} {2} before it waits for {3}, which it overlaps and "
+                "which may still be {4} it",
+                actorOf(Next), verbOf(H.Next), H.Next.Of->quoted(),
+                actorOf(Pending), H.Pending.Writes ? "writing" : "reading"));
+    Finding.note(Pending.At, "that kernel is launched here");
+    noteKernelUse(Finding, H.Next);
+    Finding.note(H.Next.InKernel->At,
+                 "call cudaGridDependencySynchronize before this");
     return;
   }
   const bool OnHost = llvm::isa<Access>(Next);

@@ -17,6 +17,10 @@ accesses and the element. It covers:
 - threads of different blocks, which `__syncthreads()` does not order;
 - CUB's temporary storage, wmma's loads and stores, and asynchronous copies that
   are read before a wait that covers their group;
+- a stage of a ring that is refilled before it is released, and warps that named
+  barriers or mbarriers do not order;
+- a flag, a ticket or a lock whose signal has no fence, or no barrier, after the
+  writes that it announces;
 - a plain update at an index from data, where there are fewer slots than threads.
 
 ## Example
@@ -41,7 +45,8 @@ are always in one warp. Between blocks, use an atomic or a second kernel.
   certain, and any such index into global memory.
 - Steps of one warp, if every target is older than sm_70. With no `-arch`, CUDA
   12's target is sm_52.
-- Accesses that a lock, a ticket, or a fence with an atomic may order.
+- Accesses to shared memory that a spin lock or a flag may order. That is a gap.
+- A signal that is released properly, even with no fence after it is seen.
 - Without `--possible`: a store that an equality test on data guards, and indices
   that collide only for some values of an unknown stride.
 )";
@@ -76,12 +81,15 @@ std::string barrierAdvice(const Fault &F) {
                                 "after the other, would order them");
 }
 
-void noteWayOut(FindingBuilder &Finding, const Fault &F) {
+void noteWayOut(FindingBuilder &Finding, const Fault &F, bool HasRoles) {
   const Access &A = F.access();
   const Access &Earlier = earlierOf(F);
   const Place At = Finding.frameOf(A).At;
   if (F.Is == Kind::CopyNotAwaited)
     Finding.note(At, "wait for the copy, and then for the block, before this");
+  else if (HasRoles && isShared(A) && F.BetweenWarps && &A != &Earlier)
+    Finding.note(At, "let the other thread arrive at a barrier after its "
+                     "access, and wait for that before this one");
   else if (F.Block != F.OtherBlock)
     Finding.note(At,
                  "no barrier orders blocks: give each thread its own element, "
@@ -94,29 +102,42 @@ void noteWayOut(FindingBuilder &Finding, const Fault &F) {
     Finding.note(placeBetween(A, Earlier), barrierAdvice(F));
 }
 
+void noteRelease(FindingBuilder &Finding, const Protocols::HandOver &Release) {
+  const Place At = Finding.frameOf(*Release.Signal).At;
+  if (Release.Is == Protocols::HandOver::NoFence)
+    Finding.note(At,
+                 "this signal does not order them: it needs a __threadfence(), "
+                 "or a release for the device, after the write");
+  else if (Release.Is == Protocols::HandOver::NoBarrier)
+    Finding.note(At, "this signal does not order them: another thread gives "
+                     "it, so the block needs a barrier after the write");
+  else
+    Finding.note(At,
+                 "this signal does not order them: it needs "
+                 "cp.async.bulk.wait_group, without .read, after the store");
+}
+
 void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
   const Access &A = F.access();
   const Access &Earlier = earlierOf(F);
-  std::string Other = threadText(*F.World, F.OtherThread, F.OtherBlock);
-  if (F.Block != F.OtherBlock && F.OtherBlock == Triple{})
-    Other += " of the first block";
-  FindingBuilder Finding = Report.report(
-      levelOf(F.Sure), A,
+  const std::string Other = otherThreadText(F);
+  const std::string Does =
+      formatv("{0} {1} {2}", threadText(F), verbOf(A), elementText(A, F.Value));
+  FindingBuilder Finding = reportConflict(
+      Report, Run, F,
       F.Is == Kind::CopyNotAwaited
-          ? formatv("{0} {1} {2} before the asynchronous copy that {3} started "
-                    "into it is waited for",
-                    threadText(F), verbOf(A), elementText(A, F.Value), Other)
+          ? formatv("{0} before the asynchronous copy that {1} started {2} it "
+                    "is waited for",
+                    Does, Other, Earlier.writes() ? "into" : "from")
                 .str()
-          : formatv("{0} {1} {2} while {3} {4} it, with nothing to order them",
-                    threadText(F), verbOf(A), elementText(A, F.Value), Other,
-                    verbOf(Earlier))
-                .str());
-  noteCalls(Finding, A);
-  Finding.note(Finding.frameOf(Earlier).At,
-               formatv("{0} {1} it here", Other, verbOf(Earlier)));
-  noteCalls(Finding, Earlier);
-  noteLaunch(Finding, Run, *F.World, A);
-  noteWayOut(Finding, F);
+          : formatv("{0} while {1} {2} it, with nothing to order them", Does,
+                    Other, verbOf(Earlier))
+                .str(),
+      formatv("{0} {1} it here", Other, verbOf(Earlier)));
+  if (F.Release.Signal)
+    noteRelease(Finding, F.Release);
+  else
+    noteWayOut(Finding, F, Run.Shape.IsConcurrent);
 }
 
 /// Whether the barrier that would order \p F would order \p Reported as well.

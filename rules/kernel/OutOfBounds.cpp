@@ -67,8 +67,9 @@ public:
       else if (F->Value < 0)
         Message += elementText(A, F->Value) + ", before its start";
       else if (F->Value < F->Limit)
-        Message += formatv("{0} bytes from {1} on, but it has {2}", A.Width,
-                           elementText(A, F->Value), capacityText(A, F->Limit));
+        Message +=
+            formatv("{0} bytes from {1} on, but it has {2}", grouped(F->Width),
+                    elementText(A, F->Value), capacityText(A, F->Limit));
       else
         Message += formatv("{0}, but it has {1}", elementText(A, F->Value),
                            capacityText(A, F->Limit));

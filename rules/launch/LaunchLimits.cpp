@@ -12,7 +12,8 @@ A launch that the runtime refuses, so that the kernel never runs:
 - more than 1,024 threads in a block, or more than 64 along z;
 - more threads than the kernel's `__launch_bounds__`;
 - a grid over 65,535 along y or z, or over 2^31 - 1 along x;
-- an extent of zero;
+- an extent of zero, or a grid that the cluster does not divide;
+- a cooperative grid that no GPU can hold, and `grid.sync()` in an ordinary launch;
 - more than 48 KiB of shared memory, static plus dynamic, unless
   `cudaFuncSetAttribute` has raised that kernel instance's limit;
 - more shared memory than a target GPU has. The GPUs are those of `code=`.
@@ -42,6 +43,8 @@ memory with `cudaFuncAttributeMaxDynamicSharedMemorySize`.
   kernel in. That is a gap.
 )";
 
+/// More than any GPU has.
+constexpr int64_t MostMultiprocessors = 256;
 constexpr llvm::StringLiteral Axes = "xyz";
 
 Triple valuesOf(const Extents &Terms, const Assignment &Values) {
@@ -65,6 +68,8 @@ public:
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       if (exceeds("grid", Site.Grid, Axis, MaxGridExtent[Axis]))
         return;
+    checkCluster();
+    checkCooperation();
     checkSharedMemory();
   }
 
@@ -118,6 +123,66 @@ private:
                 Axes[Axis], grouped(Found->Values.valueOf(idealised(Of[Axis]))),
                 grouped(Limit)),
         Site.At, "put the largest count on the grid's x axis, or loop over it");
+  }
+
+  void checkCluster() {
+    for (unsigned Axis = 0; Axis < 3 && Site.Cluster[Axis]; ++Axis) {
+      const int64_t Blocks = Site.Cluster[Axis].constant().value_or(1);
+      const std::optional<Witness> Found =
+          Blocks > 1
+              ? findWitness(Run, Site.condition(), Site.Grid[Axis],
+                            [&](llvm::ArrayRef<Term> Grid) {
+                              return nonZero(idealised(Grid[0]) % Blocks);
+                            })
+              : std::nullopt;
+      if (Found && Found->Sure != Certainty::Possible)
+        report(
+            *Found, Site.Grid[Axis],
+            formatv("the grid's {0} extent is {1}, which clusters of {2} "
+                    "blocks do not divide",
+                    Axes[Axis],
+                    grouped(Found->Values.valueOf(idealised(Site.Grid[Axis]))),
+                    Blocks),
+            Site.At, "round the grid up to whole clusters");
+    }
+  }
+
+  void checkCooperation() {
+    if (Site.Cooperative && Run.Device && Site.Block[0].constant() > 0) {
+      const int64_t Threads =
+          (Site.Block[0] * Site.Block[1] * Site.Block[2]).range().Low;
+      const int64_t Most =
+          MostMultiprocessors *
+          residencyOn(RoomiestArch, std::max<int64_t>(Threads, 1), 0).Blocks;
+      if (const std::optional<Witness> Found = over(Site.Grid, Most);
+          Found && Found->Sure != Certainty::Possible)
+        report(
+            *Found, Site.Grid,
+            formatv("the cooperative grid has {0} blocks, but no GPU can hold "
+                    "more than {1} of them at once",
+                    grouped(volume(valuesOf(Site.Grid, Found->Values))),
+                    grouped(Most)),
+            Site.At,
+            "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, "
+            "and loop over the work");
+    }
+    // Attributes that are not known may ask for a cooperative launch.
+    if (Site.Cooperative || !Site.Run || !Site.Cluster[0])
+      return;
+    for (const Barrier *Wait : Site.Run->Events.of<Barrier>())
+      if (const std::optional<Witness> Found =
+              Wait->Among == Barrier::Scope::Grid &&
+                      !Wait->Guard.has(OnInput | OnInexact | OnShape)
+                  ? findPath(Run, Site)
+                  : std::nullopt) {
+        report(*Found, {},
+               "the kernel waits for its whole grid, but this launch is not "
+               "cooperative",
+               Wait->At,
+               "this aborts unless the kernel is started with "
+               "cudaLaunchCooperativeKernel");
+        return;
+      }
   }
 
   /// Whether all of a `dim3` comes from out of sight.

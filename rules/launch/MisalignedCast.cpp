@@ -49,9 +49,11 @@ public:
              {Fault::Kind::Misaligned, Fault::Kind::UnevenlyAligned}))) {
       const Access &A = F->access();
       std::string Message = formatv(
-          "'{0}' needs {1}-byte alignment, but {2} {3} it at byte {4} of {5}",
-          A.Type.name(), A.Alignment, threadText(*F), verbOf(A),
-          grouped(F->Value), A.Target->quoted());
+          "{0} needs {1}-byte alignment, but {2} {3} it at byte {4} of {5}",
+          A.Type.bytes() == A.Width && !A.Length ? "'" + A.Type.name() + "'"
+                                                 : "this instruction's operand",
+          A.Alignment, threadText(*F), verbOf(A), grouped(F->Value),
+          A.Target->quoted());
       if (F->Is == Fault::Kind::UnevenlyAligned)
         Message +=
             formatv(" and {0} at byte {1}",

@@ -60,7 +60,7 @@ void reportTooSmall(const KernelRun &Run, const Fault &F, Reporter &Report) {
       .note(Run.Site.At,
             formatv("the launch's third argument is in bytes, and this access "
                     "alone needs {0}",
-                    grouped(F.Value + A.Width)));
+                    grouped(F.Value + F.Width)));
 }
 
 void reportTooLarge(const KernelRun &Run, const Fault &F, Reporter &Report) {

@@ -196,6 +196,42 @@ FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,
   return Finding;
 }
 
+FindingBuilder reportConflict(Reporter &Report, const KernelRun &Run,
+                              const Fault &F, const llvm::Twine &Message,
+                              const llvm::Twine &Other) {
+  FindingBuilder Finding = Report.report(levelOf(F.Sure), *F.At, Message);
+  noteCalls(Finding, *F.At);
+  Finding.note(Finding.frameOf(*F.Other).At, Other);
+  noteCalls(Finding, *F.Other);
+  noteLaunch(Finding, Run, *F.World, *F.At);
+  return Finding;
+}
+
+std::string otherThreadText(const Fault &F) {
+  const bool InFirst = F.Block != F.OtherBlock && F.OtherBlock == Triple{};
+  return threadText(*F.World, F.OtherThread, F.OtherBlock) +
+         (InFirst ? " of the first block" : "");
+}
+
+std::string barrierText(const Fault &F) {
+  if (const auto *Step = llvm::dyn_cast<Mbarrier>(F.At)) {
+    constexpr int64_t BarrierBytes = 8;
+    const Object &Holder = *Step->Target;
+    if (!Holder.Type || Holder.Type.element().bytes() != BarrierBytes)
+      return formatv("the barrier at byte {0} of {1}", grouped(F.State.Number),
+                     Holder.quoted());
+    return Holder.Type.Type->isArrayType()
+               ? formatv("'{0}[{1}]'", Holder.Name,
+                         F.State.Number / BarrierBytes)
+               : Holder.quoted();
+  }
+  const auto *Meeting = llvm::dyn_cast<Rendezvous>(F.At);
+  if (!Meeting)
+    return F.State.Number == 0 ? "the block's barrier" : "its group's barrier";
+  return Meeting->Id ? "named barrier " + grouped(F.State.Number)
+                     : "the cluster's barrier";
+}
+
 std::vector<const Fault *>
 firstForEachObject(llvm::ArrayRef<const Fault *> Faults) {
   std::vector<const Fault *> Kept;

@@ -50,6 +50,15 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
 FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,
                            const Fault &F, const llvm::Twine &Message);
 
+/// Reports the conflict \p F, whose earlier access \p Other describes.
+FindingBuilder reportConflict(Reporter &Report, const KernelRun &Run,
+                              const Fault &F, const llvm::Twine &Message,
+                              const llvm::Twine &Other);
+/// The thread of the earlier access of \p F.
+std::string otherThreadText(const Fault &F);
+/// "'full[1]'", "named barrier 2" and the like, for the barrier of \p F.
+std::string barrierText(const Fault &F);
+
 /// The first of \p Faults for each object: one mistake shows at many accesses.
 std::vector<const Fault *>
 firstForEachObject(llvm::ArrayRef<const Fault *> Faults);

@@ -1,5 +1,4 @@
 // A thread's own pipeline waits for its own copy, not for the one that its neighbour started.
-// gap: copy-stages
 #include <cuda/pipeline>
 
 __global__ void mirror(const float4* in, float4* out) {

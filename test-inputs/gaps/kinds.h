@@ -51,12 +51,13 @@ void fillAll(int count, ...) {
 void variadic() { fillAll(32, allocate(32)); }  // gap: variadic
 
 __global__ void assembly(int *p) {
-  asm volatile("discard.global.L2 [%0], 128;" ::"l"(p) : "memory");  // gap: inline-ptx
+  asm volatile("multimem.st.relaxed.sys.global.u32 [%0], 0;" ::"l"(p) : "memory");  // gap: inline-ptx
 }
 
-__global__ void stages() {
-  auto pipe = cuda::make_pipeline();
-  pipe.consumer_wait();  // gap: copy-stages
+__global__ void unknownBox(const void *map) {
+  __shared__ alignas(128) float tile[64];
+  const unsigned from = __cvta_generic_to_shared(tile);
+  asm volatile("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%0, {0}], [%1];" ::"l"(map), "r"(from));  // gap: tensor-map
 }
 
 void computed(void *label) {
@@ -145,9 +146,12 @@ __global__ void locked() {
   __threadfence();
   atomicExch(&lock, 0);
 }
+void locking() { locked<<<4, 1>>>(); }
 
-__global__ void count(int *p) { atomicAdd_block(p + blockIdx.x, 1); }  // gap: atomic-scope
-void counting(int *p) { count<<<4, 32>>>(p); }
+__global__ void meet(const int *ids) {
+  asm volatile("bar.sync %0, 64;" ::"r"(ids[threadIdx.x / 64]));  // gap: synchronisation
+}
+void meeting(const int *ids) { meet<<<1, 128>>>(ids); }
 
 struct Offsets { int a, b, c, d, e, f, g, h, i, j, k, l, m; };
 __global__ void shifted(Offsets o) {

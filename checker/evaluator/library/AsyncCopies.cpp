@@ -1,4 +1,5 @@
-// Copies into shared memory that one thread starts and later waits for.
+// Asynchronous copies and the pipelines that wait for them.
+#include "evaluator/Primitives.h"
 #include "evaluator/library/Summaries.h"
 
 using namespace clang;
@@ -6,102 +7,246 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-bool start(Evaluator &E, const Call &C, Term Size, bool Aligned,
-           bool ReadsAll) {
-  const int64_t Bytes = Size.constant().value_or(0);
-  if (!E.onDevice() || Bytes <= 0)
-    return false;
-  if (ReadsAll)
-    for (Access *A : accessBytes(E, C, C.Values[1], Bytes, Access::Mode::Read))
-      A->Alignment = Aligned ? Bytes : 1;
-  for (Access *A : accessBytes(E, C, C.Values[0], Bytes, Access::Mode::Write)) {
-    A->Alignment = Aligned ? Bytes : 1;
-    A->Async = true;
+using Operation = Mbarrier::Operation;
+
+/// Whatever its real layout, a pipeline is held as the counts of the stages
+/// that this thread has committed and released, and for a block as its shared
+/// state.
+class Pipeline {
+public:
+  Pipeline(Evaluator &E, const Call &C, Term Address, QualType Type)
+      : E(E), Emit(E, C.Site), Address(Address),
+        Shared(threadScopeOf(Type) != ThreadScope::Thread) {}
+
+  void start(Term State, int64_t Stages) {
+    E.poke({Address + StateOffset}, State, Scalar::pointer());
+    E.poke({Address + StagesOffset}, E.pool().constant(Stages), Counter);
+    for (const int64_t Count : {Committed, Released})
+      E.poke({Address + Count}, E.pool().constant(0), Counter);
   }
-  E.forget(C.Values[0]);
-  return true;
-}
+
+  /// Each stage has a barrier for its producers, and then one for its
+  /// consumers.
+  Term barrierOf(Term Stage, bool OfConsumers) {
+    constexpr int64_t BarrierBytes = 8;
+    return E.peek({Address + StateOffset}, Scalar::pointer()) +
+           (Stage * 2 + (OfConsumers ? 1 : 0)) * BarrierBytes;
+  }
+
+  void acquire() {
+    if (Shared)
+      Emit.test(Operation::WaitParity,
+                barrierOf(count(Committed) % stages(), true),
+                (count(Committed) / stages() + 1) % 2, /*Blocks=*/true);
+  }
+
+  void commit() {
+    if (Shared) {
+      const Term Barrier = barrierOf(count(Committed) % stages(), false);
+      Emit.mbarrier(Operation::TrackCopies, Barrier);
+      Emit.arrive(Barrier, E.pool().constant(1));
+    } else {
+      Emit.commit(Queue::Copy);
+    }
+    advance(Committed);
+  }
+
+  void wait() {
+    if (Shared)
+      Emit.test(Operation::WaitParity,
+                barrierOf(count(Released) % stages(), false),
+                count(Released) / stages() % 2, /*Blocks=*/true);
+    else
+      Emit.waitForGroups(Queue::Copy, count(Committed) - count(Released) - 1);
+  }
+
+  void release() {
+    if (Shared)
+      Emit.arrive(barrierOf(count(Released) % stages(), true),
+                  E.pool().constant(1));
+    advance(Released);
+  }
+
+  void waitForAllBut(int64_t Prior) {
+    Emit.waitForGroups(Queue::Copy, E.pool().constant(Prior));
+    E.poke({Address + Released}, count(Committed) - Prior, Counter);
+  }
+
+private:
+  static constexpr int64_t Committed = 0, Released = 4, StagesOffset = 8,
+                           StateOffset = 16;
+  static constexpr Scalar Counter = Scalar::integer();
+
+  Term count(int64_t Which) { return E.peek({Address + Which}, Counter); }
+  Term stages() { return count(StagesOffset); }
+  void advance(int64_t Which) {
+    E.poke({Address + Which}, count(Which) + 1, Counter);
+  }
+
+  Evaluator &E;
+  Primitives Emit;
+  Term Address;
+  bool Shared;
+};
 
 bool primitiveCopy(Evaluator &E, Call &C) {
-  return start(E, C, C.Values[2], /*Aligned=*/true,
-               C.Values.size() == 3 || C.Values[3].isFalse());
+  if (C.Values[2].constant() <= 0)
+    return false;
+  Primitives(E, C.Site).copy(C.Values[0], C.Values[1], C.Values[2].value(),
+                             /*Aligned=*/true,
+                             C.Values.size() == 3 || C.Values[3].isFalse());
+  return true;
 }
 
-/// \p Spared is null if the wait is not known to leave a number of groups.
-bool wait(Evaluator &E, const Call &C, Term Spared) {
-  if (!E.onDevice())
+bool primitiveWait(Evaluator &E, Call &C) {
+  Primitives(E, C.Site).waitForGroups(Queue::Copy, C.Values[0]);
+  return true;
+}
+
+bool primitiveCommit(Evaluator &E, Call &C) {
+  Primitives(E, C.Site).commit(Queue::Copy);
+  return true;
+}
+
+bool primitiveTrack(Evaluator &E, Call &C) {
+  Primitives(E, C.Site).mbarrier(Operation::TrackCopies, C.Values[0]);
+  return true;
+}
+
+/// By one thread or, with a group first, by all of it.
+bool copyAsync(Evaluator &E, Call &C) {
+  constexpr int64_t WidestCopy = 16;
+  const size_t First = C.Values.size() - 4;
+  const Term Rank = First == 0 ? E.pool().constant(0) : rankInGroup(E, C);
+  const Term To = C.Values[First], From = C.Values[First + 1];
+  if (!Rank || !C.Callee->getParamDecl(First)->getType()->isPointerType())
     return false;
-  auto &Event = E.emit<CopyWait>(C.Site);
-  Event.ForAll = !Spared || !Spared.constant();
-  if (Event.ForAll)
-    E.gap(Gap::Kind::CopyStages, C.Site, nameOf(C));
+  Primitives Emit(E, C.Site);
+  const Term Bytes = sizeAt(E, C, First + 2);
+  if (First == 0 && Bytes.constant() > 0 && Bytes.value() <= WidestCopy)
+    Emit.copy(To, From, Bytes.value(), /*Aligned=*/false, /*ReadsAll=*/true);
   else
-    Event.Spared = Spared.value();
+    E.branch(equal(Rank, 0), [&] { Emit.copyRange(To, From, Bytes); }, [] {});
+  if (instanceOf(C.Callee->parameters().back()->getType())->getName() ==
+      "barrier")
+    Emit.mbarrier(Operation::TrackCopies, C.Values.back());
   return true;
 }
 
-bool primitiveWait(Evaluator &E, Call &C) { return wait(E, C, C.Values[0]); }
-
-bool commit(Evaluator &E, Call &C) {
-  if (E.onDevice())
-    E.emit<CopyCommit>(C.Site);
+bool copyWithTransaction(Evaluator &E, Call &C) {
+  Primitives(E, C.Site).bulkLoad(C.Values[0], C.Values[1], sizeAt(E, C, 2),
+                                 C.Values[3]);
   return true;
 }
 
-/// Whether \p Type is a pipeline of one thread. A wider one also waits for
-/// others.
-bool isOwnPipeline(QualType Type) {
-  const auto *Class = instanceOf(Type);
-  if (!Class || Class->getName() != "pipeline")
-    return false;
-  const TemplateArgument &Scope = Class->getTemplateArgs()[0];
-  const EnumDecl *Scopes = Scope.getIntegralType()->getAsEnumDecl();
-  return Scopes &&
-         llvm::any_of(Scopes->enumerators(),
-                      [&](const EnumConstantDecl *Named) {
-                        return Named->getName() == "thread_scope_thread" &&
-                               llvm::APSInt::isSameValue(Named->getInitVal(),
-                                                         Scope.getAsIntegral());
-                      });
+/// Who produces and who consumes, by the argument that follows the state.
+std::pair<Term, Term> rolesOf(Evaluator &E, const Call &C, Term Rank) {
+  if (C.Values.size() == 2)
+    return {E.pool().truth(true), E.pool().truth(true)};
+  const bool IsRole = C.Callee->getParamDecl(2)->getType()->isEnumeralType();
+  const Term Produces =
+      IsRole ? equal(C.Values[2], 0) : less(Rank, C.Values[2]);
+  return {Produces, negation(Produces)};
 }
 
-bool pipelineCopy(Evaluator &E, Call &C) {
-  const auto Parameters = C.Callee->parameters();
-  if (Parameters.size() != 4 || !isOwnPipeline(Parameters[3]->getType()))
+bool makePipeline(Evaluator &E, Call &C) {
+  if (!C.Destination)
     return false;
-  const bool Plain = Parameters[2]->getType()->isIntegerType();
-  return start(E, C,
-               Plain ? C.Values[2] : E.peek({C.Values[2]}, Scalar::size()),
-               /*Aligned=*/false, /*ReadsAll=*/true);
-}
-
-bool pipelineStep(Evaluator &E, Call &C) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
-  QualType Type = C.ResultType;
-  if (Method || !C.Values.empty())
-    Type = Method ? Method->getFunctionObjectParameterType()
-                  : C.Callee->getParamDecl(0)->getType();
-  if (!isOwnPipeline(Type))
-    return false;
-  if (nameOf(C) == "producer_commit")
-    return commit(E, C);
-  if (!nameOf(C).contains("wait"))
+  Pipeline Made(E, C, C.Destination, C.ResultType);
+  if (C.Values.empty()) {
+    Made.start(E.pool().constant(0), 1);
     return true;
-  const TemplateArgumentList *Prior =
-      Method ? nullptr : C.Callee->getTemplateSpecializationArgs();
-  return wait(
-      E, C,
-      Prior ? E.pool().constant(Prior->get(0).getAsIntegral().getExtValue())
-            : Term());
+  }
+  const Term Rank = rankInGroup(E, C);
+  const auto *State = instanceOf(C.Callee->getParamDecl(1)->getType());
+  if (!State || Rank != E.threadRank())
+    return false;
+  const int64_t Stages =
+      State->getTemplateArgs()[1].getAsIntegral().getExtValue();
+  Made.start(C.Values[1], Stages);
+  const auto [Produces, Consumes] = rolesOf(E, C, Rank);
+  for (int64_t Stage = 0; Stage < Stages; ++Stage)
+    for (const bool OfConsumers : {false, true})
+      E.branch(
+          OfConsumers ? Consumes : Produces,
+          [&] {
+            if (Mbarrier *Init = Primitives(E, C.Site).mbarrier(
+                    Operation::Init,
+                    Made.barrierOf(E.pool().constant(Stage), OfConsumers)))
+              Init->ExcusesExits = true;
+          },
+          [] {});
+  E.emit<Barrier>(C.Site);
+  return true;
+}
+
+template <void (Pipeline::*Step)()> bool step(Evaluator &E, Call &C) {
+  Pipeline Own(E, C, C.This,
+               cast<CXXMethodDecl>(C.Callee)->getFunctionObjectParameterType());
+  (Own.*Step)();
+  C.Result = E.pool().truth(true);
+  return true;
+}
+
+bool waitPrior(Evaluator &E, Call &C) {
+  Pipeline(E, C, C.Values[0], C.Callee->getParamDecl(0)->getType())
+      .waitForAllBut(C.Callee->getTemplateSpecializationArgs()
+                         ->get(0)
+                         .getAsIntegral()
+                         .getExtValue());
+  return true;
+}
+
+bool commitToBarrier(Evaluator &E, Call &C) {
+  Primitives(E, C.Site).mbarrier(Operation::TrackCopies, C.Values[1]);
+  return true;
+}
+
+/// `cuTensorMapEncodeTiled`
+bool encodeTensorMap(Evaluator &E, Call &C) {
+  // By the values of `CUtensorMapDataType`.
+  constexpr auto ElementBytes =
+      std::to_array<int64_t>({1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4});
+  constexpr Scalar Extent = {Scalar::Unsigned, 4};
+  const int64_t Type = C.Values[1].constant().value_or(-1);
+  const int64_t Rank = C.Values[2].constant().value_or(0);
+  if (Type < 0 || Type >= std::ssize(ElementBytes) ||
+      !Range{1, 5}.contains(Rank))
+    return false;
+  Term Bytes = E.pool().constant(ElementBytes[Type]);
+  for (int64_t Axis = 0; Axis < Rank; ++Axis) {
+    const Term Step = Axis == 0
+                          ? E.pool().constant(1)
+                          : E.peek({C.Values[7] + Axis * Extent.Bytes}, Extent);
+    Bytes = Bytes *
+            ((E.peek({C.Values[6] + Axis * Extent.Bytes}, Extent) + Step - 1) /
+             Step);
+  }
+  // Kernels reach the tensor in a way that is not followed.
+  E.memory().escape(C.Values[3]);
+  E.poke({C.Values[0]}, encodedTensorMap(Bytes), Scalar::size());
+  C.Result = E.pool().constant(0);
+  return true;
 }
 
 constexpr auto Entries = std::to_array<SummaryEntry>({
-    {"__pipeline_memcpy_async", 3, primitiveCopy},
-    {"__pipeline_wait_prior", 1, primitiveWait},
-    {"__pipeline_commit", 0, commit},
-    {"cuda::memcpy_async", 4, pipelineCopy},
-    {"cuda::pipeline::* cuda::make_pipeline cuda::pipeline_consumer_wait_prior",
-     0, pipelineStep},
+    {"__pipeline_memcpy_async", 3, inKernel<primitiveCopy>},
+    {"__pipeline_wait_prior", 1, inKernel<primitiveWait>},
+    {"__pipeline_commit", 0, inKernel<primitiveCommit>},
+    {"__pipeline_arrive_on", 1, inKernel<primitiveTrack>},
+    {"cuda::memcpy_async", 4, inKernel<copyAsync>},
+    {"cuda::memcpy_async_tx", 4, inKernel<copyWithTransaction>},
+    {"cuda::make_pipeline", 0, inKernel<makePipeline>},
+    {"cuda::pipeline::producer_acquire", 0, inKernel<step<&Pipeline::acquire>>},
+    {"cuda::pipeline::producer_commit", 0, inKernel<step<&Pipeline::commit>>},
+    {"cuda::pipeline::consumer_wait cuda::pipeline::consumer_wait_for "
+     "cuda::pipeline::consumer_wait_until",
+     0, inKernel<step<&Pipeline::wait>>},
+    {"cuda::pipeline::consumer_release", 0, inKernel<step<&Pipeline::release>>},
+    {"cuda::pipeline::delete cuda::pipeline::quit", 0, noEffect},
+    {"cuda::pipeline_consumer_wait_prior", 1, inKernel<waitPrior>},
+    {"cuda::pipeline_producer_commit", 2, inKernel<commitToBarrier>},
+    {"cuTensorMapEncodeTiled", 12, encodeTensorMap},
 });
 
 } // namespace

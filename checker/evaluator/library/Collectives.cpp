@@ -1,5 +1,7 @@
 // CUB's block and warp collectives, and wmma's loads and stores.
+#include "evaluator/Primitives.h"
 #include "evaluator/library/Summaries.h"
+#include "trace/Opaque.h"
 
 using namespace clang;
 
@@ -95,20 +97,22 @@ template <Access::Mode How> bool moveMatrix(Evaluator &E, Call &C) {
       E.typeRef(Parameters[Pointer]->getType()->getPointeeType()).bytes();
   if (!E.onDevice() || !Shape || Element == 0)
     return false;
-  auto WaitForWarp = [&] {
-    auto &Event = E.emit<Barrier>(C.Site);
-    Event.Among = Barrier::Scope::Group;
-    Event.GroupSize = WarpSize;
-  };
+  // Rows are moved 16 bytes at a time.
+  constexpr int64_t RowAlignment = 16;
+  Primitives Emit(E, C.Site);
   const Term Lane = E.threadRank() % WarpSize;
-  WaitForWarp();
+  Emit.meet(WarpSize);
   for (Access *A :
        accessBytes(E, C, C.Values[Pointer] + Lane * C.Values[2] * Element,
                    Shape->Length * Element, How)) {
     A->Guard = both(A->Guard, less(Lane, E.pool().constant(Shape->Lines)));
-    A->Summarised = true;
+    A->Alignment = RowAlignment;
+    A->Value = How == Access::Mode::Write
+                   ? applied("line", {E.threadRank(), E.kernel().BlockIdx[0],
+                                      E.kernel().BlockIdx[1]})
+                   : Term();
   }
-  WaitForWarp();
+  Emit.meet(WarpSize);
   E.forget(C.Values[0]);
   return true;
 }

@@ -1,5 +1,6 @@
 // Cooperative groups. A group's extent comes from its type, or else from a
 // number that is kept in the object.
+#include "evaluator/Primitives.h"
 #include "evaluator/library/Summaries.h"
 
 using namespace clang;
@@ -10,6 +11,7 @@ namespace {
 // A positive extent is that of a tile.
 constexpr int64_t WholeBlock = -1;
 constexpr int64_t WholeGrid = -2;
+constexpr int64_t WholeCluster = -3;
 constexpr Scalar ExtentCell = Scalar::integer();
 
 using Builtin = Evaluator::Builtin;
@@ -22,6 +24,8 @@ std::optional<int64_t> extentOfType(QualType Type) {
     return std::nullopt;
   if (Class->getName() == "thread_block" || Class->getName() == "grid_group")
     return Class->getName() == "thread_block" ? WholeBlock : WholeGrid;
+  if (Class->getName() == "cluster_group")
+    return WholeCluster;
   const auto *Tile = instanceOf(Type);
   if (Tile && Class->getName().contains("tile") &&
       Tile->getTemplateArgs()[0].getKind() == TemplateArgument::Integral)
@@ -83,8 +87,19 @@ bool synchronise(Evaluator &E, Call &C) {
   if (!E.onDevice())
     return false;
   const std::optional<int64_t> Extent = extentOf(E, C);
-  if (nameOf(C).starts_with("wait"))
-    E.emit<CopyWait>(C.Site);
+  Primitives Emit(E, C.Site);
+  if (nameOf(C) == "wait")
+    Emit.waitForGroups(Queue::Copy, {});
+  else if (nameOf(C) == "wait_prior")
+    Emit.waitForGroups(
+        Queue::Copy, E.pool().constant(C.Callee->getTemplateSpecializationArgs()
+                                           ->get(0)
+                                           .getAsIntegral()
+                                           .getExtValue()));
+  if (Extent == WholeCluster) {
+    Emit.clusterBarrier(/*Arrives=*/true, /*Waits=*/true);
+    return true;
+  }
   if (!Extent && !isCoalesced(C)) {
     E.mayOrder(Gap::Kind::OpaqueCall, C.Site, nameOf(C));
     return true;
@@ -106,25 +121,36 @@ Term blockRank(Evaluator &E) {
          K.GridDim[0] * (K.BlockIdx[1] + K.GridDim[1] * K.BlockIdx[2]);
 }
 
+/// The block's rank in a group of whole blocks, and how many that has.
+std::pair<Term, Term> blocksOf(Evaluator &E, int64_t Extent) {
+  const KernelTrace &K = E.kernel();
+  if (Extent == WholeGrid)
+    return {blockRank(E), K.GridDim[0] * K.GridDim[1] * K.GridDim[2]};
+  Primitives Cluster(E, nullptr);
+  if (Extent == WholeCluster)
+    return {Cluster.rankInCluster(), Cluster.clusterSize()};
+  return {E.pool().constant(0), E.pool().constant(1)};
+}
+
+Term threadRankIn(Evaluator &E, int64_t Extent) {
+  return Extent > 0
+             ? E.threadRank() % Extent
+             : E.threadRank() + blocksOf(E, Extent).first * E.threadsPerBlock();
+}
+
 bool measure(Evaluator &E, Call &C) {
   const std::optional<int64_t> Extent = extentOf(E, C);
   if (!Extent)
     return true;
   const StringRef Name = nameOf(C);
-  const KernelTrace &K = E.kernel();
-  const Term Blocks = K.GridDim[0] * K.GridDim[1] * K.GridDim[2];
-  const Term Threads = E.threadsPerBlock();
+  const auto [Block, Blocks] = blocksOf(E, *Extent);
   if (Name == "block_rank" || Name == "num_blocks")
-    C.Result = Name == "block_rank" ? blockRank(E) : Blocks;
-  else if (Name == "thread_rank" && *Extent > 0)
-    C.Result = E.threadRank() % *Extent;
+    C.Result = Name == "block_rank" ? Block : Blocks;
   else if (Name == "thread_rank")
-    C.Result = E.threadRank() +
-               blockRank(E) * Threads * (*Extent == WholeGrid ? 1 : 0);
-  else if (*Extent > 0)
-    C.Result = E.pool().constant(*Extent);
+    C.Result = threadRankIn(E, *Extent);
   else
-    C.Result = *Extent == WholeGrid ? Threads * Blocks : Threads;
+    C.Result =
+        *Extent > 0 ? E.pool().constant(*Extent) : E.threadsPerBlock() * Blocks;
   return true;
 }
 
@@ -161,13 +187,18 @@ template <Builtin OfBlock, Builtin OfGrid = OfBlock>
 bool coordinates(Evaluator &E, Call &C) {
   const std::optional<int64_t> Extent = extentOf(E, C);
   const Builtin Which = Extent == WholeGrid ? OfGrid : OfBlock;
+  Primitives Cluster(E, C.Site);
   const bool OfBlocks = Which == Builtin::BlockIdx || Which == Builtin::GridDim;
-  if ((Extent != WholeBlock && !(Extent == WholeGrid && OfBlocks)) ||
-      !C.Destination)
+  const bool Spans = Extent == WholeGrid || Extent == WholeCluster;
+  if ((Extent != WholeBlock && !(Spans && OfBlocks)) || !C.Destination)
     return false;
-  for (unsigned Axis = 0; Axis < 3; ++Axis)
-    E.poke({C.Destination + (int64_t{Axis} * 4)}, E.builtin(Which, Axis),
-           {Scalar::Unsigned, 4});
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Term Value = E.builtin(Which, Axis);
+    if (Extent == WholeCluster)
+      Value = Which == Builtin::BlockIdx ? Cluster.indexInCluster(Axis)
+                                         : Cluster.clusterDim(Axis);
+    E.poke({C.Destination + (int64_t{Axis} * 4)}, Value, {Scalar::Unsigned, 4});
+  }
   return true;
 }
 
@@ -194,21 +225,33 @@ bool exchange(Evaluator &E, Call &C) {
 
 /// The first thread stands for whichever is chosen.
 bool invokeOne(Evaluator &E, Call &C) {
-  const std::optional<int64_t> Extent = extentOf(E, C);
-  if (!Extent)
+  const Term Rank = rankInGroup(E, C);
+  if (!Rank)
     return false;
-  const Term Rank =
-      *Extent > 0
-          ? E.threadRank() % *Extent
-          : E.threadRank() + blockRank(E) * (*Extent == WholeGrid ? 1 : 0);
   bool Known = true;
   E.branch(equal(Rank, 0), [&] { Known = invokeArgument(E, C, 1); }, [] {});
   return Known;
 }
 
+/// With one size it is in bytes. With two they count elements, and the lesser
+/// holds.
 bool copyTogether(Evaluator &E, Call &C) {
-  E.gap(Gap::Kind::OpaqueCall, C.Site, nameOf(C));
-  E.invalidate(C.Values[1], C.Site);
+  const Term Rank = rankInGroup(E, C);
+  if (!Rank)
+    return false;
+  const bool CountsElements = C.Values.size() == 5;
+  auto SizeAt = [&](size_t Index) { return sizeAt(E, C, Index); };
+  const Term Bytes = CountsElements ? minimum(SizeAt(2), SizeAt(4)) *
+                                          E.typeRef(pointeeOf(C, 1)).bytes()
+                                    : SizeAt(3);
+  Primitives Emit(E, C.Site);
+  E.branch(
+      equal(Rank, 0),
+      [&] {
+        Emit.copyRange(C.Values[1], C.Values[CountsElements ? 3 : 2], Bytes);
+      },
+      [] {});
+  Emit.commit(Queue::Copy);
   return true;
 }
 
@@ -216,8 +259,8 @@ bool copyTogether(Evaluator &E, Call &C) {
 #define FREE(NAME) "cooperative_groups::" #NAME " "
 
 constexpr auto Entries = std::to_array<SummaryEntry>({
-    {FREE(this_thread_block) FREE(this_grid) FREE(this_thread)
-         FREE(coalesced_threads),
+    {FREE(this_thread_block) FREE(this_grid) FREE(this_cluster)
+         FREE(this_thread) FREE(coalesced_threads),
      0, make},
     {FREE(tiled_partition) FREE(labeled_partition) FREE(binary_partition), 1,
      partition},
@@ -242,6 +285,11 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
 });
 
 } // namespace
+
+Term rankInGroup(Evaluator &E, const Call &C) {
+  const std::optional<int64_t> Extent = extentOf(E, C);
+  return Extent ? threadRankIn(E, *Extent) : Term();
+}
 
 llvm::ArrayRef<SummaryEntry> groupSummaries() { return Entries; }
 

@@ -1,6 +1,6 @@
-// Barriers, warp operations, atomics and cached loads.
+// Barriers, warp operations, cached loads and conversions of addresses.
+#include "evaluator/Primitives.h"
 #include "evaluator/library/Summaries.h"
-#include "evaluator/ptx/Ptx.h"
 #include "trace/Opaque.h"
 
 using namespace clang;
@@ -9,18 +9,14 @@ namespace cudatidy {
 namespace {
 
 bool blockBarrier(Evaluator &E, Call &C) {
-  E.emit<Barrier>(C.Site);
+  auto &Event = E.emit<Barrier>(C.Site);
+  if (C.Values.empty())
+    return true;
   // The threads' vote is data that the whole block shares.
-  if (!C.Values.empty())
-    C.Result = E.memory().read(
-        E.memory().lasting(Space::Shared), E.pool().constant(0),
-        nameOf(C).ends_with("count") ? Scalar::integer() : Scalar::boolean(),
-        {});
-  return true;
-}
-
-bool fence(Evaluator &E, Call &C) {
-  E.emit<Fence>(C.Site);
+  Event.Vote = C.Values[0];
+  C.Result = Event.Result = E.memory().read(
+      E.memory().lasting(Space::Shared), E.pool().constant(0),
+      nameOf(C).ends_with("count") ? Scalar::integer() : Scalar::boolean(), {});
   return true;
 }
 
@@ -33,13 +29,7 @@ void setMask(const Call &C, WarpOperation &Event) {
 }
 
 bool warpBarrier(Evaluator &E, Call &C) {
-  setMask(C, E.emit<WarpOperation>(C.Site));
-  auto &Event = E.emit<Barrier>(C.Site);
-  Event.Among = Barrier::Scope::Group;
-  Event.GroupSize = WarpSize;
-  Event.Mask = wrap(C.Values[0], WarpSize, /*Signed=*/true).constant() == -1
-                   ? Term()
-                   : C.Values[0];
+  Primitives(E, C.Site).syncWarp(C.Values[0], nameOf(C));
   return true;
 }
 
@@ -82,33 +72,6 @@ bool combine(Evaluator &E, Call &C) {
   return true;
 }
 
-bool atomic(Evaluator &E, Call &C) {
-  const QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
-  if (Type.isNull())
-    return false;
-  llvm::SmallVector<Term, 4> Operands = {C.Values[0]};
-  for (size_t I = 1; I < C.Values.size(); ++I)
-    Operands.push_back(E.valueOf(C, I));
-  const Term Value = applied("atomic", Operands);
-  for (Access *A :
-       E.access({C.Values[0]}, Access::Mode::Atomic, Type, C.Site)) {
-    // One for the whole system is there to be shared with a running host.
-    A->Volatile |= C.Callee->getName().ends_with("_system");
-    A->BlockScoped = C.Callee->getName().ends_with("_block");
-    A->Exchanges = nameOf(C).starts_with("atomicExch");
-    A->Value = A->Exchanges ? Operands[1] : Value;
-  }
-  E.forget(C.Values[0], E.pool().constant(E.typeRef(Type).bytes()));
-  const std::optional<Scalar> Plain = E.scalarOf(C.ResultType);
-  llvm::append_range(Operands, E.memory().DeviceLoops);
-  Operands.push_back(E.threadRank());
-  C.Result = E.pool().make(Op::AtomicResult, Operands, E.kernel().Events.size(),
-                           Plain ? Plain->range() : Range{});
-  if (C.Destination)
-    E.fillFrom(C.Result, C.Destination, C.ResultType);
-  return true;
-}
-
 bool cachedLoad(Evaluator &E, Call &C) {
   if (!C.Destination) {
     C.Result = E.load({C.Values[0]}, C.ResultType, C.Site);
@@ -136,16 +99,41 @@ bool toShared(Evaluator & /*E*/, Call &C) {
   return true;
 }
 
-template <Summary Inner> bool inKernel(Evaluator &E, Call &C) {
-  return E.onDevice() && Inner(E, C);
+bool fromShared(Evaluator & /*E*/, Call &C) {
+  C.Result = asPointer(C.Values[0]);
+  return true;
+}
+
+bool sameAddress(Evaluator & /*E*/, Call &C) {
+  C.Result = C.Values[0];
+  return true;
+}
+
+bool mapShared(Evaluator &E, Call &C) {
+  C.Result = E.peers().inBlock(C.Values[0], C.Values[1]);
+  return true;
+}
+
+template <bool Arrives, bool Waits> bool clusterBarrier(Evaluator &E, Call &C) {
+  Primitives(E, C.Site).clusterBarrier(Arrives, Waits);
+  return true;
+}
+
+bool measureCluster(Evaluator &E, Call &C) {
+  Primitives Cluster(E, C.Site);
+  C.Result = nameOf(C).ends_with("Rank") ? Cluster.rankInCluster()
+                                         : Cluster.clusterSize();
+  return true;
+}
+
+bool waitForDependency(Evaluator &E, Call &C) {
+  E.emit<DependencyWait>(C.Site);
+  return true;
 }
 
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or", 0,
      inKernel<blockBarrier>},
-    {"__threadfence __threadfence_block __threadfence_system "
-     "__nv_atomic_thread_fence",
-     0, inKernel<fence>},
     {"__syncwarp", 1, inKernel<warpBarrier>},
     {"__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync", 4,
      inKernel<warpShuffle>},
@@ -156,12 +144,24 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"__reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync "
      "__reduce_or_sync __reduce_xor_sync __match_any_sync __match_all_sync",
      2, inKernel<combine>},
-    {"atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec "
-     "atomicCAS atomicAnd atomicOr atomicXor",
-     2, inKernel<atomic>},
     {"__ldg __ldca __ldcg __ldcs __ldlu", 1, inKernel<cachedLoad>},
     {"__stcg __stcs __stwb __stwt", 2, inKernel<cachedStore>},
-    {"__cvta_generic_to_shared", 1, inKernel<toShared>},
+    {"__cvta_generic_to_shared __nvvm_get_smem_pointer", 1, inKernel<toShared>},
+    {"__cvta_shared_to_generic", 1, inKernel<fromShared>},
+    {"__cvta_generic_to_global __cvta_global_to_generic "
+     "__cvta_generic_to_grid_constant",
+     1, inKernel<sameAddress>},
+    {"__cluster_map_shared_rank "
+     "cooperative_groups::cluster_group::map_shared_rank",
+     2, inKernel<mapShared>},
+    {"__cluster_barrier_arrive __cluster_barrier_arrive_relaxed "
+     "cooperative_groups::cluster_group::barrier_arrive",
+     0, inKernel<clusterBarrier<true, false>>},
+    {"__cluster_barrier_wait cooperative_groups::cluster_group::barrier_wait",
+     0, inKernel<clusterBarrier<false, true>>},
+    {"__clusterRelativeBlockRank __clusterSizeInBlocks", 0,
+     inKernel<measureCluster>},
+    {"cudaGridDependencySynchronize", 0, inKernel<waitForDependency>},
 });
 
 Term sourceLane(StringRef Name, Term Lane, Term Selector, Term Width) {

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -61,8 +62,8 @@ const llvm::StringMap<const SummaryEntry *> &table() {
           cLibrarySummaries(), callableSummaries(), mapSummaries(),
           iteratorSummaries(), pointerSummaries(), mathSummaries(),
           containerSummaries(), intrinsicSummaries(), asyncCopySummaries(),
-          groupSummaries(), collectiveSummaries(), deviceAlgorithmSummaries(),
-          tensorSummaries()})
+          atomicSummaries(), barrierSummaries(), groupSummaries(),
+          collectiveSummaries(), deviceAlgorithmSummaries(), tensorSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())
@@ -140,6 +141,17 @@ bool isThirdParty(const FunctionDecl &Function) {
          Folder != llvm::sys::path::parent_path(fileOf(*Dim3.front()));
 }
 
+/// Whether \p Function is one of libcu++'s thin wrappers of PTX.
+bool wrapsPtx(const FunctionDecl &Function) {
+  for (const DeclContext *In = Function.getDeclContext(); In;
+       In = In->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(In);
+        Space &&
+        (Space->getName() == "ptx" || Space->getName() == "experimental"))
+      return namespaceOf(Function) == "cuda";
+  return false;
+}
+
 /// Whether \p Function is a standard algorithm that only loops over a functor.
 bool isFunctorLoop(const FunctionDecl &Function) {
   static const llvm::StringSet<> Loops =
@@ -175,6 +187,32 @@ const ClassTemplateSpecializationDecl *instanceOf(QualType Type) {
       (Type->isPointerType() ? Type->getPointeeType()
                              : Type.getNonReferenceType())
           ->getAsCXXRecordDecl());
+}
+
+ThreadScope threadScopeOf(QualType Type) {
+  for (const TemplateArgument &Given :
+       instanceOf(Type)->getTemplateArgs().asArray()) {
+    const EnumDecl *Scopes = Given.getKind() == TemplateArgument::Integral
+                                 ? Given.getIntegralType()->getAsEnumDecl()
+                                 : nullptr;
+    if (!Scopes)
+      continue;
+    for (const EnumConstantDecl *Named : Scopes->enumerators())
+      if (llvm::APSInt::isSameValue(Named->getInitVal(), Given.getAsIntegral()))
+        return llvm::StringSwitch<ThreadScope>(Named->getName())
+            .Case("thread_scope_thread", ThreadScope::Thread)
+            .Case("thread_scope_block", ThreadScope::Block)
+            .Case("thread_scope_device", ThreadScope::Device)
+            .Default(ThreadScope::System);
+  }
+  return ThreadScope::System;
+}
+
+Term sizeAt(Evaluator &E, const Call &C, size_t Index) {
+  const QualType Type = C.Callee->getParamDecl(Index)->getType();
+  return E.scalarOf(Type.getNonReferenceType())
+             ? E.valueOf(C, Index)
+             : E.peek({C.Values[Index]}, Scalar::size());
 }
 
 Term argumentNamed(const Call &C, StringRef Name, Term Otherwise) {
@@ -251,7 +289,7 @@ bool isWorthEntering(const FunctionDecl &Definition, bool OnDevice) {
       "__invoke __invoke_impl apply __apply_impl __size_to_integer "
       "__iterator_category bind __volget __invfwd make_optional _Construct "
       "construct_at");
-  if (OnDevice ? isThirdParty(Definition)
+  if (OnDevice ? wrapsPtx(Definition) || isThirdParty(Definition)
                : isStandardLibrary(Definition) && isFunctorLoop(Definition))
     return true;
   const StringRef Space = namespaceOf(Definition);

@@ -187,9 +187,11 @@ bool elapsedTime(Evaluator &E, Call &C) {
 }
 
 bool launchPacked(Evaluator &E, Call &C) {
+  const Term One = E.pool().constant(1);
   E.launch({.Kernel = C.Values[0],
             .Grid = E.extentsAt(C.Values[1]),
             .Block = E.extentsAt(C.Values[2]),
+            .Cluster = {One, One, One},
             .SharedBytes = C.Values[4],
             .Stream = C.Values[5],
             .PackedArguments = C.Values[3],
@@ -200,8 +202,39 @@ bool launchPacked(Evaluator &E, Call &C) {
   return true;
 }
 
+/// Reads the \p Count `cudaLaunchAttribute` values at \p Array, whose type is
+/// \p Type.
+void readAttributes(Evaluator &E, Term Array, Term Count, QualType Type,
+                    LaunchRequest &Request) {
+  // From `cudaLaunchAttributeID`. The value follows the padded id.
+  constexpr int64_t Cooperative = 2, ClusterDimension = 4,
+                    ProgrammaticSerialization = 6;
+  constexpr int64_t ValueOffset = 8, MostAttributes = 16;
+  Extents Cluster;
+  Cluster.fill(E.pool().constant(1));
+  // What is not known may be any attribute.
+  bool AllKnown = Count.range().High <= MostAttributes;
+  for (int64_t I = 0; AllKnown && I < Count.range().High; ++I) {
+    const Term Entry = Array + I * E.typeRef(Type).bytes();
+    const std::optional<int64_t> Id =
+        E.peek({Entry}, {Scalar::Unsigned, 4}).constant();
+    const Term Value = E.peek({Entry + ValueOffset}, Scalar::integer());
+    const bool Present = I < Count.range().Low;
+    AllKnown = Id && (Present || Id != ClusterDimension);
+    if (Id == ClusterDimension)
+      Cluster = E.extentsAt(Entry + ValueOffset);
+    Request.Cooperative |= Id == Cooperative && !Value.isFalse();
+    Request.Overlaps |=
+        Id == ProgrammaticSerialization && Present && Value.isTrue();
+  }
+  if (AllKnown)
+    Request.Cluster = Cluster;
+}
+
 bool launchConfigured(Evaluator &E, Call &C) {
   LaunchRequest Request = {.Kernel = C.Values[1], .Function = nameOf(C)};
+  const FieldDecl *Attributes = nullptr;
+  Term Array;
   forEachField(E, C, [&](const FieldDecl &Field, Term Address) {
     if (Field.getName() == "gridDim")
       Request.Grid = E.extentsAt(Address);
@@ -211,6 +244,12 @@ bool launchConfigured(Evaluator &E, Call &C) {
       Request.SharedBytes = E.peek({Address}, Scalar::size());
     else if (Field.getName() == "stream")
       Request.Stream = E.peek({Address}, Scalar::pointer());
+    else if (Field.getName() == "attrs")
+      std::tie(Attributes, Array) =
+          std::pair(&Field, E.peek({Address}, Scalar::pointer()));
+    else if (Field.getName() == "numAttrs" && Attributes)
+      readAttributes(E, Array, E.peek({Address}, {Scalar::Unsigned, 4}),
+                     Attributes->getType()->getPointeeType(), Request);
   });
   const auto *Kernel = C.Callee->getParamDecl(1)
                            ->getType()
@@ -243,7 +282,7 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      "cudaDeviceCanAccessPeer cudaDeviceEnablePeerAccess cudaMemAdvise "
      "cudaMemPrefetchAsync cudaDeviceGetStreamPriorityRange cudaProfilerStart "
      "cudaProfilerStop cudaHostUnregister cudaOccupancyMaxPotentialBlockSize "
-     "cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion",
+     "cudaTriggerProgrammaticLaunchCompletion",
      0, query},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", 1, residentBlocks},
     {"cudaGetDeviceProperties", 1, deviceProperties},

@@ -26,12 +26,17 @@ llvm::ArrayRef<SummaryEntry> mathSummaries();
 llvm::ArrayRef<SummaryEntry> containerSummaries();
 llvm::ArrayRef<SummaryEntry> intrinsicSummaries();
 llvm::ArrayRef<SummaryEntry> asyncCopySummaries();
+llvm::ArrayRef<SummaryEntry> atomicSummaries();
+llvm::ArrayRef<SummaryEntry> barrierSummaries();
 llvm::ArrayRef<SummaryEntry> groupSummaries();
 llvm::ArrayRef<SummaryEntry> collectiveSummaries();
 llvm::ArrayRef<SummaryEntry> deviceAlgorithmSummaries();
 llvm::ArrayRef<SummaryEntry> tensorSummaries();
 
 inline bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
+template <Summary Inner> bool inKernel(Evaluator &E, Call &C) {
+  return E.onDevice() && Inner(E, C);
+}
 /// For a function of the runtime that has no summary of its own.
 bool otherRuntimeCall(Evaluator &E, Call &C);
 /// For `=`, `+=` and the like on a library's number type, such as `__half`.
@@ -44,6 +49,15 @@ clang::QualType pointeeOf(const Call &C, size_t Index);
 /// The class template specialisation that \p Type is or points to, or null.
 const clang::ClassTemplateSpecializationDecl *instanceOf(clang::QualType Type);
 
+enum class ThreadScope : uint8_t { System, Device, Block, Thread };
+/// The `cuda::thread_scope` among the template arguments of \p Type.
+ThreadScope threadScopeOf(clang::QualType Type);
+/// The thread's rank in the group that \p C is called on or with; null if not
+/// known.
+Term rankInGroup(Evaluator &E, const Call &C);
+
+/// Argument \p Index, a number or a `cuda::aligned_size_t`.
+Term sizeAt(Evaluator &E, const Call &C, size_t Index);
 /// The argument for the parameter called \p Name, or else \p Otherwise.
 Term argumentNamed(const Call &C, llvm::StringRef Name, Term Otherwise = {});
 

@@ -1,111 +1,62 @@
-// Inline PTX: barriers, plain loads, stores and copies, and the lane number are
-// understood, and the rest is opaque.
-#include "evaluator/Evaluator.h"
-#include "evaluator/ptx/Ptx.h"
-#include "trace/Opaque.h"
+// Passes an `asm` statement's operands to the PTX interpreter, and back.
+#include "evaluator/ptx/Interpreter.h"
 
 using namespace clang;
 
 namespace cudatidy {
 
-void Evaluator::executeTransfer(const PtxTransfer &Moved, const Stmt &At) {
-  Term Runs = Moved.Predicate ? Moved.Predicate : Pool.truth(true);
-  if (Moved.Lanes > 0)
-    Runs =
-        both(Runs, less(threadRank() % WarpSize, Pool.constant(Moved.Lanes)));
-  auto Touch = [&](Term Pointer, Access::Mode How) {
-    for (Access *A : access({Pointer}, How, context().CharTy, &At)) {
-      A->Guard = both(A->Guard, Runs);
-      A->Width = A->Alignment = Moved.Bytes;
-      A->Async = A->writes() && Moved.Is == PtxTransfer::Kind::AsyncCopy;
-    }
-  };
-  // A warp loads its matrices together.
-  auto MeetWarp = [&] {
-    if (Moved.Is != PtxTransfer::Kind::MatrixLoad)
-      return;
-    auto &Wait = emit<Barrier>(&At);
-    Wait.Among = Barrier::Scope::Group;
-    Wait.GroupSize = WarpSize;
-  };
-  MeetWarp();
-  if (Moved.From && Moved.ReadsAll)
-    Touch(Moved.From, Access::Mode::Read);
-  MeetWarp();
-  if (Moved.To) {
-    Touch(Moved.To, Access::Mode::Write);
-    forget(Moved.To);
-  }
-}
-
-void Evaluator::executeOrdering(const GCCAsmStmt &Asm,
-                                llvm::ArrayRef<Term> Operands) {
-  const std::string Code = Asm.getAsmString();
-  for (const PtxCopyStep &Step : readCopySteps(Code, Operands)) {
-    if (Step.Commits) {
-      emit<CopyCommit>(&Asm);
-      continue;
-    }
-    auto &Wait = emit<CopyWait>(&Asm);
-    Wait.ForAll = !Step.Spared;
-    Wait.Spared = Step.Spared.value_or(0);
-  }
-  if (isBlockBarrier(Code))
-    emit<Barrier>(&Asm);
-  else if (mayOrderThreads(Code))
-    mayOrder(Gap::Kind::Assembly, &Asm, opcodeOf(Code));
-  if (isFence(Code))
-    emit<Fence>(&Asm);
-}
-
 void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
-  const std::string Text = Asm.getAsmString();
-  const llvm::StringRef Code = Text;
+  llvm::SmallVector<LValue, 4> Homes;
+  std::vector<PtxOperand> Operands;
+  for (const auto [I, Output] : llvm::enumerate(Asm.outputs())) {
+    const LValue &Home = Homes.emplace_back(lvalue(Output));
+    const std::optional<Scalar> Type = scalarOf(Output->getType());
+    // Reading what a wgmma accumulates, only to hand it on, costs much and says
+    // nothing.
+    const Object *Holder = soleObject(Home.Address);
+    const bool IsRead =
+        Type && Asm.isOutputPlusConstraint(I) &&
+        !(Holder && Holder->Accumulates && Asm.getNumOutputs() > 1);
+    Operands.push_back({.Value = IsRead ? peek(Home, *Type) : Term(),
+                        .Home = Home.Address,
+                        .Bytes = typeRef(Output->getType()).bytes()});
+  }
+  // Clang leaves an input as an lvalue if the host has no such constraint.
+  for (const auto [I, Input] : llvm::enumerate(Asm.inputs())) {
+    const bool IsValue = scalarOf(Input->getType()) &&
+                         !StringRef(Asm.getInputConstraint(I)).contains('m');
+    Operands.push_back({.Value = IsValue ? scalar(Input) : evaluate(Input)});
+  }
+  if (isAbandoning())
+    return;
 
-  llvm::SmallVector<Term, 8> Inputs;
-  llvm::SmallVector<Term, 8> Operands(Asm.getNumOutputs());
-  for (const Expr *Input : Asm.inputs())
-    Operands.push_back(Inputs.emplace_back(evaluate(Input)));
-  Operands.push_back(Pool.constant(0));
-  bool TouchesMemory = Code.contains('[');
-  if (const auto Moved = Kernel ? readTransfer(Code, Operands) : std::nullopt) {
-    executeTransfer(*Moved, Asm);
+  if (Kernel) {
+    PtxInterpreter(*this, Asm, Operands).run(PtxText(Asm.getAsmString()));
   } else {
-    if (Kernel && (TouchesMemory || reachesGpuMemory(Inputs)))
-      gap(Gap::Kind::Assembly, &Asm, opcodeOf(Code));
-    for (const Term Input : Inputs) {
-      TouchesMemory |= soleObject(Input) != nullptr;
-      if (soleObject(Input))
-        invalidate(Input, &Asm);
-      else
-        invalidateAddressed(Input, &Asm);
+    for (PtxOperand &Given : Operands) {
+      if (!Given.Home && soleObject(Given.Value))
+        invalidate(Given.Value, &Asm);
+      Given = {.Written = true};
     }
   }
-  if (Kernel)
-    executeOrdering(Asm, Operands);
-  if (Code.trim().starts_with("trap") || Code.trim().starts_with("exit"))
-    abortIf(Pool.truth(true), &Asm);
 
-  for (const auto [I, Output] : llvm::enumerate(Asm.outputs())) {
-    const LValue To = lvalue(Output);
+  for (const auto [Output, Home, Given] :
+       llvm::zip(Asm.outputs(), Homes, Operands)) {
     const std::optional<Scalar> Type = scalarOf(Output->getType());
+    Term Value = Given.Value;
+    if (!Given.Written)
+      continue;
     if (!Type) {
-      invalidate(To.Address, &Asm);
+      invalidate(Home.Address, &Asm);
       continue;
     }
-    llvm::SmallVector<Term, 8> Sources = Inputs;
-    Sources.push_back(Asm.isOutputPlusConstraint(I)
-                          ? peek(To, *Type)
-                          : Pool.constant(static_cast<int64_t>(I)));
-    Term Value;
-    if (Kernel && Code.contains("%laneid"))
-      Value = threadRank() % WarpSize;
-    else if (Type->Kind == Scalar::Float && !TouchesMemory)
-      Value = applied(Code, Sources);
-    else
-      Value = Heap.untracked(
-          {Heap.unknown(Scalar::integer()), applied(Code, Sources)}, *Type);
-    store(To, Value, Output->getType(), Output);
+    if (!Value)
+      Value = Heap.unknown(*Type);
+    else if (Type->isInteger() && (Value.is(Op::Apply) || Value.is(Op::Ratio)))
+      Value = Heap.derived(Value, *Type);
+    else if (Type->isInteger())
+      Value = wrap(Value, Type->Bytes * CHAR_BIT, Type->Kind == Scalar::Signed);
+    store(Home, Value, Output->getType(), Output);
   }
 }
 

@@ -34,6 +34,9 @@ constexpr llvm::StringLiteral Prelude = R"cuda(
 #undef __launch_bounds__
 #define __launch_bounds__(...) \
   __attribute__((cuda_tidy_launch_bounds(0, __VA_ARGS__)))
+#undef __cluster_dims__
+#define __cluster_dims__(...) \
+  __attribute__((annotate("cuda_tidy_cluster_dims", ##__VA_ARGS__)))
 
 // BlockSize.cpp reads this.
 #undef __block_size__
@@ -47,8 +50,6 @@ constexpr llvm::StringLiteral Prelude = R"cuda(
 #define __inline_hint__
 #undef __maxnreg__
 #define __maxnreg__(count)
-#undef __cluster_dims__
-#define __cluster_dims__(...)
 
 // CUDA 12's macro would break the C++ library's `__attribute__((__noinline__))`.
 // It is a keyword here.

@@ -1,0 +1,103 @@
+// What goes wrong between warps and blocks that work together: barriers that
+// are misused or never passed, and another block's memory used outside its
+// life.
+#include "detectors/Detectors.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using llvm::dyn_cast;
+
+namespace cudatidy {
+namespace {
+
+using Kind = Fault::Kind;
+
+class CooperationDetector : public Detector {
+public:
+  using Detector::Detector;
+
+  void notice(const Incident &Seen) override {
+    Log.add({.Is = Seen.Is == Incident::Kind::Deadlock ? Kind::Deadlock
+                                                       : Kind::BarrierMisuse,
+             .At = Seen.At,
+             .Other = Seen.Other,
+             .Thread = Seen.Thread,
+             .OtherThread = Seen.OtherThread,
+             .OtherBlock = Seen.OtherBlock,
+             .Cause = Seen.Is,
+             .State = Seen.State},
+            {.ByData = R.SteeredByData}, Seen.Block);
+  }
+
+  void startBlock() override { LastUses.clear(); }
+
+  void see(const Event &E, const Activity &Who) override {
+    const auto *A = dyn_cast<Access>(&E);
+    const auto *Step = dyn_cast<Mbarrier>(&E);
+    const Term Peer = A ? A->Peer : Step ? Step->Peer : Term();
+    if (!Peer || !R.Kernel.Code.ClusterDim[0] || R.World.TriedBlock)
+      return;
+    // The peer outlives a copy into it if it waits for that.
+    const bool Awaited =
+        A ? A->isAsync() : Step->Does == Mbarrier::Operation::Complete;
+    const Column &Ranks = R.Values[Peer];
+    Who.Sure.forEach([&](unsigned Rank) {
+      // Data may pick any block.
+      const int64_t Member =
+          Ranks.FromData ? (R.Now.Member + 1) % R.members() : Ranks[Rank];
+      if (isHole(Member) || Member == -1 || Member == R.Now.Member)
+        return;
+      Activity Cause = {.ByData = Who.ByData || Ranks.FromData};
+      if (Member < 0 || Member >= R.members())
+        Log.add({.Is = Kind::NoSuchPeer,
+                 .At = &E,
+                 .Thread = Rank,
+                 .Value = Member,
+                 .Limit = R.members()},
+                Cause);
+      else if (!R.Time.hasHeardFrom(Member, Rank))
+        Log.add({.Is = Kind::PeerNotStarted,
+                 .At = &E,
+                 .Thread = Rank,
+                 .Value = Member},
+                Cause);
+      else if (!Awaited)
+        LastUses[{&E, Member, R.Now.Member}] = {R.Time.now(A, Rank),
+                                                Cause.ByData};
+    });
+  }
+
+  void endBlock() override {
+    for (const auto &[Key, Last] : LastUses) {
+      const auto [At, Member, User] = Key;
+      // An arrival is released one step before it is shown, and covers only
+      // what is before it.
+      const uint32_t Step = Last.When.Step - (llvm::isa<Mbarrier>(At) ? 2 : 0);
+      if (!R.Kernel.HasUnknownBarrier &&
+          !R.Time.covers(R.Time.knownAtExit(Member), Last.When, Step))
+        Log.add({.Is = Kind::PeerMayExit,
+                 .At = At,
+                 .Thread = Last.When.Rank,
+                 .Value = Member},
+                {.ByData = Last.ByData}, R.blockOf(User));
+    }
+  }
+
+private:
+  struct RemoteUse {
+    Epoch When;
+    bool ByData = false;
+  };
+
+  /// By event, the member that it reaches into, and the one that runs it.
+  llvm::MapVector<std::tuple<const Event *, int64_t, unsigned>, RemoteUse>
+      LastUses;
+};
+
+} // namespace
+
+std::unique_ptr<Monitor> watchCooperation(Replay &R, FaultLog &Log) {
+  return std::make_unique<CooperationDetector>(R, Log);
+}
+
+} // namespace cudatidy

@@ -1,0 +1,92 @@
+#include "Registry.h"
+#include "support/Notes.h"
+
+namespace cudatidy {
+namespace {
+
+constexpr llvm::StringLiteral Page = R"(## What it reports
+
+A state in which every thread of a block, or of a cluster, that has not ended waits at
+an mbarrier, a `cuda::barrier`, a pipeline or a named barrier. The finding names who
+waits, on which barrier and phase, and what is missing. Usual causes:
+
+- a count that is not the number of arrivals;
+- a wait with the wrong parity;
+- `expect_tx` with other than the bytes that the copies deliver. A tensor copy
+  delivers its whole box, even past the edge;
+- a thread that returns, or skips a round, without arriving.
+
+## Example
+
+```cuda
+if (threadIdx.x == 0) init(&bar, blockDim.x);
+__syncthreads();
+if (i >= n) return;  // Unlike __syncthreads, the barrier still counts it.
+bar.arrive_and_wait();
+```
+
+## The way out
+
+Make every phase get exactly the arrivals and bytes that it expects. A thread that
+leaves early can call `arrive_and_drop`.
+
+## What it leaves alone
+
+- A wait with parity 1 on a fresh barrier, and last releases that nobody awaits.
+- A copy that starts before its `expect_tx`.
+- A kernel whose block is not known, whose arrivals depend on data, or that calls
+  code which is not followed. A wait that blocks there is a gap.
+)";
+
+using Kind = Fault::Kind;
+
+std::string missingText(const BarrierState &State) {
+  std::string Text;
+  if (State.Missing != 0)
+    Text =
+        formatv("{0} of its {1} arrivals never {2}", grouped(State.Missing),
+                grouped(State.Expected), State.Missing == 1 ? "comes" : "come");
+  if (State.Bytes == 0)
+    return Text;
+  return (Text.empty() ? "" : Text + ", and ") +
+         (State.Bytes > 0
+              ? formatv("{0} of the bytes that it expects never come",
+                        grouped(State.Bytes))
+                    .str()
+              : formatv("it gets {0} bytes more than it expects",
+                        grouped(-State.Bytes))
+                    .str());
+}
+
+class BarrierDeadlock : public Rule {
+public:
+  BarrierDeadlock()
+      : Rule({.Name = "cuda-barrier-deadlock",
+              .Summary = "A thread waits at a barrier for arrivals or bytes "
+                         "that never come.",
+              .Page = Page}) {}
+
+  void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    for (const Fault *F : firstForEachObject(Run.faults({Kind::Deadlock}))) {
+      FindingBuilder Finding =
+          reportFault(Report, Run, *F,
+                      formatv("{0} waits for ever for phase {1} of {2}: {3}",
+                              threadText(*F), grouped(F->State.Phase),
+                              barrierText(*F), missingText(F->State)));
+      if (F->Other)
+        Finding.note(Finding.frameOf(*F->Other).At,
+                     "meanwhile " + otherThreadText(*F) + " waits here");
+      Finding.note(
+          Finding.frameOf(*F->At).At,
+          F->State.Missing == 0
+              ? "expect exactly the bytes that the phase's copies deliver"
+              : "check the barrier's count, the parity of each wait, and that "
+                "no thread skips its arrival");
+    }
+  }
+};
+
+const RegisterRule<BarrierDeadlock> Registered;
+
+} // namespace
+} // namespace cudatidy
