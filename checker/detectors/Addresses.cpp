@@ -3,6 +3,8 @@
 #include "logic/Rewrite.h"
 #include "trace/Rounds.h"
 
+#include "llvm/ADT/TinyPtrVector.h"
+
 using llvm::dyn_cast;
 
 namespace cudatidy {
@@ -26,6 +28,9 @@ public:
       return;
     if (A->writes())
       Log.checkUses(*A, Who);
+    for (const Widening *Wide : AwaitedAt.lookup(A))
+      if (auto F = findOverflow(*Wide, Who))
+        Log.add(*F, Who);
     if (!hasExactPlace(*A))
       return;
     if (A->Alignment > 1 && A->Offset.divisor() % A->Alignment != 0 &&
@@ -148,12 +153,31 @@ private:
     }
   }
 
+  std::optional<Fault> findOverflow(const Widening &Wide, const Activity &Who) {
+    return find(Kind::Overflow, Wide, Who, Wide.Exact,
+                [&](int64_t Value) { return Value > Wide.Fits.High; });
+  }
+
+  /// An index that wraps does harm only in a thread that goes on to use it.
   void checkOverflow(const Widening &Wide, const Activity &Who) {
-    if (auto F = find(Kind::Overflow, Wide, Who, Wide.Exact,
-                      [&](int64_t Value) { return Value > Wide.Fits.High; }))
+    const std::optional<Fault> F =
+        Awaited.contains(&Wide) ? std::nullopt : findOverflow(Wide, Who);
+    if (!F)
+      return;
+    for (const Access *A : R.Kernel.Accesses)
+      if (A->Index > Wide.Index && mentions(A->Offset, [&](Term T) {
+            return T.is(Op::Wrap) && T[0] == Wide.Exact;
+          })) {
+        Awaited.insert(&Wide);
+        AwaitedAt[A].push_back(&Wide);
+      }
+    if (!Awaited.contains(&Wide))
       Log.add(*F, Who);
   }
 
+  llvm::DenseSet<const Widening *> Awaited;
+  llvm::DenseMap<const Access *, llvm::TinyPtrVector<const Widening *>>
+      AwaitedAt;
   llvm::DenseMap<const Access *, bool> Excused;
 };
 

@@ -65,7 +65,13 @@ public:
         Candidates.push_back(A);
     if (Candidates.empty())
       return;
+    // Where blocks are numbered across axes, the grid ends at the last of each.
     Triple Beyond = {};
+    for (unsigned Other = 0; Other < 3; ++Other)
+      if (llvm::any_of(Candidates, [&](const Access *A) {
+            return boundsTogether(A->Guard, Axis, Other);
+          }))
+        Beyond[Other] = R.World.Grid[Other] - 1;
     Beyond[Axis] = R.World.Grid[Axis];
     const StartRecorder Extra = footprint(Beyond, Candidates);
     // A guard that reaches past a buffer, or is off by one, is not the true
@@ -132,6 +138,15 @@ public:
 
 private:
   static constexpr int64_t FarBlock = int64_t{1} << 20;
+
+  /// Whether one comparison in \p Guard bounds the block along both axes.
+  [[nodiscard]] bool boundsTogether(Term Guard, unsigned Axis,
+                                    unsigned Other) const {
+    return mentions(Guard, [&](Term T) {
+      return (T.is(Op::AtMost) || T.is(Op::Below)) &&
+             dependsOn(T, K.BlockIdx[Axis]) && dependsOn(T, K.BlockIdx[Other]);
+    });
+  }
 
   /// Whether \p Counter alone picks the element of a buffer, and \p Skipped is
   /// in the loop's range.
@@ -219,8 +234,9 @@ private:
   }
 
   [[nodiscard]] bool isInside(const Access &A, int64_t Offset) const {
-    return !A.Target->Size ||
-           Offset + A.Width <= R.World.Values.valueOf(A.Target->Size);
+    return Offset >= 0 &&
+           (!A.Target->Size ||
+            Offset + A.Width <= R.World.Values.valueOf(A.Target->Size));
   }
 
   /// Whether this launch is one of several that each take a part of the buffer.

@@ -334,6 +334,9 @@ private:
     if (!A.Target || A.Target->Indirect || A.How == Mode::Opaque ||
         R.Kernel.Signalling.isPeek(A))
       return false;
+    // Only its bytes make a block wait for a copy that another one starts.
+    if (A.Peer && A.isAsync() && R.Kernel.HasUncountedBytes)
+      return false;
     const LoopNest::ObjectFacts About = R.Kernel.about(*A.Target);
     return A.Target->Where == Space::Local ? A.Target->Accumulates
            : isShared(A)                   ? About.Written

@@ -11,6 +11,7 @@ constexpr unsigned MostReprieves = 3;
 constexpr int64_t Slices = 8;
 /// So many such calls are abandoned at no cost to their run.
 constexpr unsigned MostRefunds = 16;
+constexpr unsigned CheapStepsInOne = 32;
 
 } // namespace
 
@@ -26,6 +27,9 @@ Evaluator::Allowance Evaluator::allow(int64_t Size) const {
 bool Evaluator::step() {
   if (isAbandoning())
     return false;
+  // A library of layouts takes hundreds of small calls to compute one index.
+  if (frame().IsLayoutCode && ++CheapSteps % CheapStepsInOne != 0)
+    return true;
   // Work on a condition grows with the number of its parts.
   constexpr size_t PartsPerStep = 64;
   for (const Term Condition : {Guard, Facts})

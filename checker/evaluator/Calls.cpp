@@ -8,6 +8,8 @@
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "clang/AST/ASTLambda.h"
+
 using namespace clang;
 
 namespace cudatidy {
@@ -161,8 +163,9 @@ void Evaluator::follow(const FunctionDecl &Definition, Call &C) {
   }
   if (C.Values.size() > Definition.getNumParams())
     handOverVariadic(Definition, C);
-  const Ending End =
-      Costly.contains(&Definition) ? Ending::OverBudget : enter(Definition, C);
+  const Ending End = Costly.contains(&Definition)
+                         ? Ending::OverBudget
+                         : enterOrRecall(Definition, C);
   if (End == Ending::Whole || isAbandoning())
     return;
   if (End == Ending::OverBudget)
@@ -237,6 +240,7 @@ Evaluator::Ending Evaluator::enter(const FunctionDecl &Definition, Call &C) {
     Via = Link = &Run.CallSites.emplace_back(From, &Definition, Via,
                                              Definition.getNameAsString());
 
+  const bool InLayoutCode = frame().IsLayoutCode;
   const Term Entry = Guard;
   const Jumps Before = Pending;
   Frame &New = Frames.emplace_back();
@@ -246,6 +250,9 @@ Evaluator::Ending Evaluator::enter(const FunctionDecl &Definition, Call &C) {
   New.Outside = IsUserCode && !Definition.isImplicit() ? Place() : From;
   New.Entry = Entry;
   New.FirstStep = Steps;
+  New.IsLayoutCode = Definition.isConstexpr() &&
+                     Definition.isTemplateInstantiation() &&
+                     (!isLambdaCallOperator(&Definition) || InLayoutCode);
   New.This = C.This;
   const QualType ResultType = Definition.getReturnType();
   const std::optional<Scalar> Plain = scalarOf(ResultType);

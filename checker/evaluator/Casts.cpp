@@ -114,10 +114,13 @@ Term Evaluator::scalarCast(const CastExpr &E) {
              E.getType()->isPointerType())
       Pointee->Type = typeRef(E.getType()->getPointeeType());
   }
-  // A shared address as a number is on its way to inline PTX.
-  if (Object *Pointee =
-          E.getCastKind() == CK_PointerToIntegral ? soleObject(Value) : nullptr)
-    Pointee->Escaped |= Pointee->Where == Space::Shared;
+  // Shared addresses are aligned and swizzled as numbers.
+  if (Kernel && E.getCastKind() == CK_PointerToIntegral)
+    return convert(sharedAddress(Value), Operand->getType(), E.getType());
+  if (const Term Pointer = Kernel && E.getCastKind() == CK_IntegralToPointer
+                               ? asPointer(Value)
+                               : Term())
+    return Pointer;
   const Term Result = convert(Value, Operand->getType(), E.getType());
   if (const Scale Known = scaleOf(Value); Known.Sizeof && !Kernel)
     Scales.set(Result, Known);

@@ -27,7 +27,10 @@ struct LValue {
   /// What the address is promised to be a multiple of; 0 for the type's own.
   int64_t Alignment = 0;
   MemberArray Member;
-  bool IsBitField = false;
+  /// For a bit-field, counted from `Address`.
+  unsigned FirstBit = 0, Bits = 0;
+
+  [[nodiscard]] bool isBitField() const { return Bits != 0; }
 };
 
 class Evaluator {
@@ -202,6 +205,7 @@ private:
     Place Outside; ///< For a library's function, the call that led into it.
     Term Entry;    ///< The guard under which it was called.
     int64_t FirstStep = 0;
+    bool IsLayoutCode = false; ///< An instance of a `constexpr` template.
     bool LostPaths = false; ///< Some took a jump that is not followed.
     Term This;
     Term Result; ///< The address of the slot for it.
@@ -328,6 +332,8 @@ private:
   // Variables.cpp
   static bool isThreadIndex(const clang::Expr &E);
   void declare(const clang::VarDecl &Var);
+  bool isSetOnce(const clang::VarDecl &Var);
+  void initialiseOnce(const clang::VarDecl &Var);
   Term addressOf(const clang::ValueDecl &Decl);
   Term captured(const clang::ValueDecl *Variable);
   Term thisPointer();
@@ -389,6 +395,11 @@ private:
   recursesTooDeep(const clang::FunctionDecl &Definition) const;
   Summary summaryOf(const clang::FunctionDecl &Callee);
 
+  // PureCalls.cpp
+  Ending enterOrRecall(const clang::FunctionDecl &Definition, Call &C);
+  std::optional<std::vector<Term>>
+  numbersGiven(const clang::FunctionDecl &Definition, const Call &C);
+
   // OpaqueCalls.cpp
   /// What \p Pointers lead to, directly or through memory of the running side.
   llvm::SmallVector<Object *, 4> reachableFrom(llvm::ArrayRef<Term> Pointers);
@@ -434,6 +445,7 @@ private:
   const Loop *Enclosing = nullptr;
   unsigned LoopDepth = 0;
   int64_t Steps = 0; ///< Spent so far.
+  unsigned CheapSteps = 0;
   Allowance Work;
   llvm::DenseSet<const clang::FunctionDecl *> Costly; ///< Abandoned once.
   std::optional<EffectCache> HostEffects, DeviceEffects;
@@ -463,6 +475,11 @@ private:
   llvm::DenseMap<std::pair<const clang::FunctionDecl *, unsigned>, bool>
       Enterable;
   LeafCache Leaves;
+  /// By function, arguments and, unless those are constants, the path.
+  std::map<std::vector<const void *>, std::vector<Term>> PureResults;
+  unsigned VariableGlobalsNamed = 0; ///< So far, and each time again.
+  /// Whether the initialiser of a static local has run.
+  llvm::DenseMap<const clang::VarDecl *, Term> OnceFlags;
   /// What each loop changed last time, which saves finding it out again.
   llvm::DenseMap<const clang::Stmt *,
                  std::vector<std::tuple<const clang::Decl *, int64_t, Scalar>>>

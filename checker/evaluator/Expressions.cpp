@@ -232,8 +232,17 @@ LValue Evaluator::field(LValue Base, const FieldDecl &Field) {
   const int64_t Outer = Base.Alignment != 0
                             ? Base.Alignment
                             : Layout.getAlignment().getQuantity();
-  return {Base.Address + Offset, std::gcd(Outer, Offset), Base.Member,
-          Field.isBitField()};
+  if (!Field.isBitField())
+    return {Base.Address + Offset, std::gcd(Outer, Offset), Base.Member};
+  // It is reached through a unit of its type, unless packing puts it across
+  // two.
+  const uint64_t First = Layout.getFieldOffset(Field.getFieldIndex());
+  const uint64_t Unit = context().getTypeSize(Field.getType());
+  const unsigned Bits = Field.getBitWidthValue();
+  const uint64_t Skipped =
+      First % ((First % Unit) + Bits <= Unit ? Unit : CHAR_BIT);
+  return {Base.Address + static_cast<int64_t>((First - Skipped) / CHAR_BIT), 1,
+          Base.Member, static_cast<unsigned>(Skipped), Bits};
 }
 
 LValue Evaluator::member(const MemberExpr &E) {

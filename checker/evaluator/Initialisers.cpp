@@ -83,8 +83,10 @@ void Evaluator::initialiseList(Term Address, QualType Type,
         (Record->isUnion() && Field != UnionField))
       continue;
     const Expr *Init = Inits.consume_front();
-    if (!Field->isBitField())
-      initialise(field({Address}, *Field).Address, Init, Field->getType());
+    if (const LValue Part = field({Address}, *Field); Part.isBitField())
+      poke(Part, scalar(Init), *scalarOf(Field->getType()));
+    else
+      initialise(Part.Address, Init, Field->getType());
   }
 }
 

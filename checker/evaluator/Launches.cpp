@@ -12,7 +12,7 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-constexpr int64_t KernelSteps = 150'000;
+constexpr int64_t KernelSteps = 400'000;
 /// After so many runs, a kernel is run only for a launch that differs, and as
 /// many times again.
 constexpr unsigned MostRunsOfKernel = 64;

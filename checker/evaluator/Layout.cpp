@@ -43,7 +43,7 @@ bool collectLeaves(const TypeRef &Type, int64_t Offset,
   return llvm::all_of(Record->fields(), [&](const FieldDecl *Own) {
     const auto Bits =
         static_cast<int64_t>(Layout.getFieldOffset(Own->getFieldIndex()));
-    return Own->isBitField() ||
+    return !Own->isBitField() &&
            collectLeaves({Own->getType(), &Context}, Offset + (Bits / CHAR_BIT),
                          Found);
   });
@@ -67,6 +67,18 @@ std::optional<Scalar> scalarOf(const TypeRef &Of) {
   return Scalar{Type->isUnsignedIntegerOrEnumerationType() ? Scalar::Unsigned
                                                            : Scalar::Signed,
                 std::max(Bytes, 1U)};
+}
+
+Substance LeafCache::substanceOf(const TypeRef &Type) {
+  const auto [Slot, IsNew] =
+      Substances.try_emplace(Type.Type.getCanonicalType().getTypePtr());
+  if (!IsNew)
+    return Slot->second;
+  std::vector<Leaf> Found;
+  auto IsPointer = [](const Leaf &L) { return L.Type.Kind == Scalar::Pointer; };
+  if (!collectLeaves(Type, 0, Found) || llvm::any_of(Found, IsPointer))
+    return Slot->second = Substance::More;
+  return Slot->second = Found.empty() ? Substance::Nothing : Substance::Numbers;
 }
 
 llvm::ArrayRef<Leaf> LeafCache::of(const TypeRef &Type) {

@@ -14,13 +14,23 @@ struct Leaf {
   Scalar Type;
 };
 
+/// What the values of a type are made of.
+enum class Substance : uint8_t {
+  Nothing, ///< The type says all, as of `std::integral_constant`.
+  Numbers,
+  More, ///< Pointers, or anything else that the leaves do not show.
+};
+
 class LeafCache {
 public:
-  /// The scalars of \p Type; none if it has many, or has a union.
+  Substance substanceOf(const TypeRef &Type);
+  /// The scalars of \p Type; none if it has many, or has a union or a
+  /// bit-field.
   llvm::ArrayRef<Leaf> of(const TypeRef &Type);
 
 private:
   llvm::DenseMap<const clang::Type *, std::vector<Leaf>> Known;
+  llvm::DenseMap<const clang::Type *, Substance> Substances;
 };
 
 } // namespace cudatidy

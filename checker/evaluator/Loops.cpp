@@ -14,7 +14,7 @@ namespace cudatidy {
 namespace {
 
 constexpr unsigned MostAttempts = 8;
-constexpr size_t LongestSweep = 16;
+constexpr size_t LongestSweep = 32;
 /// A loop is unrolled if it has at most so many rounds and costs at most so
 /// many steps in all.
 constexpr std::array<std::pair<int64_t, int64_t>, 2> UnrollLimits = {

@@ -11,7 +11,8 @@ using Rest = Contents::Rest;
 constexpr int64_t LargestTable = 32;
 /// An array of at most this many integers can be written at any index.
 constexpr int64_t LargestWritableTable = 8;
-constexpr size_t MostCopiedCells = 256;
+/// As many as fit in a kernel's parameters.
+constexpr size_t MostCopiedCells = 1024;
 
 /// The bytes that an unknown index stays within, if those are known.
 std::optional<std::pair<int64_t, int64_t>> spanOf(const Object &Target,
@@ -43,6 +44,28 @@ auto firstOverlap(std::map<int64_t, Cell> &Cells, int64_t Offset) {
       std::prev(At)->first + std::prev(At)->second.Type.Bytes > Offset)
     --At;
   return At;
+}
+
+/// The integer that integer cells of other sizes make at \p Offset, as in a
+/// union; null unless they cover it.
+Term joinCells(std::map<int64_t, Cell> &Cells, int64_t Offset, Scalar Type) {
+  Term Sum;
+  const int64_t End = Offset + Type.Bytes;
+  int64_t Next = Offset;
+  for (auto At = firstOverlap(Cells, Offset); Next < End; ++At) {
+    if (At == Cells.end() || At->first > Next || !Type.isInteger() ||
+        Type.Bytes > sizeof(int64_t) || !At->second.Type.isInteger() ||
+        At->second.Value.has(OnData | OnInexact))
+      return {};
+    const int64_t Stop = std::min(End, At->first + At->second.Type.Bytes);
+    const Term Part =
+        shiftLeft(bitsOf(At->second.Value, (Next - At->first) * CHAR_BIT,
+                         (Stop - Next) * CHAR_BIT, /*Signed=*/false),
+                  At->second.Value.pool().constant((Next - Offset) * CHAR_BIT));
+    Sum = Sum ? Sum + Part : Part;
+    Next = Stop;
+  }
+  return wrap(Sum, Type.Bytes * CHAR_BIT, Type.Kind == Scalar::Signed);
 }
 
 void noteKeeper(Term Pointer, const Object &Holder, Term Offset) {
@@ -182,8 +205,10 @@ Term Memory::readCell(Object &From, int64_t Offset, Scalar Type) {
       return reinterpreted(At->second, Type);
     Pieces.append({At->second.Value, Pool.constant(At->first - Offset)});
   }
-  if (!Pieces.empty())
-    return derived(applied("pieces", Pieces), Type);
+  if (!Pieces.empty()) {
+    const Term Joined = joinCells(Cells, Offset, Type);
+    return Joined ? Joined : derived(applied("pieces", Pieces), Type);
+  }
   const Term Value = readUnseen(From, Pool.constant(Offset), Type);
   // Keep it, so that it survives when other bytes are forgotten.
   if (KernelRun == 0)
@@ -276,9 +301,28 @@ void Memory::write(Object &To, Term Offset, Cell Stored, Term Condition,
   }
 }
 
+/// Cuts a wider integer cell that holds these bytes into pieces of their size.
+void Memory::splitAround(Object &Target, int64_t Offset, unsigned Bytes) {
+  const auto Holder = firstOverlap(Target.Held.Cells, Offset);
+  if (Holder == Target.Held.Cells.end())
+    return;
+  const auto [Start, Whole] = *Holder;
+  if (Start > Offset || (Offset - Start) % Bytes != 0 ||
+      Whole.Type.Bytes <= Bytes || Whole.Type.Bytes > sizeof(int64_t) ||
+      !Whole.Type.isInteger() || Whole.Value.has(OnData | OnInexact))
+    return;
+  for (unsigned At = 0; At < Whole.Type.Bytes; At += Bytes)
+    set(Target, Start + At,
+        Cell{bitsOf(Whole.Value, At * CHAR_BIT, Bytes * CHAR_BIT,
+                    /*Signed=*/false),
+             {Scalar::Unsigned, Bytes}});
+}
+
 void Memory::writeCell(Object &To, int64_t Offset, Cell Stored,
                        Term Condition) {
   std::map<int64_t, Cell> &Cells = To.Held.Cells;
+  if (Stored.Type.isInteger())
+    splitAround(To, Offset, Stored.Type.Bytes);
   const auto Old = Cells.find(Offset);
   const bool Exact =
       Old != Cells.end() && Old->second.Type.Bytes == Stored.Type.Bytes;
@@ -456,8 +500,11 @@ void Memory::copy(Term To, Term From, Term Bytes, Term Condition) {
     if (!T.Pointee)
       continue;
     // A fresh copy of a table has gaps only where the table does.
-    const bool Untouched = T.Pointee->Held.Elsewhere == Rest::Undefined &&
-                           T.Pointee->Held.Cells.empty() && !Known.empty();
+    const bool Untouched =
+        T.Pointee->Held.Cells.empty() &&
+        (T.Pointee->Held.Elsewhere == Rest::Undefined
+             ? !Known.empty()
+             : KernelRun == 0 && T.Pointee->Where == Space::Local);
     if (Untouched)
       renew(*T.Pointee);
     else

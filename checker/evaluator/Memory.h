@@ -87,6 +87,7 @@ private:
   Term readUnseen(Object &From, Term Offset, Scalar Type);
   Term reinterpreted(const Cell &Held, Scalar Type);
   Term remembered(Term Key, Scalar Type);
+  void splitAround(Object &Target, int64_t Offset, unsigned Bytes);
   void writeCell(Object &To, int64_t Offset, Cell Stored, Term Condition);
   void writeIndexed(Object &To, Term Offset, Cell Stored, Term Condition,
                     const MemberArray &Array);

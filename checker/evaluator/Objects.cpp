@@ -100,7 +100,9 @@ void Evaluator::initialiseMembers(const CXXConstructorDecl &Constructor) {
         C.Arguments.push_back(nullptr);
       }
       invoke(C);
-    } else if (!Part.IsBitField) {
+    } else if (Part.isBitField()) {
+      poke(Part, scalar(Init->getInit()), *scalarOf(Type));
+    } else {
       initialise(Part.Address, Init->getInit(), Type);
     }
   }

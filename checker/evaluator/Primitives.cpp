@@ -129,7 +129,9 @@ void Primitives::copy(Term To, Term From, int64_t Bytes, bool Aligned,
 void Primitives::range(Term Pointer, Mode How, Term Bytes, Queue Async,
                        int64_t Alignment) {
   for (Access *A : E.access({Pointer}, How, E.context().CharTy, At)) {
-    A->Length = Bytes;
+    // A box that is not known has at least its first row.
+    A->Length = Bytes ? Bytes : Pool.constant(BulkAlignment);
+    A->Summarised = !Bytes;
     A->Alignment = Alignment;
     A->Async = Async;
   }
@@ -145,7 +147,7 @@ void Primitives::copyRange(Term To, Term From, Term Bytes) {
 void Primitives::bulkLoad(Term To, Term From, Term Bytes, Term Barrier,
                           Term Mask) {
   auto Deliver = [&](Term Destination, Term Signal) {
-    if (mbarrier(Operation::Complete, Signal, Bytes) && Bytes)
+    if (mbarrier(Operation::Complete, Signal, Bytes))
       range(Destination, Mode::Write, Bytes, Queue::Transaction,
             From ? BulkAlignment : TensorAlignment);
     else
@@ -169,8 +171,6 @@ void Primitives::bulkLoad(Term To, Term From, Term Bytes, Term Barrier,
 }
 
 void Primitives::bulkStore(Term To, Term From, Term Bytes, bool Reduces) {
-  if (!Bytes)
-    return;
   range(From, Mode::Read, Bytes, Queue::BulkRead,
         To ? BulkAlignment : TensorAlignment);
   if (To)

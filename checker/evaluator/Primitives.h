@@ -51,6 +51,7 @@ public:
   /// The bytes of the box of the map at \p Pointer; null, and a gap, if not
   /// known.
   Term boxBytes(Term Pointer);
+  /// \p Bytes is null for a box that is not known.
   void range(Term Pointer, Access::Mode How, Term Bytes, Queue Async,
              int64_t Alignment = 1);
   void commit(Queue Of) { E.emit<Commit>(At).Of = Of; }

@@ -19,6 +19,10 @@ MemberArray relativeArray(MemberArray Array, const Object &Holder) {
   return Array;
 }
 
+bool fitsUnit(const LValue &Field, Scalar Type) {
+  return Field.FirstBit + Field.Bits <= Type.Bytes * CHAR_BIT;
+}
+
 /// A short path such as "prop.major" for the lvalue \p E, or nothing.
 std::string pathOf(const Expr *E) {
   E = E->IgnoreParenCasts();
@@ -56,9 +60,14 @@ llvm::SmallVector<Target, 2> Evaluator::resolve(Term Pointer) {
 }
 
 Term Evaluator::peek(const LValue &From, Scalar Type) {
+  if (From.isBitField())
+    return fitsUnit(From, Type)
+               ? bitsOf(peek({From.Address}, {Scalar::Unsigned, Type.Bytes}),
+                        From.FirstBit, From.Bits, Type.Kind == Scalar::Signed)
+               : Heap.unknown(Type);
   Term Result;
   for (const Target &T : resolve(From.Address)) {
-    if (!T.Pointee || From.IsBitField)
+    if (!T.Pointee)
       continue;
     const Term Held = Heap.read(*T.Pointee, T.Offset, Type,
                                 relativeArray(From.Member, *T.Pointee));
@@ -69,8 +78,19 @@ Term Evaluator::peek(const LValue &From, Scalar Type) {
 }
 
 void Evaluator::poke(const LValue &To, Term Value, Scalar Type) {
-  if (Guard.isFalse() || To.IsBitField)
+  if (Guard.isFalse())
     return;
+  if (To.isBitField() && !fitsUnit(To, Type)) {
+    forget(To.Address, Pool.constant(Type.Bytes + 1));
+    return;
+  }
+  if (To.isBitField()) {
+    Type.Kind = Scalar::Unsigned;
+    const Term Unit = peek({To.Address}, Type);
+    Value = Unit + (bitsOf(Value, 0, To.Bits, /*Signed=*/false) -
+                    bitsOf(Unit, To.FirstBit, To.Bits, /*Signed=*/false)) *
+                       (int64_t{1} << To.FirstBit);
+  }
   for (const Target &T : resolve(To.Address))
     if (T.Pointee)
       Heap.write(*T.Pointee, T.Offset, {Value, Type}, both(Guard, T.Condition),
@@ -118,10 +138,14 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
     if (T.Pointee && T.Pointee->Where == Space::Shared)
       A.Peer = Peers.takeRank(A.Offset);
     A.Width = std::max<int64_t>(Width, 1);
-    A.Alignment = At.IsBitField ? 1 : Alignment;
+    A.Alignment = At.isBitField() ? 1 : Alignment;
     A.Type = typeRef(Type);
     A.Volatile = !Type.isNull() && Type.isVolatileQualified();
-    A.Summarised = At.IsBitField;
+    A.Summarised = At.isBitField();
+    if (At.isBitField()) {
+      A.Offset = A.Offset + (At.FirstBit / CHAR_BIT);
+      A.Width = llvm::divideCeil((At.FirstBit % CHAR_BIT) + At.Bits, CHAR_BIT);
+    }
     if (T.Pointee)
       A.Member = relativeArray(At.Member, *T.Pointee);
     Added.push_back(&A);

@@ -81,7 +81,34 @@ void Evaluator::scheduleCleanup(std::vector<Cleanup> &List, Term Address,
     List.push_back({Address, Type, Guard});
 }
 
+/// Whether \p Var is a static local that is computed at its function's first
+/// call, and then only read.
+bool Evaluator::isSetOnce(const VarDecl &Var) {
+  const auto *Owner = dyn_cast<FunctionDecl>(Var.getDeclContext());
+  return !Kernel && Owner && Var.isStaticLocal() && !Var.isInvalidDecl() &&
+         Var.getInit() && !Var.hasConstantInitialization() &&
+         storageOf(Var) == Storage::Plain &&
+         Var.getType()->isIntegralOrEnumerationType() &&
+         !effects().of(*Owner).Variables.contains(&Var);
+}
+
+void Evaluator::initialiseOnce(const VarDecl &Var) {
+  Term &Known = OnceFlags[&Var];
+  if (!Known) {
+    Object &Made = Heap.lasting(Space::Static, Pool.constant(1));
+    Made.Held.Cells[0] = {Pool.truth(false), Scalar::boolean()};
+    Known = Made.Address;
+  }
+  const Term Flag = Known;
+  branch(
+      negation(nonZero(peek({Flag}, Scalar::boolean()))),
+      [&] { initialise(global(Var), Var.getInit(), Var.getType()); }, [] {});
+  poke({Flag}, Pool.truth(true), Scalar::boolean());
+}
+
 void Evaluator::declare(const VarDecl &Var) {
+  if (isSetOnce(Var))
+    initialiseOnce(Var);
   if (!Var.hasLocalStorage() || storageOf(Var) == Storage::Shared)
     return;
   if (Var.isInvalidDecl()) {
@@ -153,6 +180,7 @@ Term Evaluator::addressOf(const ValueDecl &Decl) {
   const auto *Var = dyn_cast<VarDecl>(&Decl);
   if (!Var)
     return {};
+  VariableGlobalsNamed += Var->isUsableInConstantExpressions(context()) ? 0 : 1;
   if (Kernel && storageOf(*Var) == Storage::Shared)
     return sharedVariable(*Var);
   if (const std::optional<Builtin> Which = builtinNamed(*Var); Which && Kernel)
@@ -199,7 +227,7 @@ Term Evaluator::global(const VarDecl &Declaration) {
   const bool Untouched =
       InMain && !SetBeforeMain.contains(Var.getCanonicalDecl());
   const bool Fresh = Untouched && !Kernel && Definition && !OnBothSides;
-  if ((!Fixed && !Fresh) || Bytes == 0)
+  if ((!Fixed && !Fresh) || Bytes == 0 || isSetOnce(Var))
     return Made.Address;
   const size_t JournalSize = Heap.journal().size();
   Made.Held.Elsewhere = Fresh ? Contents::Rest::Zero : Contents::Rest::Unknown;

@@ -46,6 +46,8 @@ private:
     const Mbarrier *Init = nullptr;
     Epoch Initialised;
     uint32_t Agent = 0;
+    std::optional<PhaseEnd> Announced; ///< The last to expect uncounted bytes.
+    bool CopiesFirst = false;          ///< Before their bytes are expected.
     int64_t Phase = 0, Expected = 0, Missing = 0, Bytes = 0;
     VectorClock Gathered, Released;
   };

@@ -130,7 +130,15 @@ void Barriers::operate(const Mbarrier &Step, const LaneSet &Who) {
     if (Step.Does == Operation::TrackCopies)
       Party.forEach([&](unsigned Rank) { R.Time.trackCopies(Rank, End); });
     else if (Step.Does == Operation::Complete)
-      Party.forEach([&](unsigned Rank) { R.Time.trackTransaction(Rank, End); });
+      Party.forEach([&](unsigned Rank) {
+        R.Time.trackTransaction(Rank, State->Announced.value_or(End));
+      });
+    // Where bytes are not counted, nothing holds a phase open for the copies
+    // that follow its announcement.
+    State->CopiesFirst |= Step.Does == Operation::Complete && !State->Announced;
+    if (Step.Does == Operation::Expect && R.Kernel.HasUncountedBytes &&
+        !State->CopiesFirst)
+      State->Announced = End;
     if (Step.Result)
       R.Values.merge(Phases, Column::of(State->Phase), Party);
     if (Step.Does != Operation::TrackCopies)

@@ -68,7 +68,7 @@ bool Barriers::join(const Event &E, unsigned Rank, const LaneSet &Warp) {
   else if (Count && Named && Named->Count &&
            (*Count <= 0 || *Count % WarpSize != 0))
     Wrong = BadCount;
-  else if (Joined > State.Generation)
+  else if (Joined > State.Generation && (!Named || !Named->Waits))
     Wrong = ArrivedTwice;
   if (Wrong == ArrivedTwice &&
       (R.SteeredByData || R.Kernel.HasUnknownBarrier || !Named))

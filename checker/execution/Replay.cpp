@@ -27,7 +27,8 @@ void Cursor::keepOnly(const LaneSet &Kept) {
   Threads = Threads & Kept;
   Values.Running = Values.Running & Kept;
   restrictTo(Scope, Kept);
-  restrictTo(*Arrived, Kept);
+  if (Arrived)
+    restrictTo(*Arrived, Kept);
   for (LoopRun &Open : Loops)
     restrictTo(Open.Outer, Kept);
 }
@@ -123,16 +124,38 @@ bool Replay::synchronise(const Event &E, const Activity &Who) {
     Now.Arrived.reset();
     return true;
   }
+  letOthersGo(Blocked);
+  return false;
+}
+
+/// The warps with no thread in \p Held go on as a cursor of their own.
+void Replay::letOthersGo(LaneSet Held) {
   for (unsigned Warp = 0; Warp < LaneSet::Warps && !SplitsWarps; ++Warp)
-    if (Blocked.warp(Warp) != 0)
-      Blocked.warp(Warp) = ~0U;
-  if (const LaneSet Free = Now.Threads - Blocked - Exited[Now.Member];
+    if (Held.warp(Warp) != 0)
+      Held.warp(Warp) = ~0U;
+  if (const LaneSet Free = Now.Threads - Held - Exited[Now.Member];
       Free.any()) {
     Parked.push_back(Now.fork());
     Parked.back().keepOnly(Free);
-    Now.keepOnly(Blocked);
+    Now.keepOnly(Held);
   }
-  return false;
+}
+
+/// Says whether the cursor has had its turn. One that has lost its waits would
+/// otherwise use up the budget before the others could show that.
+bool Replay::endRound() {
+  constexpr unsigned RoundsInTurn = 16;
+  const Loop &L = Now.Loops.back().loop();
+  if (!Now.Loops.back().repeat()) {
+    Now.Loops.pop_back();
+    return false;
+  }
+  Now.Next = L.Index + 1;
+  if (World.Abstract || !Kernel.about(L).Synchronises ||
+      ++Rounds < RoundsInTurn)
+    return false;
+  letOthersGo((Now.Loops.size() > 1 ? Now.Loops[1].Outer : Now.Scope).Possible);
+  return true;
 }
 
 bool Replay::enterLoop(const Loop &L, const Activity &Who) {
@@ -152,16 +175,15 @@ Replay::Progress Replay::resume() {
   const Trace &Events = Kernel.Code.Events;
   Term Guard;
   Activity Who;
+  Rounds = 0;
   for (Progress Made = Progress::None;; Made = Progress::Some) {
     if (Synchronises && Values.Work > BlockLimit && !Now.Loops.empty())
       stop(Gap::Kind::LongLoop, Now.Loops.front().loop());
     if (Stopped || isOverBudget())
       return Progress::None;
     if (!Now.Loops.empty() && Now.Next == Now.Loops.back().loop().End) {
-      if (Now.Loops.back().repeat())
-        Now.Next = Now.Loops.back().loop().Index + 1;
-      else
-        Now.Loops.pop_back();
+      if (endRound())
+        return Progress::Some;
       Guard = {};
       continue;
     }

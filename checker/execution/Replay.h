@@ -102,6 +102,8 @@ private:
   bool schedule();
   void switchTo(Cursor &Next);
   Progress resume();
+  void letOthersGo(LaneSet Held);
+  bool endRound();
   bool enterLoop(const Loop &L, const Activity &Who);
   bool synchronise(const Event &E, const Activity &Who);
   void show(const Event &E, const Activity &Who);
@@ -115,6 +117,7 @@ private:
   std::deque<Cursor> Parked;
   std::vector<Triple> Blocks;
   std::vector<LaneSet> Exited;
+  unsigned Rounds = 0; ///< Of loops with waits, in this turn.
   bool Stopped = false;
   /// Cursors may part the lanes of a warp, only to see whether a deadlock
   /// holds.

@@ -54,8 +54,8 @@ constexpr auto Rows = std::to_array<Row>({
      "for whatever it could",
      "here", ""},
     {TensorMap, "tensor-map",
-     "the box of this tensor map is not known, so what the copy touches and "
-     "its bytes are not checked",
+     "the box of this tensor map is not known, so the copy is checked only "
+     "where it starts, and its bytes are not counted",
      "", "let this file see the call of cuTensorMapEncodeTiled"},
     {Statement, "statement", "this kind of statement is left out", "", ""},
     {Goto, "goto",

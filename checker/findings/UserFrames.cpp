@@ -45,6 +45,23 @@ bool isAccessor(const FunctionDecl &Function, bool Synchronises) {
   return Plain;
 }
 
+/// The class whose code \p Kernel only starts, as `device_kernel<Operator>`
+/// does, or else the kernel itself.
+const NamedDecl &ownerOf(const FunctionDecl &Kernel) {
+  constexpr size_t MostStatements = 6;
+  const TemplateArgumentList *Given = Kernel.getTemplateSpecializationArgs();
+  const auto *Body = dyn_cast_if_present<CompoundStmt>(Kernel.getBody());
+  const CXXRecordDecl *Class =
+      Given && Given->size() == 1 &&
+              Given->get(0).getKind() == TemplateArgument::Type
+          ? Given->get(0).getAsType()->getAsCXXRecordDecl()
+          : nullptr;
+  if (Class && Body && Body->size() <= MostStatements &&
+      !Class->methods().empty() && Place::of(*Class).isUserCode())
+    return *Class;
+  return Kernel;
+}
+
 void leave(UserFrame &Frame) {
   Frame.InHelpers.push_back(std::exchange(Frame.At, Frame.Via->At));
   Frame.Via = Frame.Via->Caller;
@@ -66,12 +83,12 @@ bool UserFrames::isLibrary(const FunctionDecl &Function,
     return Known->second;
   const std::string File = locate(Place::of(Function)).File;
   const NamespaceDecl *Space = outermostNamespace(Function);
-  return Known->second =
-             (Excluded && Excluded->match(File)) ||
-             (Kernel && Space && Space != outermostNamespace(*Kernel) &&
-              llvm::sys::path::parent_path(File) !=
-                  llvm::sys::path::parent_path(
-                      locate(Place::of(*Kernel)).File));
+  return Known->second = (Excluded && Excluded->match(File)) ||
+                         (Kernel && Space &&
+                          Space != outermostNamespace(ownerOf(*Kernel)) &&
+                          llvm::sys::path::parent_path(File) !=
+                              llvm::sys::path::parent_path(
+                                  locate(Place::of(ownerOf(*Kernel))).File));
 }
 
 UserFrame UserFrames::outsideLibraries(const Place &At, const CallSite *Via,

@@ -247,6 +247,11 @@ Term wrap(Term A, unsigned Bits, bool Signed) {
   return A.pool().make(Kind, Simpler, Bits);
 }
 
+Term bitsOf(Term A, unsigned First, unsigned Count, bool Signed) {
+  const Term Low = wrap(A, First + Count, /*Signed=*/false);
+  return wrap(shiftRight(Low, A.pool().constant(First)), Count, Signed);
+}
+
 Term countBits(Op Kind, Term A) {
   if (A.constant())
     return A.pool().constant(computeUnary(Kind, A.value(), 0));

@@ -252,6 +252,10 @@ Term chosen(Term Value, Term Known) {
       break;
     Value = Value[Condition.isTrue() ? 1 : 2];
   }
+  // A counter that is stepped under a test of data is not made of data.
+  if (Value.is(Op::Select) && Value[0].has(OnData) && Known.has(OnData))
+    if (const Term Rest = relativeTo(Value[0], Known); Rest != Value[0])
+      return select(Rest, chosen(Value[1], Known), chosen(Value[2], Known));
   return Value;
 }
 

@@ -261,6 +261,8 @@ Term bitXor(Term A, Term B);
 Term shiftLeft(Term A, Term B);
 Term shiftRight(Term A, Term B);
 Term wrap(Term A, unsigned Bits, bool Signed);
+/// \p Count bits of \p A, from bit \p First on.
+Term bitsOf(Term A, unsigned First, unsigned Count, bool Signed);
 /// \p Kind is `PopCount`, `FirstSet` or `BitLength`.
 Term countBits(Op Kind, Term A);
 

@@ -272,6 +272,7 @@ class Trace {
 public:
   struct Mark {
     size_t Events = 0, Gaps = 0;
+    bool operator==(const Mark &) const = default;
   };
 
   [[nodiscard]] unsigned size() const { return Events.size(); }

@@ -46,6 +46,17 @@ std::vector<Term> inputsOf(llvm::ArrayRef<Term> Terms) {
   return Found;
 }
 
+/// Whether unknowns bear on \p Offsets only by how long loops run, as on the
+/// stage that a ring has come to.
+bool onlyCountRounds(llvm::ArrayRef<Term> Offsets) {
+  bool Only = true;
+  walk(Offsets, [&](Term T) {
+    Only &= !isFree(T);
+    return T.range() != Range::boolean() || !T.has(OnDeviceLoop);
+  });
+  return Only;
+}
+
 /// What \p Offset divides by.
 std::vector<Term> divisorsIn(Term Offset) {
   std::vector<Term> Divisors;
@@ -212,7 +223,8 @@ std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
       unknownsOf(Terms), [](Term T) { return T.range() == Range::boolean(); });
   if (F.Is == Kind::OutOfBounds && std::cmp_greater(Choices, MostUnknowns))
     return std::nullopt;
-  if (Unknowns.empty() || F.World->Uneven == Scenario::Remainder::Empty)
+  if (Unknowns.empty() || F.World->Uneven == Scenario::Remainder::Empty ||
+      (F.isConflict() && isShared(F.access()) && onlyCountRounds(Terms)))
     return std::vector<Doubt>();
   if (Unknowns.size() > MostUnknowns || isBeyondJudging(F, Terms))
     return std::nullopt;

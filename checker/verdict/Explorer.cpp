@@ -16,9 +16,9 @@ using Remainder = Scenario::Remainder;
 constexpr int64_t SearchBudget = 60'000'000;
 /// What confirming the faults may take beyond that.
 constexpr int64_t ConfirmationBudget = 400'000'000;
-/// A kernel whose loops cannot skip rounds gets so many times more to search
-/// with.
-constexpr int64_t ConcurrentFactor = 4;
+/// A pipeline, whose loops can skip few rounds, gets so many times more to
+/// search with.
+constexpr int64_t PipelineFactor = 5;
 constexpr unsigned MostDetours = 4;
 
 /// What one scenario shows.
@@ -45,10 +45,15 @@ struct Outcome {
   }
 };
 
+/// Whether \p F is a matter of how many threads come to a barrier.
+bool miscounts(const Fault &F) {
+  return F.isOfBarrier() && F.Cause != Incident::Kind::NotInitialised;
+}
+
 /// Whether \p F suggests that the kernel was not written for this block.
 bool suggestsOtherBlock(const Fault &F) {
   return F.Is == Kind::Uninitialised || F.Is == Kind::BadWidth ||
-         F.isOfBarrier() ||
+         miscounts(F) ||
          ((F.Is == Kind::OutOfBounds || F.Is == Kind::OutOfMember) &&
           !isGlobal(F.access()));
 }
@@ -71,12 +76,25 @@ bool isProvidedFor(const Fault &F) {
           F.Is != Kind::NotWritten);
 }
 
+/// Whether \p F is a flaw in how threads are ordered, at places that no size
+/// moves.
+bool holdsForAnySizes(const Fault &F) {
+  if (!F.isConflict())
+    return F.isOfBarrier() && !miscounts(F);
+  return (isShared(F.access()) || F.Release.Signal ||
+          F.Is == Kind::NarrowScope) &&
+         unknownsOf({F.access().Offset, llvm::cast<Access>(F.Other)->Offset})
+             .empty();
+}
+
+bool isPipeline(const KernelRun &Run) {
+  return Run.Shape.IsConcurrent || !Run.Code.Events.of<Commit>().empty();
+}
+
 /// Whether \p F may be due to a value that was only tried out.
 bool restsOnGuess(const Fault &F) {
   if (F.World->Approximate)
-    return F.Is != Kind::Race || !isShared(F.access()) ||
-           !unknownsOf({F.access().Offset, llvm::cast<Access>(F.Other)->Offset})
-                .empty();
+    return !holdsForAnySizes(F);
   return F.World->TriedGrid && F.Block != Triple{} &&
          (F.Is == Kind::Overflow || F.Is == Kind::OutOfBounds);
 }
@@ -84,9 +102,8 @@ bool restsOnGuess(const Fault &F) {
 class Explorer {
 public:
   explicit Explorer(const KernelRun &Run)
-      : Run(Run), Plans(Run),
-        Searching(SearchBudget * Run.Host.Budget *
-                  (Run.Shape.IsConcurrent ? ConcurrentFactor : 1)),
+      : Run(Run), Plans(Run), Searching(SearchBudget * Run.Host.Budget *
+                                        (isPipeline(Run) ? PipelineFactor : 1)),
         Confirming(Searching + (ConfirmationBudget * Run.Host.Budget)) {
     Result.Reaches.resize(Run.Code.Events.size());
   }
@@ -203,6 +220,10 @@ private:
       Budget = Confirming;
       if (!Seen.Complete && Seen.World->TriedBlock)
         return {};
+      // Barriers count threads, so they tell which block is meant.
+      if (Run.Shape.IsConcurrent && volume(Block) == Run.Code.launchBound() &&
+          llvm::none_of(Seen.Faults, miscounts))
+        break;
     }
     if (Tried.empty())
       return {};
@@ -210,10 +231,9 @@ private:
         *llvm::min_element(Tried, [](const Outcome &A, const Outcome &B) {
           return blockMismatches(A) < blockMismatches(B);
         });
-    // Barriers count threads, so such a kernel is written for one block, and
-    // this is not it.
-    if (Best.World->TriedBlock &&
-        llvm::any_of(Best.Faults, std::mem_fn(&Fault::isOfBarrier)))
+    // A count may be meant for a block of several rows.
+    if (Best.World->TriedBlock && llvm::any_of(Best.Faults, miscounts) &&
+        (!Run.Code.launchBound() || Run.Code.UsesThreadAxis[1]))
       return {};
     noteReached(Best);
     std::vector<Fault> Common = Best.Faults;

@@ -40,6 +40,19 @@ Term launchWide(Term Condition) {
   return allOf(Condition.pool(), Parts);
 }
 
+/// The blocks for a kernel that deals out roles by warps: the one that it asks
+/// for, then whole warpgroups, then the rest.
+std::vector<Triple> rowsOfWarps(int64_t Most, std::optional<int64_t> Bound) {
+  std::vector<Triple> Rows;
+  if (Bound)
+    Rows.push_back({*Bound, 1, 1});
+  for (const bool Warpgroups : {true, false})
+    for (int64_t Threads = WarpSize; Threads <= Most; Threads += WarpSize)
+      if (Threads != Bound && (Threads % (4 * WarpSize) == 0) == Warpgroups)
+        Rows.push_back({Threads, 1, 1});
+  return Rows;
+}
+
 /// How far a block is from those that people usually choose.
 std::pair<int64_t, int64_t> oddness(const Triple &Block, bool ByWarps) {
   auto Bits = [](int64_t Value) -> int64_t {
@@ -153,7 +166,13 @@ bool Planner::solve(Draft &D, Term SharedBytes) const {
     if (adjust(D.World.Values, D.Goal) && isModerate(D.World.Values))
       return true;
   }
-  return false;
+  // Options that are parsed in several steps defeat a local search.
+  D = scaled(std::move(D), Ordinary);
+  const std::optional<Assignment> Found = Logic.satisfy(D.Goal, D.World.Values);
+  if (!Found || !isModerate(*Found))
+    return false;
+  D.World.Values = *Found;
+  return true;
 }
 
 std::vector<Draft> Planner::cases() const {
@@ -341,13 +360,11 @@ std::vector<Triple> Planner::blocks(const Draft &D, bool Small) const {
   if (!Tried)
     return Small ? std::vector<Triple>() : All;
   const Triple Least = All.front();
-  // Roles are dealt out by warps, so such a kernel has the block that it asks
-  // for.
-  if (Run.Shape.IsConcurrent && K.launchBound() && !K.UsesThreadAxis[1] &&
-      !K.UsesThreadAxis[2])
-    return Small ? std::vector<Triple>()
-                 : std::vector<Triple>{{*K.launchBound(), 1, 1}};
   const int64_t Most = K.launchBound().value_or(MaxThreadsPerBlock);
+  const bool IsRow = D.OpenBlock[0] && !K.UsesThreadAxis[1] &&
+                     !K.UsesThreadAxis[2] && volume(Least) == 1;
+  if (IsRow && Run.Shape.IsConcurrent)
+    return Small ? std::vector<Triple>() : rowsOfWarps(Most, K.launchBound());
   llvm::erase_if(All, [&](const Triple &Block) {
     const int64_t Threads = volume(Block);
     if (Small)
@@ -362,6 +379,8 @@ std::vector<Triple> Planner::blocks(const Draft &D, bool Small) const {
     return std::pair(oddness(A, ByWarps), B) <
            std::pair(oddness(B, ByWarps), A);
   });
+  if (IsRow && !Small && !llvm::isPowerOf2_64(Most))
+    All.insert(All.begin(), {Most, 1, 1});
   if (All.empty() && !Small)
     All.push_back(Least);
   return All;

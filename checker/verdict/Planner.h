@@ -1,6 +1,7 @@
 // Turns what the host says of a launch into concrete scenarios.
 #pragma once
 
+#include "logic/Solver.h"
 #include "verdict/KernelRun.h"
 
 namespace cudatidy {
@@ -60,6 +61,7 @@ private:
       Sizes; ///< Every unknown that the launch or the kernel uses.
   llvm::DenseSet<Term> KernelInputs;
   int64_t Ordinary;
+  mutable Solver Logic;
 };
 
 /// Whether \p T is an unknown that could be any size.

@@ -24,7 +24,7 @@ template <class T> __global__ void unused(T *p) {}  // gap: no-instance
 
 __global__ void endless(int *p) {  // gap: budget
   int x = 0;
-  TIMES_256(TIMES_256(x += 1;))
+  TIMES_256(TIMES_256(x += 1; x -= 1;))
   p[threadIdx.x] = x;
 }
 

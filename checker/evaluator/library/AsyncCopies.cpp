@@ -10,7 +10,7 @@ namespace {
 using Operation = Mbarrier::Operation;
 
 /// Whatever its real layout, a pipeline is held as the counts of the stages
-/// that this thread has committed and released, and for a block as its shared
+/// that this thread has committed and consumed, and for a block as its shared
 /// state.
 class Pipeline {
 public:
@@ -21,7 +21,7 @@ public:
   void start(Term State, int64_t Stages) {
     E.poke({Address + StateOffset}, State, Scalar::pointer());
     E.poke({Address + StagesOffset}, E.pool().constant(Stages), Counter);
-    for (const int64_t Count : {Committed, Released})
+    for (const int64_t Count : {Committed, Consumed})
       E.poke({Address + Count}, E.pool().constant(0), Counter);
   }
 
@@ -52,28 +52,33 @@ public:
   }
 
   void wait() {
-    if (Shared)
+    if (Shared) {
       Emit.test(Operation::WaitParity,
-                barrierOf(count(Released) % stages(), false),
-                count(Released) / stages() % 2, /*Blocks=*/true);
-    else
-      Emit.waitForGroups(Queue::Copy, count(Committed) - count(Released) - 1);
+                barrierOf(count(Consumed) % stages(), false),
+                count(Consumed) / stages() % 2, /*Blocks=*/true);
+      return;
+    }
+    // A thread's own pipeline moves on here, and a release does nothing.
+    Emit.waitForGroups(Queue::Copy, count(Committed) - count(Consumed) - 1);
+    E.poke({Address + Consumed},
+           minimum(count(Consumed) + 1, count(Committed)), Counter);
   }
 
   void release() {
-    if (Shared)
-      Emit.arrive(barrierOf(count(Released) % stages(), true),
-                  E.pool().constant(1));
-    advance(Released);
+    if (!Shared)
+      return;
+    Emit.arrive(barrierOf(count(Consumed) % stages(), true),
+                E.pool().constant(1));
+    advance(Consumed);
   }
 
   void waitForAllBut(int64_t Prior) {
     Emit.waitForGroups(Queue::Copy, E.pool().constant(Prior));
-    E.poke({Address + Released}, count(Committed) - Prior, Counter);
+    E.poke({Address + Consumed}, count(Committed) - Prior, Counter);
   }
 
 private:
-  static constexpr int64_t Committed = 0, Released = 4, StagesOffset = 8,
+  static constexpr int64_t Committed = 0, Consumed = 4, StagesOffset = 8,
                            StateOffset = 16;
   static constexpr Scalar Counter = Scalar::integer();
 
@@ -229,6 +234,27 @@ bool encodeTensorMap(Evaluator &E, Call &C) {
   return true;
 }
 
+/// `cudaGetDriverEntryPoint`, by which programs that do not link the driver
+/// encode their maps.
+bool findDriverFunction(Evaluator &E, Call &C) {
+  const auto *Name = dyn_cast_if_present<StringLiteral>(
+      C.Arguments[0] ? C.Arguments[0]->IgnoreParenImpCasts() : nullptr);
+  ASTContext &Context = E.context();
+  const auto *Function =
+      Name ? Context.getTranslationUnitDecl()
+                 ->lookup(&Context.Idents.get(Name->getString()))
+                 .find_first<FunctionDecl>()
+           : nullptr;
+  E.poke({C.Values[1]},
+         Function ? E.code(*Function, C.Site)
+                  : E.memory().unknown(Scalar::pointer()),
+         Scalar::pointer());
+  C.Result = E.pool().constant(0);
+  if (C.Callee->parameters().back()->getType()->isPointerType())
+    E.poke({C.Values.back()}, C.Result, {Scalar::Unsigned, 4});
+  return true;
+}
+
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"__pipeline_memcpy_async", 3, inKernel<primitiveCopy>},
     {"__pipeline_wait_prior", 1, inKernel<primitiveWait>},
@@ -247,6 +273,9 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"cuda::pipeline_consumer_wait_prior", 1, inKernel<waitPrior>},
     {"cuda::pipeline_producer_commit", 2, inKernel<commitToBarrier>},
     {"cuTensorMapEncodeTiled", 12, encodeTensorMap},
+    {"cudaGetDriverEntryPoint cudaGetDriverEntryPointByVersion "
+     "cuGetProcAddress",
+     3, findDriverFunction},
 });
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "evaluator/ptx/Interpreter.h"
 #include "evaluator/ptx/Opcodes.h"
 #include "logic/Assignment.h"
+#include "logic/Rewrite.h"
 #include "trace/Rounds.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,7 +25,9 @@ constexpr int64_t SliceBytes = 32;
 int64_t spanOf(Term Descriptor, int64_t Rows, bool Transposed) {
   constexpr std::array<int64_t, 4> RowBytesBySwizzle = {Unit, 128, 64, 32};
   constexpr int64_t CoreBytes = CoreRows * Unit;
-  const int64_t Bits = Assignment().valueOf(atStart(Descriptor));
+  // Only the address differs between threads.
+  const int64_t Bits = Assignment().valueOf(atStart(rewrite(
+      Descriptor, [](Term T) { return T.is(Op::Shuffle) ? T[0] : Term(); })));
   if (Bits == NoValue || Transposed)
     return CoreBytes;
   const int64_t Leading = ((Bits >> 16) & FieldMask) * Unit;
