@@ -12,6 +12,8 @@ namespace {
 
 using Kind = Fault::Kind;
 
+constexpr int64_t BulkUnit = 16;
+
 class AddressDetector : public Detector {
 public:
   using Detector::Detector;
@@ -30,6 +32,11 @@ public:
       Log.checkUses(*A, Who);
     for (const Widening *Wide : AwaitedAt.lookup(A))
       if (auto F = findOverflow(*Wide, Who))
+        Log.add(*F, Who);
+    if (A->Length && A->Alignment >= BulkUnit)
+      if (auto F = find(Kind::BadLength, *A, Who, A->Length,
+                        [](int64_t Bytes) { return Bytes % BulkUnit != 0; });
+          F && !Who.BoundedByData)
         Log.add(*F, Who);
     if (!hasExactPlace(*A))
       return;

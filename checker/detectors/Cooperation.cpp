@@ -17,8 +17,9 @@ public:
   using Detector::Detector;
 
   void notice(const Incident &Seen) override {
-    Log.add({.Is = Seen.Is == Incident::Kind::Deadlock ? Kind::Deadlock
-                                                       : Kind::BarrierMisuse,
+    Log.add({.Is = !Seen.endsRun()                       ? Kind::Ambiguous
+                   : Seen.Is == Incident::Kind::Deadlock ? Kind::Deadlock
+                                                         : Kind::BarrierMisuse,
              .At = Seen.At,
              .Other = Seen.Other,
              .Thread = Seen.Thread,
@@ -37,9 +38,6 @@ public:
     const Term Peer = A ? A->Peer : Step ? Step->Peer : Term();
     if (!Peer || !R.Kernel.Code.ClusterDim[0] || R.World.TriedBlock)
       return;
-    // The peer outlives a copy into it if it waits for that.
-    const bool Awaited =
-        A ? A->isAsync() : Step->Does == Mbarrier::Operation::Complete;
     const Column &Ranks = R.Values[Peer];
     Who.Sure.forEach([&](unsigned Rank) {
       // Data may pick any block.
@@ -61,9 +59,11 @@ public:
                  .Thread = Rank,
                  .Value = Member},
                 Cause);
-      else if (!Awaited)
-        LastUses[{&E, Member, R.Now.Member}] = {R.Time.now(A, Rank),
-                                                Cause.ByData};
+      else if (!Step || Step->Does != Mbarrier::Operation::Complete)
+        LastUses[{&E, Member, R.Now.Member}] = {
+            R.Time.now(A, Rank),
+            A && A->isAsync() ? R.Time.transactionOf(Rank) : PhaseEnd(),
+            Cause.ByData};
     });
   }
 
@@ -73,8 +73,12 @@ public:
       // An arrival is released one step before it is shown, and covers only
       // what is before it.
       const uint32_t Step = Last.When.Step - (llvm::isa<Mbarrier>(At) ? 2 : 0);
-      if (!R.Kernel.HasUnknownBarrier &&
-          !R.Time.covers(R.Time.knownAtExit(Member), Last.When, Step))
+      const VectorClock &Known = R.Time.knownAtExit(Member);
+      const bool Outlives = Last.Done.Agent == 0
+                                ? R.Time.covers(Known, Last.When, Step)
+                                : R.Kernel.HasUncountedBytes ||
+                                      Known[Last.Done.Agent] >= Last.Done.Time;
+      if (!R.Kernel.HasUnknownBarrier && !Outlives)
         Log.add({.Is = Kind::PeerMayExit,
                  .At = At,
                  .Thread = Last.When.Rank,
@@ -86,6 +90,7 @@ public:
 private:
   struct RemoteUse {
     Epoch When;
+    PhaseEnd Done; ///< Of a copy.
     bool ByData = false;
   };
 

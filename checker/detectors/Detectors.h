@@ -60,6 +60,8 @@ std::unique_ptr<Monitor> watchRaces(Replay &R, FaultLog &Log);
 std::unique_ptr<Monitor> watchBlindSpots(Replay &R, FaultLog &Log);
 /// Barriers that are misused or never passed, and the blocks of a cluster.
 std::unique_ptr<Monitor> watchCooperation(Replay &R, FaultLog &Log);
+/// `wgmma.fence` and `setmaxnreg`.
+std::unique_ptr<Monitor> watchRegisters(Replay &R, FaultLog &Log);
 /// Who arrives at barriers and warp operations.
 std::unique_ptr<Monitor> watchArrivals(Replay &R, FaultLog &Log);
 

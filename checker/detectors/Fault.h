@@ -3,10 +3,27 @@
 
 #include "detectors/Certainty.h"
 #include "execution/Monitor.h"
-#include "execution/Protocols.h"
 #include "trace/Event.h"
 
 namespace cudatidy {
+
+/// What a flag, a ticket or a lock does for two accesses.
+struct HandOver {
+  enum Kind : uint8_t {
+    None,
+    Orders,
+    MayOrder,
+    NoFence,   ///< None of enough scope comes between the write and the signal.
+    NoBarrier, ///< The signalling thread does not wait for the writer.
+    NoGroupWait, ///< Nor for the end of the bulk store.
+    TooEarly,    ///< The signal comes before the write.
+    NotPassedOn, ///< The reader does not wait for the thread that polls.
+    NoAcquire,   ///< No fence of enough scope comes between the poll and the
+                 ///< read.
+  };
+  Kind Is = None;
+  const Access *Signal = nullptr; ///< For the last two, the poll.
+};
 
 struct Fault {
   enum class Kind : uint8_t {
@@ -15,15 +32,21 @@ struct Fault {
     Misaligned,      ///< `Value` is the offset.
     UnevenlyAligned, ///< Two threads' offsets, `Value` and `Limit`, cannot both
                      ///< be.
+    BadLength,       ///< `Value` bytes are copied in bulk.
     Uninitialised,   ///< `Value` is the offset.
     Aliased,         ///< `Other` overwrote it through another dynamic array.
     Race,            ///< With `Other`, which came first; `Value` is the offset.
     CopyNotAwaited,  ///< Likewise, where `Other` is an asynchronous copy.
     InFlight,        ///< Likewise, where it is a bulk copy or a wgmma.
     NoProxyFence, ///< Likewise, where `Other` is ordered, but in another proxy.
-    NarrowScope,  ///< Likewise, where both are atomics and one is block-scoped.
-    Deadlock,     ///< See `Cause`.
-    BarrierMisuse,  ///< Likewise.
+    NotPublished, ///< Likewise, where only a relaxed barrier orders `Other`.
+    NarrowScope,  ///< Likewise, where both are atomics and one reaches too few.
+    NoRegisterFence, ///< A wgmma; `Other`, if any, wrote its registers.
+    Deadlock,        ///< See `Cause`.
+    BarrierMisuse,   ///< Likewise.
+    Ambiguous,       ///< Likewise, where only another schedule goes wrong.
+    RegisterPool,    ///< The warps ask for `Value` registers, of `Limit`.
+    BadRegisterCount,
     PeerNotStarted, ///< `Value` is its rank.
     PeerMayExit,    ///< Likewise.
     NoSuchPeer,     ///< Likewise, and `Limit` the size of the cluster.
@@ -50,8 +73,8 @@ struct Fault {
   const Event *Interval = nullptr;
   Incident::Kind Cause = Incident::Kind::Deadlock;
   BarrierState State;
-  /// For a race between blocks: what is wrong with the signal between them.
-  Protocols::HandOver Release;
+  /// For a race: what is wrong with the signal between the threads.
+  HandOver Release;
   bool BetweenWarps =
       false; ///< Some pair of its threads is in different warps.
   Certainty Sure = Certainty::Always;
@@ -67,7 +90,8 @@ struct Fault {
     return Is >= Kind::Race && Is <= Kind::NarrowScope;
   }
   [[nodiscard]] bool isOfBarrier() const {
-    return Is == Kind::Deadlock || Is == Kind::BarrierMisuse;
+    return Is == Kind::Deadlock || Is == Kind::BarrierMisuse ||
+           Is == Kind::Ambiguous;
   }
   /// Whether \p F is this fault again, in whichever thread.
   [[nodiscard]] bool repeats(const Fault &F) const {

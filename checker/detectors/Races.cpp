@@ -1,9 +1,11 @@
 // Races. Each piece of memory remembers its last writer and two of its readers.
 #include "detectors/Detectors.h"
+#include "detectors/HandOvers.h"
 #include "detectors/Shadow.h"
 #include "logic/Rewrite.h"
 #include "trace/Opaque.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/MathExtras.h"
 
 using llvm::dyn_cast;
@@ -41,6 +43,30 @@ public:
   void see(const Event &E, const Activity &Who) override {
     if (const auto *A = dyn_cast<Access>(&E))
       access(*A, Who);
+    if (R.Kernel.Signalling.hasPolls())
+      Signals.see(E, Who.Possible);
+  }
+
+  void miss(const Event &E) override {
+    if (R.Kernel.Signalling.hasPolls() && llvm::isa<Barrier>(E))
+      Signals.see(E, R.Now.Threads);
+  }
+
+  void startBlock() override { Suspects.clear(); }
+
+  void endBlock() override {
+    for (Suspect &S : llvm::make_second_range(Suspects)) {
+      const bool OldWrites = S.Old.By->writes();
+      S.Found.Release =
+          Signals.between(OldWrites ? S.Old : S.New, OldWrites ? S.New : S.Old);
+      const auto [Is, Signal] = S.Found.Release;
+      if (Is == HandOver::MayOrder)
+        Log.addGap(Gap::Kind::Protocol, *S.New.By);
+      if (Signal)
+        S.Found.Sure = Certainty::Sometimes;
+      if (Is != HandOver::MayOrder && Is != HandOver::Orders)
+        Log.add(S.Found, {.ByData = S.ByData}, Time.blockOf(S.New));
+    }
   }
 
 private:
@@ -61,6 +87,14 @@ private:
     [[nodiscard]] bool isBoundedByData() const {
       return Who.BoundedByData || Past.BoundedByData;
     }
+  };
+
+  /// A conflict that a signal may order, which is judged when its block has
+  /// ended.
+  struct Suspect {
+    Fault Found;
+    Epoch Old, New;
+    bool ByData = false;
   };
 
   /// Whether the accesses meet only where made-up data put them. Real data may
@@ -111,25 +145,29 @@ private:
                                       : Fault::Kind::CopyNotAwaited;
   }
 
-  /// What a flag, a ticket or a lock does for the two accesses.
-  Protocols::HandOver handOverOf(const Conflict &C) {
+  /// Whether a flag, a ticket or a lock may order the two accesses.
+  [[nodiscard]] bool mayBeSignalled(const Conflict &C) const {
     const Protocols &Signalling = R.Kernel.Signalling;
-    if (!isGlobal(C.New) || kindOf(C) == Fault::Kind::NarrowScope)
-      return {};
-    if (Time.isInThisBlock(C.Old))
-      return {Signalling.mayGuard(C.New) || Signalling.mayGuard(*C.Old.By)
-                  ? Protocols::HandOver::MayOrder
-                  : Protocols::HandOver::None};
-    const bool OldWrites = C.Old.By->writes();
-    const unsigned Writer = OldWrites ? C.Old.Rank : C.Rank;
-    return Signalling.between(
-        OldWrites ? *C.Old.By : C.New, OldWrites ? C.New : *C.Old.By,
-        [&](const Access &Signal, bool InWarp) {
-          const LaneSet Threads = Signallers.lookup(&Signal);
-          return !Threads.any() ||
-                 (InWarp ? Threads.warp(Writer / WarpSize) != 0
-                         : Threads.contains(Writer));
-        });
+    if (kindOf(C) == Fault::Kind::NarrowScope || C.New.Target->Accumulates)
+      return false;
+    if (!isGlobal(C.New) || Time.isInThisBlock(C.Old))
+      return Signalling.mayGuard(C.New) || Signalling.mayGuard(*C.Old.By);
+    return Signalling.mayOrder(C.New, *C.Old.By);
+  }
+
+  /// Keeps one for each pair of warps, and for a block's first thread, which
+  /// often signals for the rest.
+  void suspect(const Conflict &C, const Fault &F) {
+    constexpr size_t MostSuspects = 1024;
+    auto Party = [](unsigned Rank) {
+      return (Rank / WarpSize * 2) + (Rank % WarpSize == 0 ? 0 : 1);
+    };
+    if (!R.Kernel.Signalling.hasPolls() || Suspects.size() == MostSuspects)
+      Log.addGap(Gap::Kind::Protocol, C.New);
+    else
+      Suspects.insert(
+          {{&C.New, C.Old.By, C.Old.Block, Party(C.Old.Rank), Party(C.Rank)},
+           {F, C.Old, Time.now(&C.New, C.Rank), C.Who.ByData}});
   }
 
   void report(const Conflict &C, int64_t Offset,
@@ -137,14 +175,11 @@ private:
     const bool InOneWarp = Time.isInThisBlock(C.Old) && C.inOneWarp();
     const std::tuple Key(&C.New, C.Old.By,
                          C.Old.Rank / WarpSize * 2 + (InOneWarp ? 1 : 0));
-    if (Key == LastReported || meetByChance(C) || mayStayInWarpsParts(C))
+    const bool MayBeSignalled = mayBeSignalled(C);
+    if ((Key == LastReported && !(MayBeSignalled && C.Rank % WarpSize <= 1)) ||
+        meetByChance(C) || mayStayInWarpsParts(C))
       return;
     LastReported = Key;
-    const Protocols::HandOver Release = handOverOf(C);
-    if (Release.Is == Protocols::HandOver::MayOrder) {
-      Log.addGap(Gap::Kind::Protocol, C.New);
-      return;
-    }
     Fault F = {.Is = Is.value_or(kindOf(C)),
                .At = &C.New,
                .Other = C.Old.By,
@@ -153,25 +188,34 @@ private:
                .OtherBlock = Time.blockOf(C.Old),
                .Value = Offset,
                .Interval = Time.lastBarrier(),
-               .Release = Release,
                .BetweenWarps = !InOneWarp};
-    if (C.Past.ByData || ByChance || C.Old.ByChance || Release.Signal)
+    if (C.Past.ByData || ByChance || C.Old.ByChance)
       F.Sure = Certainty::Sometimes;
     // The ISA asks for a proxy fence after a read or a `cp.async` too, but
     // hardware has not been seen to need it.
     const bool Disputed = F.Is == Fault::Kind::NoProxyFence &&
                           (!C.Old.By->writes() || C.Old.By->isAsync());
-    if (Disputed || (!Release.Signal && dataMaySeparate(C)))
+    if (Disputed || dataMaySeparate(C))
       F.Sure = Certainty::Possible;
-    Log.add(F, C.Who);
+    MayBeSignalled &&F.Is != Fault::Kind::NoProxyFence ? suspect(C, F)
+                                                       : Log.add(F, C.Who);
   }
 
   /// Whether nothing need order \p Old before \p A.
   [[nodiscard]] bool areAtomic(const Access &A, const Epoch &Old) const {
-    if (A.How != Mode::Atomic || !Old.By || Old.By->How != Mode::Atomic)
+    if (!Old.By)
       return false;
-    return isShared(A) || Time.isInThisBlock(Old) ||
-           (!A.BlockScoped && !Old.By->BlockScoped);
+    // A flag is there to be read while it is written.
+    auto IsStrong = [](const Access &Either) {
+      return Either.Volatile || Either.How == Mode::Atomic;
+    };
+    const Protocols &Signalling = R.Kernel.Signalling;
+    const bool Atomic =
+        (A.How == Mode::Atomic && Old.By->How == Mode::Atomic) ||
+        (IsStrong(A) && IsStrong(*Old.By) &&
+         (Signalling.polls(A) || Signalling.polls(*Old.By)));
+    return Atomic && std::min(A.Scope, Old.By->Scope) >=
+                         Time.reachBetween(Old, Time.now(&A, 0));
   }
 
   [[nodiscard]] bool conflicts(const Access &A, unsigned Rank,
@@ -211,7 +255,7 @@ private:
               continue;
             if (conflicts(A, Rank, *Old))
               report({A, Who, Rank, Past, *Old}, Piece << Shift);
-            else if (A.usesAsyncProxy() && isShared(A) &&
+            else if (A.usesAsyncProxy() && !A.Target->Accumulates &&
                      Time.isInThisCluster(*Old) &&
                      !Time.isProxyFenced(*Old, Rank))
               report({A, Who, Rank, Past, *Old}, Piece << Shift,
@@ -279,6 +323,10 @@ private:
       report({A, Who, Rank, Past, Past.Write}, Offset);
     if (Shared && conflicts(A, Rank, Past.Update))
       report({A, Who, Rank, Past, Past.Update}, Offset);
+    if (R.Kernel.IsConcurrent)
+      for (const Epoch *Old : {&Past.Write, &Past.Update})
+        if (!Time.isPublished(*Old, Rank) && !areAtomic(A, *Old))
+          report({A, Who, Rank, Past, *Old}, Offset, Fault::Kind::NotPublished);
     // Keep readers from different warps, so that one is foreign to any writer.
     auto &[First, Second] = Past.Reads;
     const bool Stale = Time.isBeforeLastBarrier(First) &&
@@ -309,7 +357,8 @@ private:
           (Shared || A.How != Mode::Atomic))
         report({A, Who, Rank, Past, Old}, Offset);
     if (conflicts(A, Rank, Past.Update) &&
-        (A.How == Mode::Write || A.BlockScoped || Past.Update.By->BlockScoped))
+        (A.How == Mode::Write ||
+         std::min(A.Scope, Past.Update.By->Scope) != Reach::Device))
       report({A, Who, Rank, Past, Past.Update}, Offset);
     if (!A.overwrites()) {
       Past.Update = touch(A, Rank);
@@ -348,11 +397,10 @@ private:
   }
 
   void access(const Access &A, const Activity &Who) {
-    if (Protocols::canSignal(A))
-      Signallers[&A] = Signallers[&A] | Who.Possible;
     if (!isWatched(A))
       return;
-    if (isShared(A) && R.Kernel.Signalling.mayGuard(A)) {
+    if (isShared(A) && R.Kernel.Signalling.mayGuard(A) &&
+        (!R.Kernel.Signalling.spinsInShared() || A.Offset.has(OnData))) {
       if (!A.Offset.has(OnData))
         Log.addGap(Gap::Kind::Protocol, A);
       return;
@@ -445,7 +493,11 @@ private:
   Order &Time = R.Time;
   /// By object and, for shared memory, by member of the cluster.
   std::map<std::pair<const Object *, int64_t>, Shadow> Shadows;
-  llvm::DenseMap<const Access *, LaneSet> Signallers;
+  HandOvers Signals{R};
+  llvm::MapVector<
+      std::tuple<const Access *, const Access *, unsigned, unsigned, unsigned>,
+      Suspect>
+      Suspects;
   llvm::DenseMap<const Access *, std::pair<size_t, int64_t>> Updaters;
   llvm::DenseMap<const Access *, bool> ShufflesLocalArray;
   std::tuple<const Access *, const Access *, int64_t> LastReported;

@@ -42,6 +42,9 @@ public:
         write(*A, Who, Offsets, Held);
       else if (!isUpdate(*A))
         Held.Untracked = true;
+    } else if (R.Kernel.Signalling.spinsInShared() &&
+               R.Kernel.Signalling.mayGuard(*A)) {
+      // The write that it waits for may be replayed later.
     } else if (Exact && !A->Summarised) {
       read(*A, Who, Offsets, Held);
     } else if (Held.Slots.empty() && A->How == Access::Mode::Atomic &&

@@ -10,7 +10,7 @@ using Mode = Access::Mode;
 using Operation = Mbarrier::Operation;
 
 constexpr llvm::StringLiteral TensorBox = "tensor box";
-constexpr int64_t BulkAlignment = 16, TensorAlignment = 128;
+constexpr int64_t BulkAlignment = 16, TensorAlignment = 128, BarrierBytes = 8;
 
 } // namespace
 
@@ -35,11 +35,11 @@ Term Primitives::atomic(Term Pointer, clang::QualType Type,
   llvm::SmallVector<Term, 8> Key = {Pointer};
   llvm::append_range(Key, Operands);
   if (Is.Releases)
-    E.emit<Fence>(At).BlockScoped = Is.BlockScoped;
+    fence(Is.Scope, /*Releases=*/true, /*Acquires=*/false);
   for (Access *A : E.access({Pointer}, Mode::Atomic, Type, At)) {
     // One for the whole system is there to be shared with a running host.
     A->Volatile |= Is.SystemScoped;
-    A->BlockScoped = Is.BlockScoped;
+    A->Scope = Is.Scope;
     A->Exchanges = Is.Exchanges;
     A->ReadOnly = Operands.empty();
     A->Value = Is.Exchanges ? Operands.front() : applied("atomic", Key);
@@ -50,8 +50,14 @@ Term Primitives::atomic(Term Pointer, clang::QualType Type,
   const Term Before =
       Pool.make(Op::AtomicResult, Key, E.kernel().Events.size(), Result);
   if (Is.Acquires)
-    E.emit<Fence>(At).BlockScoped = Is.BlockScoped;
+    fence(Is.Scope, /*Releases=*/false, /*Acquires=*/true);
   return Before;
+}
+
+void Primitives::fence(Reach Scope, bool Releases, bool Acquires) {
+  auto &Event = E.emit<Fence>(At);
+  std::tie(Event.Scope, Event.Releases, Event.Acquires) =
+      std::tie(Scope, Releases, Acquires);
 }
 
 void Primitives::meet(int64_t Size) {
@@ -76,9 +82,10 @@ void Primitives::namedBarrier(Term Id, Term Count, bool Waits) {
   std::tie(Event.Id, Event.Count, Event.Waits) = std::tie(Id, Count, Waits);
 }
 
-void Primitives::clusterBarrier(bool Arrives, bool Waits) {
+void Primitives::clusterBarrier(bool Arrives, bool Waits, bool Relaxed) {
   auto &Event = E.emit<Rendezvous>(At);
-  std::tie(Event.Arrives, Event.Waits) = std::tie(Arrives, Waits);
+  std::tie(Event.Arrives, Event.Waits, Event.Relaxed) =
+      std::tie(Arrives, Waits, Relaxed);
 }
 
 Mbarrier *Primitives::mbarrier(Operation Does, Term Pointer, Term Value) {
@@ -89,6 +96,9 @@ Mbarrier *Primitives::mbarrier(Operation Does, Term Pointer, Term Value) {
     E.mayOrder(Gap::Kind::Synchronisation, At, {});
     return nullptr;
   }
+  // The barrier takes up memory like anything else.
+  if (Does == Operation::Init && Value)
+    touch(Pointer, Mode::Write, BarrierBytes, Value);
   auto &Event = E.emit<Mbarrier>(At);
   Event.Does = Does;
   Event.Target = Holder;
@@ -100,16 +110,21 @@ Mbarrier *Primitives::mbarrier(Operation Does, Term Pointer, Term Value) {
   return &Event;
 }
 
-Term Primitives::arrive(Term Pointer, Term Count, bool Drops) {
+Term Primitives::arrive(Term Pointer, Term Count, bool Drops, bool Relaxed,
+                        Reach Scope) {
   Mbarrier *Event =
       mbarrier(Drops ? Operation::Drop : Operation::Arrive, Pointer, Count);
   if (!Event)
     return E.memory().unknown(Scalar::size());
+  std::tie(Event->Relaxed, Event->Scope) = std::tie(Relaxed, Scope);
   return Event->Result = E.outcome(Range::ofBits(31, /*Signed=*/false));
 }
 
-Term Primitives::test(Operation Does, Term Pointer, Term Value, bool Blocks) {
+Term Primitives::test(Operation Does, Term Pointer, Term Value, bool Blocks,
+                      bool Relaxed) {
   Mbarrier *Event = mbarrier(Does, Pointer, Value);
+  if (Event)
+    Event->Relaxed = Relaxed;
   if (!Event || Blocks || E.isSpinning())
     return Pool.truth(true);
   return Event->Result = E.outcome(Range::boolean());

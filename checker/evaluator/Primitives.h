@@ -8,7 +8,8 @@ namespace cudatidy {
 
 struct AtomicTraits {
   bool Exchanges = false; ///< It stores its operand whatever was there.
-  bool BlockScoped = false, SystemScoped = false;
+  Reach Scope = Reach::Device;
+  bool SystemScoped = false;
   bool Releases = false, Acquires = false;
 };
 
@@ -25,20 +26,24 @@ public:
   Term atomic(Term Pointer, clang::QualType Type, llvm::ArrayRef<Term> Operands,
               AtomicTraits Is, Range Result);
 
+  void fence(Reach Scope, bool Releases, bool Acquires);
+
   /// Consecutive threads, \p Size of them, wait for each other.
   void meet(int64_t Size);
   /// `__syncwarp`, under the name \p Spelling.
   void syncWarp(Term Mask, llvm::StringRef Spelling);
   /// \p Count is null for all threads.
   void namedBarrier(Term Id, Term Count, bool Waits);
-  void clusterBarrier(bool Arrives, bool Waits);
+  void clusterBarrier(bool Arrives, bool Waits, bool Relaxed = false);
 
   /// Null if the pointer leads nowhere that is known, which is a gap.
   Mbarrier *mbarrier(Mbarrier::Operation Does, Term Pointer, Term Value = {});
   /// Returns the phase that it arrives in.
-  Term arrive(Term Pointer, Term Count, bool Drops = false);
+  Term arrive(Term Pointer, Term Count, bool Drops = false,
+              bool Relaxed = false, Reach Scope = Reach::Block);
   /// Returns whether the phase is over. Unless it \p Blocks, it need not be.
-  Term test(Mbarrier::Operation Does, Term Pointer, Term Value, bool Blocks);
+  Term test(Mbarrier::Operation Does, Term Pointer, Term Value, bool Blocks,
+            bool Relaxed = false);
 
   /// `cp.async` of a few bytes. It may read fewer, and fill up with zeros.
   void copy(Term To, Term From, int64_t Bytes, bool Aligned, bool ReadsAll);

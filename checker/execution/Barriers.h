@@ -27,6 +27,13 @@ public:
   [[nodiscard]] bool mayHaveDropped() const;
 
 private:
+  /// A warp's arrival at a barrier, or the end of its wait.
+  struct Visit {
+    const Event *At = nullptr;
+    Epoch When;
+  };
+  using Visits = llvm::SmallVector<Visit, 4>;
+
   /// A named barrier, or the one of a tile or of the cluster. Warps arrive
   /// whole.
   struct Meeting {
@@ -37,18 +44,22 @@ private:
     LaneSet Among;
     /// By member and warp: the generation that it last arrived in, plus one.
     std::vector<int64_t> Joined;
+    Visits Arrivals, EarlierArrivals;
     VectorClock Gathered, Released;
   };
   /// By member, which is -1 for the cluster's, and by id.
   using MeetingKey = std::pair<int64_t, int64_t>;
 
   struct Phased {
-    const Mbarrier *Init = nullptr;
+    const Mbarrier *Init = nullptr, *Invalidation = nullptr;
     Epoch Initialised;
     uint32_t Agent = 0;
     std::optional<PhaseEnd> Announced; ///< The last to expect uncounted bytes.
     bool CopiesFirst = false;          ///< Before their bytes are expected.
     int64_t Phase = 0, Expected = 0, Missing = 0, Bytes = 0;
+    /// In this phase and in the last, and the waits that the last one ended.
+    Visits Arrivals, EarlierArrivals, Waits;
+    VectorClock Senders; ///< What those who started its copies knew.
     VectorClock Gathered, Released;
   };
   /// By object, member and offset.
@@ -58,7 +69,15 @@ private:
   Incident incident(Incident::Kind Is, const Event &E, unsigned Rank,
                     BarrierState State) const;
   template <typename Visitor>
-  void forEachWarp(const LaneSet &Who, Visitor Visit) const;
+  void forEachWarp(const LaneSet &Who, Visitor Each) const;
+
+  // Pairings.cpp
+  [[nodiscard]] bool isScheduleExact() const;
+  void note(Visits &List, const Event &E, const LaneSet &Who);
+  void checkArrival(const Event &E, const LaneSet &Who, const Visits &Earlier,
+                    BarrierState State);
+  void checkWaits(const Mbarrier &Last, const PhasedKey &Key,
+                  const Phased &State);
 
   // Meetings.cpp
   MeetingKey meetingOf(const Event &E, unsigned Rank);
@@ -75,6 +94,7 @@ private:
   void initialise(const Mbarrier &Step, const PhasedKey &Key,
                   const LaneSet &Who);
   Phased *ready(const Mbarrier &Step, const PhasedKey &Key, const LaneSet &Who);
+  void endPhase(const Mbarrier &Step, const PhasedKey &Key, Phased &State);
   void operate(const Mbarrier &Step, const LaneSet &Who);
   void count(const Mbarrier &Step, const PhasedKey &Key, Phased &State,
              const LaneSet &Who);
@@ -88,13 +108,13 @@ private:
 };
 
 template <typename Visitor>
-void Barriers::forEachWarp(const LaneSet &Who, Visitor Visit) const {
+void Barriers::forEachWarp(const LaneSet &Who, Visitor Each) const {
   for (unsigned Warp = 0; Warp < LaneSet::Warps; ++Warp) {
     if (Who.warp(Warp) == 0)
       continue;
     LaneSet Lanes;
     Lanes.warp(Warp) = Who.warp(Warp);
-    Visit((Warp * WarpSize) + std::countr_zero(Who.warp(Warp)), Lanes);
+    Each((Warp * WarpSize) + std::countr_zero(Who.warp(Warp)), Lanes);
   }
 }
 

@@ -44,7 +44,8 @@ LoopNest::LoopNest(const KernelTrace &Code)
       continue;
     ObjectFacts &Facts = Objects[&A->Target->bytes()];
     Facts.Written |= A->writes();
-    Facts.PlainlyWritten |= A->How == Access::Mode::Write || A->BlockScoped;
+    Facts.PlainlyWritten |=
+        A->How == Access::Mode::Write || A->Scope != Reach::Device;
     Facts.FilledInBulk |= A->writes() && (A->Length || A->Peer);
     if (!A->Length)
       Facts.Granule =

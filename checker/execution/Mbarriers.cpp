@@ -61,6 +61,15 @@ Barriers::Phased *Barriers::ready(const Mbarrier &Step, const PhasedKey &Key,
                                   const LaneSet &Who) {
   const auto Known = Mbarriers.find(Key);
   Phased *State = Known == Mbarriers.end() ? nullptr : &Known->second;
+  const bool WaitsRemotely = Step.waits() && std::get<1>(Key) != R.Now.Member;
+  if (WaitsRemotely ||
+      (State && State->Invalidation && Step.Does != Operation::Invalidate)) {
+    Incident Seen = incident(WaitsRemotely ? RemoteWait : Invalidated, Step,
+                             Who.first(), {.Number = std::get<2>(Key)});
+    Seen.Other = WaitsRemotely ? nullptr : State->Invalidation;
+    R.report(Seen);
+    return nullptr;
+  }
   // After two phases, each thread that takes part has been seen.
   const int Early = !State ? Who.first()
                     : State->Phase > 1
@@ -102,14 +111,28 @@ void Barriers::count(const Mbarrier &Step, const PhasedKey &Key, Phased &State,
     return;
   }
   if (Arrives) {
-    R.Time.release(Who, State.Gathered);
+    checkArrival(Step, Who, State.EarlierArrivals, stateOf(Key, State));
+    note(State.Arrivals, Step, Who);
+    const Reach Needed =
+        std::get<1>(Key) == R.Now.Member ? Reach::Block : Reach::Cluster;
+    R.Time.release(Who, State.Gathered, !Step.Relaxed && Step.Scope >= Needed,
+                   Needed);
     State.Missing -= Total;
     State.Expected -= Step.Does == Operation::Drop ? Total : 0;
   } else {
     State.Bytes += Step.Does == Operation::Expect ? Total : -Total;
+    if (Step.Does == Operation::Complete)
+      R.Time.release(Who, State.Senders);
   }
-  if (State.Missing != 0 || State.Bytes != 0)
-    return;
+  if (State.Missing == 0 && State.Bytes == 0)
+    endPhase(Step, Key, State);
+}
+
+void Barriers::endPhase(const Mbarrier &Step, const PhasedKey &Key,
+                        Phased &State) {
+  checkWaits(Step, Key, State);
+  State.Waits.clear();
+  State.EarlierArrivals = std::exchange(State.Arrivals, {});
   State.Gathered.raise(State.Agent, ++State.Phase);
   State.Released = State.Gathered;
   State.Missing = State.Expected;
@@ -125,6 +148,10 @@ void Barriers::operate(const Mbarrier &Step, const LaneSet &Who) {
     Phased *State = ready(Step, Key, Party);
     if (!State || Step.waits())
       continue;
+    if (Step.Does == Operation::Invalidate) {
+      State->Invalidation = &Step;
+      continue;
+    }
     const PhaseEnd End = {State->Agent,
                           static_cast<uint32_t>(State->Phase + 1)};
     if (Step.Does == Operation::TrackCopies)
@@ -170,8 +197,12 @@ LaneSet Barriers::awaitingPhase(const Mbarrier &Step, const LaneSet &Who) {
 void Barriers::observePhase(const Mbarrier &Step, const LaneSet &Who) {
   const LaneSet Passed = Step.Result ? Who - awaitingPhase(Step, Who) : Who;
   for (const auto &[Key, Party] : usersOf(Step, Passed))
-    if (const auto Known = Mbarriers.find(Key); Known != Mbarriers.end())
-      R.Time.acquire(Party, Known->second.Released);
+    if (const auto Known = Mbarriers.find(Key); Known != Mbarriers.end()) {
+      R.Time.acquire(Party, Known->second.Released, Step.Relaxed);
+      // A test that may fail is free to miss a phase.
+      if (!Step.Result || R.Kernel.MustSucceed.contains(Step.Result))
+        note(Known->second.Waits, Step, Party);
+    }
   if (!Step.Result)
     return;
   Column Results = Column::of(0);

@@ -48,6 +48,7 @@ void Barriers::settle(const MeetingKey &Key, Meeting &State) {
     if (Key.first < 0 || (Key.first == Member && Key.second >= 0))
       State.Gathered.join(R.Time.knownAtExit(Member));
   State.Released = std::exchange(State.Gathered, {});
+  State.EarlierArrivals = std::exchange(State.Arrivals, {});
   State.Arrived = 0;
   ++State.Generation;
 }
@@ -86,7 +87,14 @@ bool Barriers::join(const Event &E, unsigned Rank, const LaneSet &Warp) {
   State.Expected = *Count / WarpSize;
   Joined = State.Generation + 1;
   ++State.Arrived;
-  R.Time.release(Warp, State.Gathered);
+  // One for all threads cannot end without any of them.
+  if (*Count != 0) {
+    checkArrival(E, Warp, State.EarlierArrivals,
+                 {.Number = Key.second, .Phase = State.Generation});
+    note(State.Arrivals, E, Warp);
+  }
+  R.Time.release(Warp, State.Gathered, !Named || !Named->Relaxed,
+                 Reach::Cluster);
   settle(Key, State);
   return true;
 }

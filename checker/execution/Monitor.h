@@ -37,6 +37,11 @@ struct Incident {
     BadCount, ///< `State.Expected`
     BadId,
     ArrivedTwice,
+    Invalidated, ///< By `Other`.
+    RemoteWait,
+    // With these the run goes on, since only another schedule goes wrong.
+    EarlyArrival, ///< It may count for the phase before, as `Other` does.
+    LateWait,     ///< The next phase may end first, by the arrival `Other`.
   };
 
   Kind Is;
@@ -44,6 +49,8 @@ struct Incident {
   int64_t Thread = 0, OtherThread = 0;
   Triple Block = {}, OtherBlock = {};
   BarrierState State;
+
+  [[nodiscard]] bool endsRun() const { return Is < Kind::EarlyArrival; }
 };
 
 class Monitor {

@@ -12,7 +12,21 @@ size_t indexOf(Queue Of) {
   return static_cast<size_t>(Of) - static_cast<size_t>(Queue::Copy);
 }
 
+bool mayNotPublish(const Event &E) {
+  const auto *Step = dyn_cast<Mbarrier>(&E);
+  const auto *Meeting = dyn_cast<Rendezvous>(&E);
+  return (Meeting && Meeting->Relaxed) ||
+         (Step && (Step->Relaxed ||
+                   (Step->Peer && Step->Does == Mbarrier::Operation::Arrive &&
+                    Step->Scope == Reach::Block)));
+}
+
 } // namespace
+
+void VectorClock::forget(size_t First, size_t End) {
+  for (size_t Agent = First; Agent < std::min(End, Times.size()); ++Agent)
+    Times[Agent] = 0;
+}
 
 void VectorClock::raise(size_t Agent, uint32_t Time) {
   if (Agent >= Times.size())
@@ -28,7 +42,9 @@ void VectorClock::join(const VectorClock &Other) {
 
 Order::Order(Replay &R)
     : R(R), Running(&R.Now.Member),
-      Lockstep(R.Kernel.Code.Device->Archs.back() < Arch{70}) {}
+      Lockstep(R.Kernel.Code.Device->Archs.back() < Arch{70}),
+      HasRelaxed(R.Kernel.IsConcurrent &&
+                 llvm::any_of(R.Kernel.Code.Events.all(), mayNotPublish)) {}
 
 void Order::start() {
   FirstBlock = Blocks.size();
@@ -40,7 +56,8 @@ void Order::start() {
   Stride = llvm::alignTo(R.Values.count(), WarpSize);
   Threads.assign(Stride * R.members(), {});
   Members.assign(R.members(), {.Waited = Started});
-  Agents = agentOfBlock(R.members());
+  Published = HasRelaxed ? agentOfBlock(R.members()) : 0;
+  Agents = Published + agentOfBlock(R.members());
   Queues = {};
   HasClocks = false;
 }
@@ -65,11 +82,45 @@ void Order::see(const Event &E, const Activity &Who) {
   else if (llvm::isa<WarpOperation>(E))
     Who.Possible.forEach(
         [&](unsigned Rank) { Threads[threadOf(Rank)].Met = Step; });
-  else if (llvm::isa<ProxyFence>(E))
-    Who.Possible.forEach(
-        [&](unsigned Rank) { Threads[threadOf(Rank)].ProxyFenced = Step; });
+  else if (const auto *OfProxy = dyn_cast<ProxyFence>(&E))
+    fenceProxy(*OfProxy, Who.Possible);
+  else if (const auto *Orders = dyn_cast<Fence>(&E); Orders && HasRelaxed)
+    fence(*Orders, Who.Possible);
   else if (llvm::isa<Rendezvous, Mbarrier>(E))
     Members[member()].LastBarrier = &E;
+}
+
+void Order::fence(const Fence &F, const LaneSet &Who) {
+  Who.forEach([&](unsigned Rank) {
+    Thread &Own = Threads[threadOf(Rank)];
+    if (F.Releases)
+      std::fill_n(Own.Fenced.begin(), F.Scope == Reach::Block ? 1 : 2, Step);
+    const std::shared_ptr<const VectorClock> Due =
+        F.Acquires ? Own.Withheld : nullptr;
+    if (!Due)
+      return;
+    LaneSet Alike;
+    Who.forEach([&](unsigned Other) {
+      if (auto &Held = Threads[threadOf(Other)].Withheld; Held == Due) {
+        Alike.add(Other);
+        Held.reset();
+      }
+    });
+    acquire(Alike, *Due);
+  });
+}
+
+void Order::fenceProxy(const ProxyFence &F, const LaneSet &Who) {
+  Who.forEach([&](unsigned Rank) {
+    Thread &Own = Threads[threadOf(Rank)];
+    if (F.OfRegisters) {
+      Own.RegistersFenced = Step;
+      return;
+    }
+    Own.ProxyFenced = Step;
+    Own.WaitedBeforeProxyFence = Members[member()].Waited;
+    Own.KnewAtProxyFence = Own.Knows;
+  });
 }
 
 void Order::miss(const Event &E) {
@@ -116,8 +167,10 @@ void Order::trackCopies(unsigned Rank, PhaseEnd End) {
       .Completions.push_back({.Covers = Step, .End = End});
 }
 
-void Order::release(const LaneSet &Who, VectorClock &Into) {
-  Into.raise(agentOfBlock(member()), Members[member()].Waited);
+void Order::release(const LaneSet &Who, VectorClock &Into, bool Publishes,
+                    Reach Needed) {
+  const uint32_t Waited = Members[member()].Waited;
+  const size_t Scope = Needed == Reach::Block ? 0 : 1;
   const VectorClock *Last = nullptr;
   Who.forEach([&](unsigned Rank) {
     const Thread &Own = Threads[threadOf(Rank)];
@@ -125,22 +178,48 @@ void Order::release(const LaneSet &Who, VectorClock &Into) {
       Into.join(*Own.Knows);
       R.Values.Work += Own.Knows->size() / 4;
     }
-    Into.raise(threadOf(Rank), Step);
+    auto Raise = [&](size_t Agent, uint32_t Time) {
+      Into.raise(Agent, Time);
+      if (HasRelaxed)
+        Into.raise(Published + Agent,
+                   Publishes ? Time : std::min(Time, Own.Fenced[Scope]));
+    };
+    Raise(threadOf(Rank), Step);
+    Raise(agentOfBlock(member()), Waited);
     // It speaks for the lanes that it has waited for, too.
     const unsigned First = Rank - (Rank % WarpSize);
     for (unsigned Lane = First;
          Who.warp(Rank / WarpSize) != ~0U && Lane < First + WarpSize; ++Lane)
-      Into.raise(threadOf(Lane),
-                 std::max(lastMeeting(Lane, Rank),
-                          std::min(Own.Met, Threads[threadOf(Lane)].Met)));
+      Raise(threadOf(Lane),
+            std::max(lastMeeting(Lane, Rank),
+                     std::min(Own.Met, Threads[threadOf(Lane)].Met)));
   });
+  // A store that its own thread fenced before a barrier needs no other fence.
+  if (!Publishes && Who.any())
+    R.live(member()).forEach([&](unsigned Rank) {
+      const uint32_t Fenced = Threads[threadOf(Rank)].Fenced[Scope];
+      Into.raise(Published + threadOf(Rank),
+                 std::min(Fenced, std::max(Waited, Into[threadOf(Rank)])));
+    });
 }
 
-void Order::acquire(const LaneSet &Who, const VectorClock &From) {
+void Order::acquire(const LaneSet &Who, const VectorClock &From, bool Relaxed) {
   HasClocks = true;
+  if (!Relaxed) {
+    learn(Who, From, &Thread::Knows);
+    return;
+  }
+  learn(Who, From, &Thread::Withheld);
+  VectorClock Bare = From;
+  Bare.forget(Published, 2 * Published);
+  learn(Who, Bare, &Thread::Knows);
+}
+
+void Order::learn(const LaneSet &Who, const VectorClock &From,
+                  std::shared_ptr<const VectorClock> Thread::*Clock) {
   std::shared_ptr<const VectorClock> Before, After;
   Who.forEach([&](unsigned Rank) {
-    std::shared_ptr<const VectorClock> &Knows = Threads[threadOf(Rank)].Knows;
+    std::shared_ptr<const VectorClock> &Knows = Threads[threadOf(Rank)].*Clock;
     if (!After || Knows != Before) {
       auto Joined = std::make_shared<VectorClock>(From);
       if (Knows)
@@ -264,14 +343,17 @@ bool Order::covers(const VectorClock &Clock, const Epoch &Old,
          When < Clock[agentOfBlock(memberOf(Old))];
 }
 
-/// Whether \p Rank knows all that the thread of \p Old had done at step \p
-/// When.
+bool Order::isKnownWithoutClocks(const Epoch &Old, uint32_t When,
+                                 unsigned Rank) const {
+  return (memberOf(Old) == member() &&
+          (When < Members[member()].Waited || warpOrders(Old, When, Rank))) ||
+         When < Forgiven || Old.Phase != Members[member()].Phase;
+}
+
+/// Whether \p Rank knows all that the thread of \p Old had done at \p When.
 bool Order::isKnown(const Epoch &Old, uint32_t When, unsigned Rank) const {
-  if (memberOf(Old) == member() &&
-      (When < Members[member()].Waited || warpOrders(Old, When, Rank)))
-    return true;
   const VectorClock *Knows = Threads[threadOf(Rank)].Knows.get();
-  return When < Forgiven || Old.Phase != Members[member()].Phase ||
+  return isKnownWithoutClocks(Old, When, Rank) ||
          (Knows && covers(*Knows, Old, When));
 }
 
@@ -297,17 +379,60 @@ bool Order::followsFromWaits(const Epoch &Old, unsigned Rank,
     return true;
   if (!Old.By->isAsync())
     return isKnown(Old, Old.Step, Rank);
-  const VectorClock *Knows = Threads[threadOf(Rank)].Knows.get();
-  auto HasSeen = [&](PhaseEnd Phase) {
-    return Phase.Agent != 0 && Knows && (*Knows)[Phase.Agent] >= Phase.Time;
-  };
-  return Old.Step < Forgiven || HasSeen(End) ||
+  return Old.Step < Forgiven || hasSeen(Rank, End) ||
          llvm::any_of(
              completionsOf(Old),
              [&](const Completion &Done) {
-               return Done.End.Agent != 0 ? HasSeen(Done.End)
+               return Done.End.Agent != 0 ? hasSeen(Rank, Done.End)
                                           : isKnown(Old, Done.Step, Rank);
              });
+}
+
+bool Order::coversWarp(const VectorClock &Clock, Epoch Old) const {
+  // An arrival hands on its own step.
+  const unsigned First = Old.Rank - (Old.Rank % WarpSize);
+  for (Old.Rank = First; Old.Rank < First + WarpSize; ++Old.Rank)
+    if (covers(Clock, Old, Old.Step - 1))
+      return true;
+  return false;
+}
+
+bool Order::warpKnows(unsigned Rank, Epoch Old) const {
+  if ((memberOf(Old) == member() && Old.Rank / WarpSize == Rank / WarpSize) ||
+      isKnownWithoutClocks(Old, Old.Step, Rank))
+    return true;
+  const unsigned First = Rank - (Rank % WarpSize);
+  for (unsigned Lane = First; Lane < First + WarpSize; ++Lane)
+    if (const VectorClock *Knows = Threads[threadOf(Lane)].Knows.get();
+        Knows && coversWarp(*Knows, Old))
+      return true;
+  return false;
+}
+
+bool Order::hasSeen(unsigned Rank, PhaseEnd End) const {
+  const VectorClock *Knows = Threads[threadOf(Rank)].Knows.get();
+  return End.Agent != 0 && Knows && (*Knows)[End.Agent] >= End.Time;
+}
+
+bool Order::isPublished(const Epoch &Old, unsigned Rank) const {
+  if (!HasRelaxed || !Old.By || !isInThisCluster(Old) || Old.By->isAsync())
+    return true;
+  const VectorClock *Knows = Threads[threadOf(Rank)].Knows.get();
+  return !Knows || !covers(*Knows, Old, Old.Step) ||
+         isKnownWithoutClocks(Old, Old.Step, Rank) ||
+         Old.Step < std::max((*Knows)[Published + threadOf(Old)],
+                             (*Knows)[Published + agentOfBlock(memberOf(Old))]);
+}
+
+Reach Order::reachBetween(const Epoch &A, const Epoch &B) const {
+  if (blockOf(A) == blockOf(B))
+    return Reach::Block;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (const Term Blocks = R.Kernel.Code.ClusterDim[Axis];
+        Blocks &&
+        blockOf(A)[Axis] / Blocks.value() != blockOf(B)[Axis] / Blocks.value())
+      return Reach::Device;
+  return Reach::Cluster;
 }
 
 bool Order::isInFlight(const Epoch &Old) const {
@@ -321,13 +446,26 @@ bool Order::hasHeardFrom(unsigned Member, unsigned Rank) const {
          (Knows && (*Knows)[agentOfBlock(Member)] != 0);
 }
 
+/// Whether the last proxy fence of \p Fencer came after \p Old.
+bool Order::fenceCovers(size_t Fencer, const Epoch &Old) const {
+  const Thread &Own = Threads[Fencer];
+  if (Own.ProxyFenced <= Old.Step)
+    return false;
+  return Fencer / WarpSize == threadOf(Old) / WarpSize ||
+         (Fencer / Stride == memberOf(Old) &&
+          Old.Step < Own.WaitedBeforeProxyFence) ||
+         (Own.KnewAtProxyFence && covers(*Own.KnewAtProxyFence, Old, Old.Step));
+}
+
 bool Order::isProxyFenced(const Epoch &Old, unsigned Rank) const {
-  const size_t First = threadOf(Old) - (Old.Rank % WarpSize);
-  return Old.Step < Forgiven ||
-         Old.Step < Threads[threadOf(Rank)].ProxyFenced ||
-         std::any_of(
-             Threads.begin() + First, Threads.begin() + First + WarpSize,
-             [&](const Thread &Near) { return Old.Step < Near.ProxyFenced; });
+  if (Old.Step < Forgiven || fenceCovers(threadOf(Old), Old) ||
+      fenceCovers(threadOf(Rank), Old))
+    return true;
+  // Where one thread fences for many, it is usually the same each time.
+  for (size_t Left = Threads.size(); Left > 0; --Left, ++LastFencer)
+    if (fenceCovers(LastFencer %= Threads.size(), Old))
+      return true;
+  return false;
 }
 
 } // namespace cudatidy

@@ -31,6 +31,7 @@ public:
   }
   void raise(size_t Agent, uint32_t Time);
   void join(const VectorClock &Other);
+  void forget(size_t First, size_t End);
   [[nodiscard]] size_t size() const { return Times.size(); }
 
 private:
@@ -56,8 +57,13 @@ public:
 
   // For the barriers that block. All are about the running block's threads.
   void tick() { ++Step; }
-  void release(const LaneSet &Who, VectorClock &Into);
-  void acquire(const LaneSet &Who, const VectorClock &From);
+  /// Unless it \p Publishes, only the stores before a fence for \p Needed go
+  /// along.
+  void release(const LaneSet &Who, VectorClock &Into, bool Publishes = true,
+               Reach Needed = Reach::Block);
+  /// If it is \p Relaxed, the stores that \p From publishes wait for a fence.
+  void acquire(const LaneSet &Who, const VectorClock &From,
+               bool Relaxed = false);
   /// What the threads of \p Member that have ended knew by then.
   [[nodiscard]] const VectorClock &knownAtExit(unsigned Member) const {
     return Members[Member].AtExit;
@@ -89,10 +95,26 @@ public:
   }
   [[nodiscard]] bool covers(const VectorClock &Clock, const Epoch &Old,
                             uint32_t When) const;
+  /// Whether a store that precedes what \p Rank does is also sure to be seen
+  /// there.
+  [[nodiscard]] bool isPublished(const Epoch &Old, unsigned Rank) const;
+  /// Like `knows` and `covers`, between any lanes of the warps, of a visit to a
+  /// barrier.
+  [[nodiscard]] bool warpKnows(unsigned Rank, Epoch Old) const;
+  [[nodiscard]] bool coversWarp(const VectorClock &Clock, Epoch Old) const;
+  [[nodiscard]] bool hasSeen(unsigned Rank, PhaseEnd End) const;
   /// Whether thread \p Rank knows of anything that \p Member did.
   [[nodiscard]] bool hasHeardFrom(unsigned Member, unsigned Rank) const;
   /// Whether a proxy fence may lie between \p Old and what \p Rank does now.
   [[nodiscard]] bool isProxyFenced(const Epoch &Old, unsigned Rank) const;
+
+  /// The step of the thread's last `wgmma.fence`; 0 if it has had none.
+  [[nodiscard]] uint32_t registersFenced(unsigned Rank) const {
+    return Threads[threadOf(Rank)].RegistersFenced;
+  }
+  /// The least scope that holds the blocks of both.
+  [[nodiscard]] Reach reachBetween(const Epoch &A, const Epoch &B) const;
+  [[nodiscard]] bool isLockstep() const { return Lockstep; }
 
   [[nodiscard]] bool isInThisBlock(const Epoch &Old) const {
     return Old.Step >= Started && memberOf(Old) == member();
@@ -130,11 +152,17 @@ private:
   struct Thread {
     uint32_t Met = 0;        ///< At its last warp operation.
     uint32_t WarpWaited = 0; ///< At its last barrier for all of its warp.
-    uint32_t ProxyFenced = 0;
+    /// At its last fence that releases to its block, and to its cluster.
+    std::array<uint32_t, 2> Fenced = {};
+    uint32_t RegistersFenced = 0;
+    /// At its last proxy fence, and at the block's last barrier before that.
+    uint32_t ProxyFenced = 0, WaitedBeforeProxyFence = 0;
     /// At its first barrier of an unknown kind that others did not come to.
     uint32_t WaitedApart = 0;
     PhaseEnd Signals;
-    std::shared_ptr<const VectorClock> Knows;
+    std::shared_ptr<const VectorClock> Knows, KnewAtProxyFence;
+    /// What its relaxed waits would have told it.
+    std::shared_ptr<const VectorClock> Withheld;
   };
 
   struct Block {
@@ -162,12 +190,19 @@ private:
   completionsOf(const Epoch &Old) const;
 
   void wait(const Barrier &B, const LaneSet &Who);
+  void fence(const Fence &F, const LaneSet &Who);
+  void fenceProxy(const ProxyFence &F, const LaneSet &Who);
+  void learn(const LaneSet &Who, const VectorClock &From,
+             std::shared_ptr<const VectorClock> Thread::*Clock);
+  [[nodiscard]] bool fenceCovers(size_t Fencer, const Epoch &Old) const;
   void waitInWarp(const Barrier &B, const LaneSet &Who);
   void waitForGroups(const GroupWait &Wait, const LaneSet &Who);
   void shareClocks(const LaneSet &Who);
   [[nodiscard]] uint32_t lastMeeting(unsigned A, unsigned B) const;
   [[nodiscard]] bool warpOrders(const Epoch &Old, uint32_t When,
                                 unsigned Rank) const;
+  [[nodiscard]] bool isKnownWithoutClocks(const Epoch &Old, uint32_t When,
+                                          unsigned Rank) const;
   [[nodiscard]] bool isKnown(const Epoch &Old, uint32_t When,
                              unsigned Rank) const;
   [[nodiscard]] bool followsFromWaits(const Epoch &Old, unsigned Rank,
@@ -177,6 +212,11 @@ private:
   const unsigned *Running; ///< The member whose cursor runs.
   bool Lockstep;     ///< Before Volta, a warp runs one instruction at a time.
   size_t Stride = 0; ///< Between the threads of two members.
+  /// If the kernel has relaxed barriers, each thread and block has a second
+  /// agent, so much further on, for the time up to which its stores are
+  /// published.
+  size_t Published = 0;
+  bool HasRelaxed = false;
   std::vector<Thread> Threads;
   std::vector<Block> Members;
   /// By thread and lane: its last barrier for a part of its warp with that
@@ -191,6 +231,7 @@ private:
   uint32_t Settled = 0;  ///< Every ordinary access before this is known to all.
   uint32_t Forgiven = 0; ///< At the last barrier of an unknown kind.
   bool HasClocks = false;
+  mutable size_t LastFencer = 0;
 };
 
 } // namespace cudatidy

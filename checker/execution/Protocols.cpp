@@ -14,6 +14,9 @@ bool waitsForBlock(const Event &E) {
 }
 
 bool isAtomic(const Access &A) { return A.How == Access::Mode::Atomic; }
+bool canSignal(const Access &A) {
+  return A.writes() && (isAtomic(A) || A.Volatile);
+}
 bool isTicket(Term T) { return T.is(Op::AtomicResult); }
 
 /// Whether \p Second can follow \p First in one thread.
@@ -41,10 +44,6 @@ Protocols::Protocols(const KernelTrace &Code)
   findSignals();
 }
 
-bool Protocols::canSignal(const Access &A) {
-  return A.writes() && (isAtomic(A) || A.Volatile);
-}
-
 std::optional<bool> Protocols::outcomeOf(Term Test) const {
   if (!Test.has(OnData) || !LastRelease)
     return std::nullopt;
@@ -70,50 +69,6 @@ bool Protocols::mayHandOver(const Access &First, const Access &Second) const {
   return Learns && LastRelease && mayFollow(First, *LastRelease);
 }
 
-/// Whether \p A is for the one block that a ticket picks.
-bool Protocols::isWon(const Access &A) const { return !Spins && mayGuard(A); }
-
-Protocols::HandOver Protocols::releaseOf(const Access &Write,
-                                         const Access &Signal,
-                                         Signaller Signals) const {
-  bool Fenced = false, Met = Signals(Signal, false),
-       Landed = Write.Async != Queue::BulkWrite;
-  for (unsigned I = Write.Index; I < Signal.Index; ++I) {
-    const Event &E = Code.Events[I];
-    const auto *Orders = dyn_cast<Fence>(&E);
-    const auto *Groups = dyn_cast<GroupWait>(&E);
-    Fenced |= Orders && !Orders->BlockScoped;
-    Met |= waitsForBlock(E) || llvm::isa<Rendezvous, Mbarrier>(E) ||
-           (llvm::isa<Barrier, WarpOperation>(E) && Signals(Signal, true));
-    Landed |= Groups && Groups->Of == Queue::BulkWrite;
-  }
-  return {!Landed   ? HandOver::NoGroupWait
-          : !Fenced ? HandOver::NoFence
-          : !Met    ? HandOver::NoBarrier
-                    : HandOver::MayOrder,
-          &Signal};
-}
-
-Protocols::HandOver Protocols::between(const Access &Write, const Access &Other,
-                                       Signaller Signals) const {
-  const bool Forwards = mayHandOver(Write, Other);
-  if (!Forwards && !mayHandOver(Other, Write))
-    return {mayGuard(Write) || mayGuard(Other) ? HandOver::MayOrder
-                                               : HandOver::None};
-  const bool IsPlain = Forwards && mayGuard(Other) && !isWon(Write) &&
-                       !HasUnknownCode && !Polled.contains(Write.Target);
-  HandOver Last = {HandOver::MayOrder};
-  for (const Access *Signal : Accesses) {
-    if (!IsPlain || !canSignal(*Signal) || !Polled.contains(Signal->Target) ||
-        !isGlobal(*Signal) || Signal->Index < Write.Index)
-      continue;
-    Last = releaseOf(Write, *Signal, Signals);
-    if (Last.Is == HandOver::MayOrder)
-      break;
-  }
-  return Last;
-}
-
 void Protocols::findFlags() {
   llvm::DenseSet<const Object *> Holders;
   for (const Access *A : Accesses) {
@@ -130,15 +85,15 @@ void Protocols::findFlags() {
 
 /// A loop that only retries its own update waits for nobody.
 bool Protocols::waitsForSignal(const Loop &L) const {
-  bool Polls = false;
+  bool Waits = false;
   walk(relativeTo(L.Continues, L.Guard), [&](Term T) {
     // What it expects to find is what it found the time before.
     const bool Retries = T.is(Op::AtomicResult) &&
                          mentions(T[1], [&](Term Part) { return Part == T; });
-    Polls |= (T.is(Op::AtomicResult) && !Retries) || VolatileLoads.contains(T);
-    return !Polls;
+    Waits |= (T.is(Op::AtomicResult) && !Retries) || VolatileLoads.contains(T);
+    return !Waits;
   });
-  return Polls;
+  return Waits;
 }
 
 void Protocols::findGuarded() {
@@ -160,6 +115,7 @@ void Protocols::findGuarded() {
         }))
       SharedFrom = std::min(SharedFrom, L->Index);
   }
+  SpinsInShared = SharedFrom < Code.Events.size();
   for (const Access *A : Accesses)
     if (A->Index > (isShared(*A) ? SharedFrom : GlobalFrom) ||
         (A->Guard.has(OnData) && mentions(A->Guard, [&](Term T) {
@@ -209,19 +165,29 @@ void Protocols::findSignals() {
       Observed.insert(T.value() - 1);
     return true;
   });
+  ShowsAllPolls =
+      Spins && llvm::all_of(Code.Events.of<Loop>(), [&](const Loop *L) {
+        return !waitsForSignal(*L) ||
+               llvm::any_of(Accesses, [&](const Access *A) {
+                 return A->Inside == L && A->Target &&
+                        (isAtomic(*A) || A->Volatile);
+               });
+      });
   for (const Event &E : Code.Events.all()) {
     const auto *Wait = dyn_cast<Barrier>(&E);
     const bool Unknown = Wait && Wait->Among == Barrier::Scope::Unknown;
     const auto *A = dyn_cast<Access>(&E);
-    HasUnknownCode |= Unknown;
+    ShowsAllPolls &= !Unknown;
     if (Unknown || (A && canSignal(*A)))
       LastRelease = &E;
     const bool Learns = A && (isAtomic(*A) ? Observed.contains(A->Index)
                                            : A->Volatile && !A->writes());
-    const bool Polls =
-        Learns && (isAtomic(*A) || (A->Inside && waitsForSignal(*A->Inside)));
-    if (Polls)
-      Polled.insert(A->Target);
+    if (Learns && A->Target &&
+        (isAtomic(*A) || (A->Inside && waitsForSignal(*A->Inside)))) {
+      Polls.insert(A);
+      Polled.insert(&A->Target->bytes());
+      ShowsAllPolls &= !(A->Inside ? A->Inside->Guard : A->Guard).has(OnData);
+    }
     if (!FirstAcquire && (Unknown || (Learns && Fenced)))
       FirstAcquire = &E;
   }

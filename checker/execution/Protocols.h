@@ -1,6 +1,5 @@
 // Flags, tickets and locks. A replay runs few blocks, one after the other, so
-// it takes each signal to have come, and asks here whether it was properly
-// released.
+// it takes each signal to have come. This finds the signals in the code.
 #pragma once
 
 #include "trace/HostEvent.h"
@@ -26,32 +25,31 @@ public:
   /// looks for none.
   [[nodiscard]] std::optional<bool> outcomeOf(Term Test) const;
 
-  struct HandOver {
-    enum Kind : uint8_t {
-      None,
-      MayOrder,
-      NoFence,     ///< No fence for the device comes between the write and the
-                   ///< signal.
-      NoBarrier,   ///< The signalling thread does not wait for the writer.
-      NoGroupWait, ///< Nor for the end of the bulk store.
-    };
-    Kind Is = None;
-    const Access *Signal = nullptr;
-  };
-  /// Whether the writer is among the threads that gave a signal, or, if the
-  /// second argument is set, in one warp with one of them.
-  using Signaller = llvm::function_ref<bool(const Access &, bool)>;
-  /// What a signal does for \p Write and \p Other, in different blocks.
-  [[nodiscard]] HandOver between(const Access &Write, const Access &Other,
-                                 Signaller Signals) const;
-  static bool canSignal(const Access &A);
+  /// Whether the code lets a signal come between the two, in either order.
+  [[nodiscard]] bool mayOrder(const Access &A, const Access &B) const {
+    return mayGuard(A) || mayGuard(B) || mayHandOver(A, B) || mayHandOver(B, A);
+  }
+  /// Whether \p A is for the one block that a ticket picks.
+  [[nodiscard]] bool isWon(const Access &A) const {
+    return !Spins && mayGuard(A);
+  }
+  /// Whether \p A may learn of a signal.
+  [[nodiscard]] bool polls(const Access &A) const { return Polls.contains(&A); }
+  [[nodiscard]] bool hasPolls() const { return !Polls.empty(); }
+  [[nodiscard]] bool isPolled(const Object &O) const {
+    return Polled.contains(&O.bytes());
+  }
+  /// Whether \p A polls until a signal comes.
+  [[nodiscard]] bool spinsOn(const Access &A) const {
+    return polls(A) && A.Inside && waitsForSignal(*A.Inside);
+  }
+  [[nodiscard]] bool spinsInShared() const { return SpinsInShared; }
+  /// Whether a replay shows every poll that a real run makes.
+  [[nodiscard]] bool showsAllPolls() const { return ShowsAllPolls; }
 
 private:
   [[nodiscard]] bool mayHandOver(const Access &First,
                                  const Access &Second) const;
-  [[nodiscard]] HandOver releaseOf(const Access &Write, const Access &Signal,
-                                   Signaller Signals) const;
-  [[nodiscard]] bool isWon(const Access &A) const;
   void findFlags();
   [[nodiscard]] bool waitsForSignal(const Loop &L) const;
   void findGuarded();
@@ -65,11 +63,11 @@ private:
   llvm::DenseSet<Term> Flags;
   /// The objects that signals are given in.
   llvm::DenseSet<const Object *> Polled;
-  llvm::DenseSet<const Access *> Guarded, Peeks;
+  llvm::DenseSet<const Access *> Guarded, Peeks, Polls;
   /// The last event that may signal to another block, and the first that may
   /// learn of a signal; null if there is none.
   const Event *LastRelease = nullptr, *FirstAcquire = nullptr;
-  bool Spins = false, HasUnknownCode = false;
+  bool Spins = false, SpinsInShared = false, ShowsAllPolls = false;
 };
 
 } // namespace cudatidy

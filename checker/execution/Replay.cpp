@@ -66,7 +66,7 @@ void Replay::missAll(const Loop &L) {
 }
 
 void Replay::report(const Incident &Seen) {
-  if (std::exchange(Stopped, true))
+  if (std::exchange(Stopped, Stopped || Seen.endsRun()))
     return;
   for (Monitor *M : Monitors)
     M->notice(Seen);

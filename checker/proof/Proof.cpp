@@ -41,7 +41,7 @@ bool areAtomic(const Access &A, const Access &B) {
 /// In global memory.
 bool canConflict(const Access &A, const Access &B) {
   return (A.writes() || B.writes()) &&
-         (!areAtomic(A, B) || A.BlockScoped || B.BlockScoped);
+         (!areAtomic(A, B) || std::min(A.Scope, B.Scope) != Reach::Device);
 }
 
 /// The values in \p T that are taken for unsigned, and may be negative.

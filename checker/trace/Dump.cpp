@@ -116,13 +116,16 @@ private:
   static std::string text(Barrier::Scope Among) {
     return nameAmong("block grid group unknown", Among);
   }
+  static std::string text(Reach Scope) {
+    return nameAmong("block cluster ", Scope);
+  }
   static std::string text(Queue Of) {
     return nameAmong(" copy bulk-read bulk-write wgmma transaction", Of);
   }
   static std::string text(Mbarrier::Operation Does) {
-    return nameAmong(
-        "init arrive drop expect complete track-copies wait-parity wait-phase",
-        Does);
+    return nameAmong("init invalidate arrive drop expect complete track-copies "
+                     "wait-parity wait-phase",
+                     Does);
   }
   static std::string text(Family From) {
     return nameAmong("cuda cuda-host malloc new stream event container", From);

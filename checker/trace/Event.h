@@ -33,6 +33,7 @@ struct Event {
     Barrier,
     Fence,
     ProxyFence,
+    RegisterLimit,
     Commit,
     GroupWait,
     Rendezvous,
@@ -116,6 +117,10 @@ enum class Queue : uint8_t {
   Transaction,
 };
 
+/// The threads for which an atomic or a fence is one, from the fewest to the
+/// most.
+enum class Reach : uint8_t { Block, Cluster, Device };
+
 struct AccessFields {
   enum class Mode : uint8_t {
     Read,
@@ -140,8 +145,8 @@ struct AccessFields {
   bool Summarised = false;
   bool Exchanges = false; ///< An atomic that stores `Value` whatever was there.
   Queue Async = Queue::None;
-  bool ReadOnly = false;    ///< An opaque one, through a pointer to const.
-  bool BlockScoped = false; ///< An atomic that is one only within its block.
+  bool ReadOnly = false;       ///< An opaque one, through a pointer to const.
+  Reach Scope = Reach::Device; ///< Of an atomic.
 
   [[nodiscard]] bool writes() const { return How != Mode::Read && !ReadOnly; }
   [[nodiscard]] bool isAsync() const { return Async != Queue::None; }
@@ -190,12 +195,22 @@ struct BarrierFields {
 using Barrier = EventOf<Event::Kind::Barrier, BarrierFields>;
 
 struct FenceFields {
-  bool BlockScoped = false;
+  Reach Scope = Reach::Device;
+  bool Releases = true, Acquires = true;
 };
 using Fence = EventOf<Event::Kind::Fence, FenceFields>;
 
-/// `fence.proxy.async`
-using ProxyFence = EventOf<Event::Kind::ProxyFence, NoFields>;
+/// `fence.proxy.async`, or for registers `wgmma.fence`.
+struct ProxyFenceFields {
+  bool OfRegisters = false;
+};
+using ProxyFence = EventOf<Event::Kind::ProxyFence, ProxyFenceFields>;
+
+/// `setmaxnreg`
+struct RegisterLimitFields {
+  int64_t Count = 0; ///< For each thread.
+};
+using RegisterLimit = EventOf<Event::Kind::RegisterLimit, RegisterLimitFields>;
 
 /// A thread closes a group of the asynchronous accesses that it has started.
 struct CommitFields {
@@ -217,17 +232,19 @@ struct RendezvousFields {
   Term Id;    ///< Null for the cluster's.
   Term Count; ///< Of threads; null for all that have not exited.
   bool Arrives = true, Waits = true;
+  bool Relaxed = false; ///< The arrival publishes no stores.
 };
 using Rendezvous = EventOf<Event::Kind::Rendezvous, RendezvousFields>;
 
 /// An operation on a barrier object in shared memory.
 struct MbarrierFields {
   enum class Operation : uint8_t {
-    Init,     ///< For `Value` arrivals, or else for the threads that do this.
-    Arrive,   ///< `Value` times. `Result` is the phase.
-    Drop,     ///< Likewise, and later phases expect so many fewer.
-    Expect,   ///< `Value` more bytes.
-    Complete, ///< `Value` bytes; null if the count is not known.
+    Init, ///< For `Value` arrivals, or else for the threads that do this.
+    Invalidate,
+    Arrive,      ///< `Value` times. `Result` is the phase.
+    Drop,        ///< Likewise, and later phases expect so many fewer.
+    Expect,      ///< `Value` more bytes.
+    Complete,    ///< `Value` bytes; null if the count is not known.
     TrackCopies, ///< The phase covers the thread's `cp.async` copies so far.
     WaitParity,  ///< For the phase whose parity is `Value`.
     WaitPhase,   ///< For the phase that an arrival returned as `Value`.
@@ -241,6 +258,9 @@ struct MbarrierFields {
   Term Result;
   /// For `Init`: a library drops the threads that leave.
   bool ExcusesExits = false;
+  /// An arrival publishes no stores, and a wait learns of none.
+  bool Relaxed = false;
+  Reach Scope = Reach::Block; ///< Of an arrival.
 
   [[nodiscard]] bool waits() const { return Does >= Operation::WaitParity; }
 };

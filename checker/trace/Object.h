@@ -100,7 +100,8 @@ struct Object {
   /// For `Code`: the address is one that device code took.
   bool OnDevice = false;
 
-  /// For `Local`: wgmma accumulates into it, so its accesses are events.
+  /// For `Local`: wgmma accumulates into it or reads it, so its accesses are
+  /// events.
   bool Accumulates = false;
 
   /// It is the memory of a PyTorch tensor.

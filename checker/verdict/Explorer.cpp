@@ -170,7 +170,8 @@ private:
     const std::array Monitors = {
         watchArrivals(R, Log),       watchAddresses(R, Log),
         watchSharedContents(R, Log), watchRaces(R, Log),
-        watchBlindSpots(R, Log),     watchCooperation(R, Log)};
+        watchBlindSpots(R, Log),     watchCooperation(R, Log),
+        watchRegisters(R, Log)};
     const auto Watching = llvm::map_to_vector(
         Monitors, [](const std::unique_ptr<Monitor> &M) { return M.get(); });
     for (const Triple &Block : blocksOf(*Seen.World))

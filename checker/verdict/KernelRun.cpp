@@ -13,6 +13,10 @@ using Kind = Fault::Kind;
 bool follows(const Fault &F, const Fault &Cause) {
   const bool SameMemory = F.target() && Cause.target() &&
                           &F.target()->bytes() == &Cause.target()->bytes();
+  // What a wrong pairing leads to says more than the pairing.
+  if (F.Is == Kind::Ambiguous)
+    return Cause.Is == Kind::Deadlock || Cause.Is == Kind::BarrierMisuse ||
+           (Cause.isConflict() && llvm::isa<Mbarrier>(F.At));
   switch (Cause.Is) {
   case Kind::SkippedBarrier:
     return F.Is == Kind::Race || F.Is == Kind::Uninitialised ||

@@ -9,10 +9,13 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
 A bulk copy, a tensor copy or a wgmma lasts until some thread observes its end. An
 ordinary barrier does not end it. The rule reports:
 
-- shared memory that is read before the mbarrier phase of its copy is awaited;
+- shared memory that is read before the mbarrier phase of its copy or `st.async` is
+  awaited, or after a phase that expected too few bytes and so ended early;
 - the source of a bulk store, or an operand of a wgmma, that is overwritten before
   a `wait_group` covers it;
-- an accumulator that is used before `wgmma.wait_group` covers it;
+- an accumulator that is used, or an operand in registers that is overwritten,
+  before `wgmma.wait_group` covers it;
+- a wgmma with no `wgmma.fence` before it, or none since a store to its registers;
 - an ordinary store, and then a bulk copy or a wgmma on the same bytes, with no
   `fence.proxy.async` between them.
 
@@ -32,7 +35,7 @@ The last note names the wait or the fence that is missing.
 ## What it leaves alone
 
 - A chain of wgmmas into one accumulator.
-- A proxy fence in the writer's warp or in the thread that starts the operation.
+- A proxy fence in the writer's warp, or in any thread that has waited for the writer.
 - Without `--possible`: a missing proxy fence after an ordinary read or a `cp.async`.
 - An early read after `cp.async`, which is cuda-data-race's.
 - A tensor copy whose map is made out of sight. That is a gap.
@@ -63,9 +66,11 @@ llvm::StringRef wayOutOf(const Access &Pending) {
 void reportHazard(const KernelRun &Run, const Fault &F, Reporter &Report) {
   const Access &A = F.access();
   const auto &Earlier = llvm::cast<Access>(*F.Other);
-  const std::string Element = A.Target->Accumulates
-                                  ? "the accumulator " + A.Target->quoted()
-                                  : elementText(A, F.Value);
+  const std::string Element =
+      A.Target->Accumulates
+          ? (Earlier.writes() ? "the accumulator " : "the operand ") +
+                A.Target->quoted()
+          : elementText(A, F.Value);
   const std::string Actor =
       A.usesAsyncProxy()
           ? formatv("the {0} of {1}", operationOf(A), threadText(F))
@@ -91,6 +96,19 @@ void reportHazard(const KernelRun &Run, const Fault &F, Reporter &Report) {
                    : wayOutOf(Earlier));
 }
 
+void reportRegisters(const KernelRun &Run, const Fault &F, Reporter &Report) {
+  FindingBuilder Finding =
+      reportFault(Report, Run, F,
+                  formatv("the wgmma of {0} uses {1} with no wgmma.fence {2}",
+                          threadText(F), F.target()->quoted(),
+                          F.Other ? "since it was written" : "before it"));
+  if (F.Other)
+    Finding.note(Finding.frameOf(*F.Other).At, "it is written here");
+  Finding.note(
+      Finding.frameOf(*F.At).At,
+      "put wgmma.fence before this, and after the last store to its registers");
+}
+
 class AsyncHazard : public Rule {
 public:
   AsyncHazard()
@@ -100,6 +118,9 @@ public:
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    if (const auto Unfenced = Run.faults({Kind::NoRegisterFence});
+        !Unfenced.empty())
+      reportRegisters(Run, *Unfenced.front(), Report);
     // One missing wait or fence shows at every operand.
     for (const Kind Is : {Kind::InFlight, Kind::NoProxyFence}) {
       llvm::SmallDenseSet<Queue> Seen;

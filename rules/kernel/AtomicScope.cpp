@@ -6,9 +6,13 @@ namespace {
 
 constexpr llvm::StringLiteral Page = R"(## What it reports
 
-Two atomics on the same global memory from different blocks, where one is atomic
-only within its block: `atomicAdd_block` and its siblings, `cuda::thread_scope_block`,
-or `.cta` in PTX.
+Two atomics on the same memory, where the scope of one leaves the other's thread
+out. They are then no more atomic than plain updates.
+
+| Scope | Spelt | Leaves out |
+|---|---|---|
+| block | `atomicAdd_block` and its siblings, `cuda::thread_scope_block`, `.cta` | every other block, even of the cluster |
+| cluster | `.cluster` | the blocks of other clusters |
 
 ## Example
 
@@ -40,16 +44,19 @@ public:
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     for (const Fault *F : firstForEachObject(Run.faults({Kind::NarrowScope}))) {
-      FindingBuilder Finding =
-          reportConflict(Report, Run, *F,
-                         formatv("{0} and {1} both update {2}, with an atomic "
-                                 "that is one only within its block",
-                                 threadText(*F), otherThreadText(*F),
-                                 elementText(F->access(), F->Value)),
-                         otherThreadText(*F) + " updates it here");
-      Finding.note(
-          Finding.frameOf(F->access().BlockScoped ? *F->At : *F->Other).At,
-          "give this atomic the scope of the device");
+      const Access &Narrow = std::min(
+          F->access(), llvm::cast<Access>(*F->Other),
+          [](const Access &A, const Access &B) { return A.Scope < B.Scope; });
+      FindingBuilder Finding = reportConflict(
+          Report, Run, *F,
+          formatv("{0} and {1} both update {2}, with an atomic "
+                  "that is one only within its {3}",
+                  threadText(*F), otherThreadText(*F),
+                  elementText(F->access(), F->Value),
+                  Narrow.Scope == Reach::Block ? "block" : "cluster"),
+          otherThreadText(*F) + " updates it here");
+      Finding.note(Finding.frameOf(Narrow).At,
+                   "give this atomic the scope of the device");
     }
   }
 };

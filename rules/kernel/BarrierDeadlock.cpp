@@ -16,6 +16,9 @@ waits, on which barrier and phase, and what is missing. Usual causes:
   delivers its whole box, even past the edge;
 - a thread that returns, or skips a round, without arriving.
 
+It also reports a wait that nothing keeps from being two phases late, when the parity
+is the same again.
+
 ## Example
 
 ```cuda
@@ -58,6 +61,20 @@ std::string missingText(const BarrierState &State) {
                     .str());
 }
 
+void reportLateWait(const KernelRun &Run, const Fault &F, Reporter &Report) {
+  FindingBuilder Finding =
+      reportFault(Report, Run, F,
+                  formatv("{0} may miss {1} of {2}, and wait for ever: phase "
+                          "{3} can end before it looks",
+                          threadText(F),
+                          F.State.Phase < 0 ? "the first state"
+                                            : "phase " + grouped(F.State.Phase),
+                          barrierText(F), grouped(F.State.Phase + 1)));
+  Finding.note(
+      Finding.frameOf(*F.Other).At,
+      "this arrival ends that phase; let it wait for the other thread first");
+}
+
 class BarrierDeadlock : public Rule {
 public:
   BarrierDeadlock()
@@ -67,6 +84,11 @@ public:
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    const std::vector<const Fault *> Pairings = Run.faults({Kind::Ambiguous});
+    if (!Pairings.empty() && llvm::all_of(Pairings, [](const Fault *F) {
+          return F->Cause == Incident::Kind::LateWait;
+        }))
+      reportLateWait(Run, *Pairings.front(), Report);
     for (const Fault *F : firstForEachObject(Run.faults({Kind::Deadlock}))) {
       FindingBuilder Finding =
           reportFault(Report, Run, *F,

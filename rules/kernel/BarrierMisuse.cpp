@@ -6,11 +6,15 @@ namespace {
 
 constexpr llvm::StringLiteral Page = R"(## What it reports
 
-- an mbarrier that a thread uses before it can know that it is initialised;
+- an mbarrier that a thread uses before it can know that it is initialised, or after
+  `mbarrier.inval`;
+- a wait at another block's mbarrier;
 - more arrivals at once than the phase still expects;
 - a count outside 1 to 2^20 - 1, or for a named barrier no multiple of 32;
 - a named barrier's id outside 0 to 15;
-- a warp that arrives at a named barrier again before that has completed.
+- a warp that arrives at a named barrier again before that has completed;
+- an arrival that may be counted for either of two phases, as when the count is too
+  low or two groups share an id.
 
 ## Example
 
@@ -64,6 +68,21 @@ std::pair<std::string, llvm::StringRef> describe(const Fault &F) {
             llvm::isa<Mbarrier>(F.At)
                 ? "the count must be from 1 to 1,048,575"
                 : "the count must be a positive multiple of 32"};
+  case Cause::Invalidated:
+    return {formatv("{0} uses {1} after it is invalidated", Who, Barrier),
+            "invalidate it after its last use, or initialise it again"};
+  case Cause::RemoteWait:
+    return {
+        formatv("{0} waits at {1} of another block", Who, Barrier),
+        "let the other block arrive at a barrier of this one, and wait there"};
+  case Cause::EarlyArrival:
+    return {
+        formatv("{0} arrives at {1} for phase {2}, but may be counted for "
+                "phase {3} in place of {4}",
+                Who, Barrier, grouped(F.State.Phase),
+                grouped(F.State.Phase - 1), otherThreadText(F)),
+        "count every arrival of a phase, give each group its own barrier, and "
+        "wait for one phase to end before arriving for the next"};
   case Cause::BadId:
     return {formatv("{0} uses {1}, but a block has only 0 to 15", Who, Barrier),
             "share the ids out, or use mbarriers"};
@@ -76,6 +95,13 @@ std::pair<std::string, llvm::StringRef> describe(const Fault &F) {
   }
 }
 
+std::string otherText(const Fault &F) {
+  if (F.Cause == Cause::EarlyArrival)
+    return otherThreadText(F) + " arrives here";
+  return F.Cause == Cause::Invalidated ? "it is invalidated here"
+                                       : "it is initialised here";
+}
+
 class BarrierMisuse : public Rule {
 public:
   BarrierMisuse()
@@ -85,12 +111,15 @@ public:
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
-    for (const Fault *F :
-         firstForEachObject(Run.faults({Kind::BarrierMisuse}))) {
+    std::vector<const Fault *> Faults =
+        Run.faults({Kind::BarrierMisuse, Kind::Ambiguous});
+    llvm::erase_if(Faults,
+                   [](const Fault *F) { return F->Cause == Cause::LateWait; });
+    for (const Fault *F : firstForEachObject(Faults)) {
       const auto [Message, WayOut] = describe(*F);
       FindingBuilder Finding = reportFault(Report, Run, *F, Message);
       if (F->Other)
-        Finding.note(Finding.frameOf(*F->Other).At, "it is initialised here");
+        Finding.note(Finding.frameOf(*F->Other).At, otherText(*F));
       Finding.note(Finding.frameOf(*F->At).At, WayOut);
     }
   }

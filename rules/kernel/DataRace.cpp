@@ -19,8 +19,11 @@ accesses and the element. It covers:
   are read before a wait that covers their group;
 - a stage of a ring that is refilled before it is released, and warps that named
   barriers or mbarriers do not order;
-- a flag, a ticket or a lock whose signal has no fence, or no barrier, after the
-  writes that it announces;
+- a store that only a `.relaxed` barrier, or an arrival of the block's scope at
+  another block, comes after;
+- a flag, a ticket or a lock, in global or shared memory, whose signal has no fence
+  or no barrier after the writes that it announces, or comes before them;
+- a plain load after a spin that acquires nothing, or that another thread makes;
 - a plain update at an index from data, where there are fewer slots than threads.
 
 ## Example
@@ -45,8 +48,9 @@ are always in one warp. Between blocks, use an atomic or a second kernel.
   certain, and any such index into global memory.
 - Steps of one warp, if every target is older than sm_70. With no `-arch`, CUDA
   12's target is sm_52.
-- Accesses to shared memory that a spin lock or a flag may order. That is a gap.
-- A signal that is released properly, even with no fence after it is seen.
+- A signal that is released and acquired at one address. Its values are not compared.
+- A ticket, or a volatile load, with no fence after the signal is seen.
+- Accesses that a chain of signals may order. That is a gap.
 - Without `--possible`: a store that an equality test on data guards, and indices
   that collide only for some values of an unknown stride.
 )";
@@ -87,6 +91,11 @@ void noteWayOut(FindingBuilder &Finding, const Fault &F, bool HasRoles) {
   const Place At = Finding.frameOf(A).At;
   if (F.Is == Kind::CopyNotAwaited)
     Finding.note(At, "wait for the copy, and then for the block, before this");
+  else if (F.Is == Kind::NotPublished)
+    Finding.note(
+        At,
+        "the barrier between them is relaxed, or its scope leaves out one of "
+        "them: arrive with a release for both, and wait with an acquire");
   else if (HasRoles && isShared(A) && F.BetweenWarps && &A != &Earlier)
     Finding.note(At, "let the other thread arrive at a barrier after its "
                      "access, and wait for that before this one");
@@ -102,19 +111,27 @@ void noteWayOut(FindingBuilder &Finding, const Fault &F, bool HasRoles) {
     Finding.note(placeBetween(A, Earlier), barrierAdvice(F));
 }
 
-void noteRelease(FindingBuilder &Finding, const Protocols::HandOver &Release) {
-  const Place At = Finding.frameOf(*Release.Signal).At;
-  if (Release.Is == Protocols::HandOver::NoFence)
-    Finding.note(At,
-                 "this signal does not order them: it needs a __threadfence(), "
-                 "or a release for the device, after the write");
-  else if (Release.Is == Protocols::HandOver::NoBarrier)
-    Finding.note(At, "this signal does not order them: another thread gives "
-                     "it, so the block needs a barrier after the write");
-  else
-    Finding.note(At,
-                 "this signal does not order them: it needs "
-                 "cp.async.bulk.wait_group, without .read, after the store");
+llvm::StringRef whatIsMissing(HandOver::Kind Flaw) {
+  switch (Flaw) {
+  case HandOver::NoFence:
+    return "this signal does not order them: it needs a __threadfence(), "
+           "or a release whose scope holds both threads, after the write";
+  case HandOver::NoBarrier:
+    return "this signal does not order them: another thread gives "
+           "it, so the block needs a barrier after the write";
+  case HandOver::NoGroupWait:
+    return "this signal does not order them: it needs "
+           "cp.async.bulk.wait_group, without .read, after the store";
+  case HandOver::TooEarly:
+    return "this signal does not order them: it is given before the write";
+  case HandOver::NotPassedOn:
+    return "this wait does not order them: another thread makes it, so the "
+           "block needs a barrier after it";
+  default:
+    return "this wait does not order them: it needs a __threadfence() after "
+           "it, "
+           "or an acquire whose scope holds both threads";
+  }
 }
 
 void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
@@ -135,7 +152,8 @@ void reportRace(const KernelRun &Run, const Fault &F, Reporter &Report) {
                 .str(),
       formatv("{0} {1} it here", Other, verbOf(Earlier)));
   if (F.Release.Signal)
-    noteRelease(Finding, F.Release);
+    Finding.note(Finding.frameOf(*F.Release.Signal).At,
+                 whatIsMissing(F.Release.Is));
   else
     noteWayOut(Finding, F, Run.Shape.IsConcurrent);
 }
@@ -160,7 +178,8 @@ public:
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
     std::vector<const Fault *> Reported;
-    for (const Fault *F : Run.faults({Kind::Race, Kind::CopyNotAwaited})) {
+    for (const Fault *F :
+         Run.faults({Kind::Race, Kind::CopyNotAwaited, Kind::NotPublished})) {
       if (llvm::any_of(Reported,
                        [&](const Fault *Old) { return sharesCause(*F, *Old); }))
         continue;

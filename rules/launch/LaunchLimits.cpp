@@ -18,6 +18,8 @@ A launch that the runtime refuses, so that the kernel never runs:
   `cudaFuncSetAttribute` has raised that kernel instance's limit;
 - more shared memory than a target GPU has. The GPUs are those of `code=`.
 
+It also reports `setmaxnreg` counts that add up to more registers than the block has.
+
 With `--possible` it also reports an extent that follows an unknown size, such as
 a row count on `grid.y`, with a size at which it breaks.
 
@@ -354,6 +356,24 @@ public:
               .Summary =
                   "A launch asks for more than a GPU allows, or for nothing.",
               .Page = Page}) {}
+
+  void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    for (const Fault *F : firstForEachObject(Run.faults(
+             {Fault::Kind::BadRegisterCount, Fault::Kind::RegisterPool}))) {
+      const bool OfPool = F->Is == Fault::Kind::RegisterPool;
+      FindingBuilder Finding = reportFault(
+          Report, Run, *F,
+          OfPool
+              ? formatv("the block's warps ask for {0} registers in all, but "
+                        "it has at most {1}, so setmaxnreg waits for ever",
+                        grouped(F->Value), grouped(F->Limit))
+                    .str()
+              : formatv("setmaxnreg asks for {0} registers", F->Value).str());
+      Finding.note(Finding.frameOf(*F->At).At,
+                   OfPool ? "ask for fewer, or let the other warps give up more"
+                          : "the count must be a multiple of 8 from 24 to 256");
+    }
+  }
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {
     for (const Launch *Site : Run.Events.of<Launch>())

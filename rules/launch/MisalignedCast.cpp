@@ -10,7 +10,8 @@ A load, store or atomic in a kernel whose address is not a multiple of its type'
 alignment, in some thread. The GPU then stops with "misaligned address", or
 silently drops the low bits. The offset may come from the kernel's own index,
 from the pointer that the launch passes, from carving up a buffer, or from a
-member of a packed struct.
+member of a packed struct. An mbarrier needs 8 bytes of alignment, a bulk copy 16
+for both addresses and for its size, and a tensor copy 128 in shared memory.
 
 Where a pointer's own alignment is not known, the rule reports only threads whose
 addresses cannot both be aligned.
@@ -45,6 +46,13 @@ public:
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    if (const auto Odd = Run.faults({Fault::Kind::BadLength}); !Odd.empty())
+      reportFault(
+          Report, Run, *Odd.front(),
+          formatv("{0} copies {1} bytes in bulk, which is no multiple of 16",
+                  threadText(*Odd.front()), grouped(Odd.front()->Value)))
+          .note(Odd.front()->At->At,
+                "pad the size, or copy the rest with ordinary accesses");
     for (const Fault *F : firstForEachObject(Run.faults(
              {Fault::Kind::Misaligned, Fault::Kind::UnevenlyAligned}))) {
       const Access &A = F->access();

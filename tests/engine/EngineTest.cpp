@@ -1,15 +1,11 @@
 // The engine against a plain interpreter, on random kernels: every witness must
 // really fail, an error must with any input, and nothing that is shown safe
 // may.
-#include "driver/Analysis.h"
+#include "engine/Checked.h"
 #include "engine/Program.h"
 #include "findings/Reporter.h"
-#include "findings/Rule.h"
-#include "frontend/Parse.h"
 #include "proof/Proof.h"
-#include "support/Paths.h"
 #include "support/Seed.h"
-#include "support/Workspace.h"
 
 #include <gtest/gtest.h>
 
@@ -123,12 +119,12 @@ struct Tally {
   unsigned Witnesses = 0, Safe = 0, FaultyKernels = 0, Caught = 0;
 };
 
-class Comparison : public Rule {
+class Comparison {
 public:
   Comparison(const std::map<std::string, Program> &Programs, Tally &Seen)
-      : Rule({}), Programs(Programs), Seen(Seen) {}
+      : Programs(Programs), Seen(Seen) {}
 
-  void checkKernel(const KernelRun &Run, Reporter & /*Report*/) const override {
+  void operator()(const KernelRun &Run) const {
     const std::string Name = Run.Code.Kernel->getNameAsString();
     const Program &P = Programs.at(Name);
     Truths Real(P);
@@ -194,15 +190,8 @@ TEST(Engine, AgreesWithAnInterpreter) {
     const std::string Name = "k" + std::to_string(I);
     (Programs[Name] = Program::random(Random)).print(Name, Source);
   }
-  const Workspace Here;
-  Here.write("a.cu", Source);
-  llvm::Expected<Unit> Parsed =
-      parseUnit({Here.path(""), "a.cu", {"nvcc"}, ""},
-                {.CacheDir = buildPath("test-cache")});
-  ASSERT_TRUE(bool(Parsed)) << toString(Parsed.takeError());
   Tally Seen;
-  const Comparison Compare(Programs, Seen);
-  ASSERT_TRUE(analyse(*Parsed, {&Compare}, {}).Unexplained.empty());
+  forEachKernel(Source, Comparison(Programs, Seen));
   // Silence would pass all of the above.
   EXPECT_GT(Seen.Witnesses, Kernels / 2);
   EXPECT_GT(Seen.Safe, Kernels / 2);

@@ -28,6 +28,19 @@ Range rangeOf(const Evaluator &E, QualType Type) {
   return Plain ? Plain->range() : Range{};
 }
 
+Reach reachOfName(StringRef Name) {
+  if (Name.ends_with("_block"))
+    return Reach::Block;
+  return Name.ends_with("_cluster") ? Reach::Cluster : Reach::Device;
+}
+
+Reach reachOf(ThreadScope Scope) {
+  return Scope >= ThreadScope::Block ? Reach::Block : Reach::Device;
+}
+
+bool releases(int64_t Order) { return Order >= Release; }
+bool acquires(int64_t Order) { return Order != Relaxed && Order != Release; }
+
 bool function(Evaluator &E, Call &C) {
   const QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
   if (Type.isNull())
@@ -40,7 +53,7 @@ bool function(Evaluator &E, Call &C) {
       E, C,
       Primitives(E, C.Site).atomic(C.Values[0], Type, Operands,
                                    {.Exchanges = Name.starts_with("atomicExch"),
-                                    .BlockScoped = Name.ends_with("_block"),
+                                    .Scope = reachOfName(Name),
                                     .SystemScoped = Name.ends_with("_system")},
                                    rangeOf(E, C.ResultType)));
   return true;
@@ -102,10 +115,10 @@ bool member(Evaluator &E, Call &C) {
                                    : E.peek({C.This}, Scalar::pointer()),
       Type, Operands,
       {.Exchanges = Stores || Name == "exchange",
-       .BlockScoped = Scope == ThreadScope::Block,
+       .Scope = reachOf(Scope),
        .SystemScoped = Scope == ThreadScope::System,
-       .Releases = !Loads && Is >= Release,
-       .Acquires = !Stores && Is != Relaxed && Is != Release},
+       .Releases = !Loads && releases(Is),
+       .Acquires = !Stores && acquires(Is)},
       rangeOf(E, Type));
   if (Compares && E.scalarOf(Type))
     E.poke({C.Values[0]}, Before, *E.scalarOf(Type));
@@ -114,7 +127,19 @@ bool member(Evaluator &E, Call &C) {
 }
 
 bool fence(Evaluator &E, Call &C) {
-  E.emit<Fence>(C.Site).BlockScoped = nameOf(C).ends_with("_block");
+  int64_t Order = Sequential;
+  Reach Scope = reachOfName(nameOf(C));
+  for (const auto [Parameter, Value] :
+       llvm::zip(C.Callee->parameters(), C.Values)) {
+    const std::optional<int64_t> Given = Value.constant();
+    if (Given && isMemoryOrder(Parameter->getType()))
+      Order = *Given;
+    else if (const EnumDecl *Scopes = Parameter->getType()->getAsEnumDecl();
+             Scopes && Given)
+      Scope = reachOf(threadScopeOf(*Scopes, *Given));
+  }
+  if (Order != Relaxed)
+    Primitives(E, C.Site).fence(Scope, releases(Order), acquires(Order));
   return true;
 }
 

@@ -189,22 +189,24 @@ const ClassTemplateSpecializationDecl *instanceOf(QualType Type) {
           ->getAsCXXRecordDecl());
 }
 
+ThreadScope threadScopeOf(const EnumDecl &Scopes, int64_t Value) {
+  for (const EnumConstantDecl *Named : Scopes.enumerators())
+    if (Named->getInitVal() == Value)
+      return llvm::StringSwitch<ThreadScope>(Named->getName())
+          .Case("thread_scope_thread", ThreadScope::Thread)
+          .Case("thread_scope_block", ThreadScope::Block)
+          .Case("thread_scope_device", ThreadScope::Device)
+          .Default(ThreadScope::System);
+  return ThreadScope::System;
+}
+
 ThreadScope threadScopeOf(QualType Type) {
   for (const TemplateArgument &Given :
-       instanceOf(Type)->getTemplateArgs().asArray()) {
-    const EnumDecl *Scopes = Given.getKind() == TemplateArgument::Integral
-                                 ? Given.getIntegralType()->getAsEnumDecl()
-                                 : nullptr;
-    if (!Scopes)
-      continue;
-    for (const EnumConstantDecl *Named : Scopes->enumerators())
-      if (llvm::APSInt::isSameValue(Named->getInitVal(), Given.getAsIntegral()))
-        return llvm::StringSwitch<ThreadScope>(Named->getName())
-            .Case("thread_scope_thread", ThreadScope::Thread)
-            .Case("thread_scope_block", ThreadScope::Block)
-            .Case("thread_scope_device", ThreadScope::Device)
-            .Default(ThreadScope::System);
-  }
+       instanceOf(Type)->getTemplateArgs().asArray())
+    if (const EnumDecl *Scopes = Given.getKind() == TemplateArgument::Integral
+                                     ? Given.getIntegralType()->getAsEnumDecl()
+                                     : nullptr)
+      return threadScopeOf(*Scopes, Given.getAsIntegral().getExtValue());
   return ThreadScope::System;
 }
 

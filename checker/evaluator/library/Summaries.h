@@ -52,6 +52,7 @@ const clang::ClassTemplateSpecializationDecl *instanceOf(clang::QualType Type);
 enum class ThreadScope : uint8_t { System, Device, Block, Thread };
 /// The `cuda::thread_scope` among the template arguments of \p Type.
 ThreadScope threadScopeOf(clang::QualType Type);
+ThreadScope threadScopeOf(const clang::EnumDecl &Scopes, int64_t Value);
 /// The thread's rank in the group that \p C is called on or with; null if not
 /// known.
 Term rankInGroup(Evaluator &E, const Call &C);

@@ -165,7 +165,7 @@ constexpr auto Rows = std::to_array<Opcode>({
      "vmin vmax vshl vshr vmad vset vadd2 vsub2 vabsdiff2 vmin2 vmax2 vset2 "
      "vadd4 vsub4 vabsdiff4 vmin4 vmax4 vset4",
      derive},
-    {"nanosleep pmevent brkpt setmaxnreg", ignore},
+    {"nanosleep pmevent brkpt", ignore},
 });
 
 } // namespace

@@ -36,7 +36,7 @@ bool warpBarrier(PtxInterpreter &P, const PtxInstruction &I) {
 }
 
 bool clusterBarrier(PtxInterpreter &P, const PtxInstruction &I) {
-  P.emit().clusterBarrier(I.has("arrive"), I.has("wait"));
+  P.emit().clusterBarrier(I.has("arrive"), I.has("wait"), I.has("relaxed"));
   return true;
 }
 
@@ -53,15 +53,18 @@ bool arrive(PtxInterpreter &P, const PtxInstruction &I) {
     P.emit().mbarrier(Operation::Expect, Barrier, P.read(I.operand(2)));
   else if (I.Operands.size() > 2)
     Count = P.read(I.operand(2));
-  P.write(I.operand(0), P.emit().arrive(Barrier, Count, I.has("arrive_drop")));
+  P.write(I.operand(0),
+          P.emit().arrive(Barrier, Count, I.has("arrive_drop"),
+                          I.has("relaxed"), reachOf(I, Reach::Block)));
   return true;
 }
 
 bool test(PtxInterpreter &P, const PtxInstruction &I) {
-  P.write(I.operand(0), P.emit().test(I.has("parity") ? Operation::WaitParity
-                                                      : Operation::WaitPhase,
-                                      P.pointer(I.operand(1)),
-                                      P.read(I.operand(2)), P.loops()));
+  P.write(I.operand(0),
+          P.emit().test(I.has("parity") ? Operation::WaitParity
+                                        : Operation::WaitPhase,
+                        P.pointer(I.operand(1)), P.read(I.operand(2)),
+                        P.loops(), I.has("relaxed")));
   return true;
 }
 
@@ -69,12 +72,23 @@ bool fence(PtxInterpreter &P, const PtxInstruction &I) {
   if (I.has("proxy") && (I.has("async") || I.has("async::generic")))
     P.evaluator().emit<ProxyFence>(P.site());
   else if (!I.has("proxy") && !I.has("mbarrier_init"))
-    P.evaluator().emit<Fence>(P.site()).BlockScoped = I.has("cta");
+    P.emit().fence(reachOf(I), !I.has("acquire"), !I.has("release"));
   return true;
 }
 
 bool waitForDependency(PtxInterpreter &P, const PtxInstruction & /*I*/) {
   P.evaluator().emit<DependencyWait>(P.site());
+  return true;
+}
+
+bool invalidate(PtxInterpreter &P, const PtxInstruction &I) {
+  P.emit().mbarrier(Operation::Invalidate, P.pointer(I.operand(0)));
+  return true;
+}
+
+bool limitRegisters(PtxInterpreter &P, const PtxInstruction &I) {
+  if (const std::optional<int64_t> Count = P.read(I.operand(0)).constant())
+    P.evaluator().emit<RegisterLimit>(P.site()).Count = *Count;
   return true;
 }
 
@@ -89,7 +103,9 @@ constexpr auto Rows = std::to_array<Opcode>({
     {"mbarrier.test_wait mbarrier.try_wait", test, Orders},
     {"fence membar", fence, Orders},
     {"griddepcontrol.wait", waitForDependency, Orders},
-    {"mbarrier.inval griddepcontrol.launch_dependents", ignore},
+    {"mbarrier.inval", invalidate, Orders},
+    {"setmaxnreg", limitRegisters},
+    {"griddepcontrol.launch_dependents", ignore},
 });
 
 } // namespace

@@ -21,11 +21,21 @@ void Evaluator::executeAssembly(const GCCAsmStmt &Asm) {
                         .Home = Home.Address,
                         .Bytes = typeRef(Output->getType()).bytes()});
   }
+  const bool GoesOnReading =
+      StringRef(Asm.getAsmString()).contains("wgmma.mma_async");
   // Clang leaves an input as an lvalue if the host has no such constraint.
   for (const auto [I, Input] : llvm::enumerate(Asm.inputs())) {
     const bool IsValue = scalarOf(Input->getType()) &&
                          !StringRef(Asm.getInputConstraint(I)).contains('m');
     Operands.push_back({.Value = IsValue ? scalar(Input) : evaluate(Input)});
+    if (const Expr *Variable = Input->IgnoreParenImpCasts();
+        GoesOnReading && Asm.getInputConstraint(I) == "r" &&
+        Variable->isLValue() &&
+        !Variable->HasSideEffects(context(),
+                                  /*IncludePossibleEffects=*/false)) {
+      Operands.back().Source = lvalue(Variable).Address;
+      Operands.back().Bytes = typeRef(Variable->getType()).bytes();
+    }
   }
   if (isAbandoning())
     return;

@@ -53,6 +53,12 @@ PtxType PtxType::lastOf(const PtxInstruction &I) {
   return {};
 }
 
+Reach reachOf(const PtxInstruction &I, Reach Otherwise) {
+  if (I.has("cta") || I.has("cluster"))
+    return I.has("cta") ? Reach::Block : Reach::Cluster;
+  return Otherwise;
+}
+
 Term PtxInterpreter::unknown() {
   return E.memory().unknown({Scalar::Signed, 8});
 }

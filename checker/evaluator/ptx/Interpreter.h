@@ -17,10 +17,14 @@ struct PtxType {
   static PtxType lastOf(const PtxInstruction &I);
 };
 
+/// The scope that the qualifiers of \p I name, or else \p Otherwise.
+Reach reachOf(const PtxInstruction &I, Reach Otherwise = Reach::Device);
+
 /// A `%N` of the statement.
 struct PtxOperand {
-  Term Value; ///< Null for an output that has none yet.
-  Term Home;  ///< The address of an output.
+  Term Value;  ///< Null for an output that has none yet.
+  Term Home;   ///< The address of an output.
+  Term Source; ///< The address of the variable that an input of a wgmma is.
   int64_t Bytes = 0;
   bool Written = false;
 };

@@ -12,7 +12,7 @@ using Mode = Access::Mode;
 using Operation = Mbarrier::Operation;
 
 AtomicTraits traitsOf(const PtxInstruction &I) {
-  return {.BlockScoped = I.has("cta"),
+  return {.Scope = reachOf(I),
           .SystemScoped = I.has("sys"),
           .Releases = I.has("release") || I.has("acq_rel"),
           .Acquires = I.has("acquire") || I.has("acq_rel")};
@@ -62,7 +62,7 @@ bool load(PtxInterpreter &P, const PtxInstruction &I) {
                                   fill(P, Registers, Pointer, Type)))
     A->Volatile = I.has("volatile") || isStrong(I);
   if (I.has("acquire"))
-    P.evaluator().emit<Fence>(P.site());
+    P.emit().fence(reachOf(I), /*Releases=*/false, /*Acquires=*/true);
   return true;
 }
 
@@ -85,16 +85,17 @@ bool store(PtxInterpreter &P, const PtxInstruction &I) {
   return true;
 }
 
-/// `st.async`, to another block of the cluster.
+/// `st.async` and `red.async`, to another block of the cluster.
 bool storeRemotely(PtxInterpreter &P, const PtxInstruction &I) {
   const Term Pointer = P.pointer(I.operand(0));
   const Term Bytes =
       P.evaluator().pool().constant(PtxType::lastOf(I).Bits / CHAR_BIT *
                                     std::ssize(elementsOf(I.operand(1))));
-  if (!Pointer || I.Operands.size() != 3)
+  if (!Pointer || I.Operands.size() != 3 || Bytes.isFalse())
     return false;
   if (P.emit().mbarrier(Operation::Complete, P.pointer(I.operand(2)), Bytes))
-    P.evaluator().invalidate(Pointer, P.site());
+    P.emit().range(Pointer, I.Words[0] == "red" ? Mode::Atomic : Mode::Write,
+                   Bytes, Queue::Transaction, Bytes.value());
   return true;
 }
 
@@ -198,7 +199,7 @@ bool copyInBulk(PtxInterpreter &P, const PtxInstruction &I) {
 constexpr auto Table = std::to_array<Opcode>({
     {"ld ldu", load},
     {"st", store},
-    {"st.async", storeRemotely, Orders},
+    {"st.async red.async", storeRemotely, Orders},
     {"atom red", atomic, Orders},
     {"ldmatrix stmatrix", moveMatrices, AcrossLanes},
     {"cp.async.ca cp.async.cg", copy},
@@ -208,7 +209,6 @@ constexpr auto Table = std::to_array<Opcode>({
     {"cp.async.mbarrier.arrive", trackCopies, Orders},
     {"cp.async.bulk cp.reduce.async.bulk", copyInBulk, Orders},
     {"prefetch prefetchu cp.async.bulk.prefetch applypriority discard", ignore},
-    {"red.async", nullptr, Orders},
     {"st.bulk multimem tensormap tex tld4 txq suld sust sured suq wmma "
      "tcgen05.ld tcgen05.st",
      nullptr},

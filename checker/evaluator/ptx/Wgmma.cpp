@@ -60,14 +60,26 @@ llvm::SmallVector<std::pair<Term, int64_t>, 2> homesOf(PtxInterpreter &P,
   llvm::SmallVector<std::pair<Term, int64_t>, 2> Homes;
   for (const StringRef Register : elementsOf(Registers)) {
     const PtxOperand *Given = P.operandNamed(Register);
-    if (!Given || !Given->Home)
+    const Term Home = !Given        ? Term()
+                      : Given->Home ? Given->Home
+                                    : Given->Source;
+    if (!Home)
       continue;
-    if (Homes.empty() ||
-        Homes.back().first + Homes.back().second != Given->Home)
-      Homes.emplace_back(Given->Home, 0);
+    if (Homes.empty() || Homes.back().first + Homes.back().second != Home)
+      Homes.emplace_back(Home, 0);
     Homes.back().second += Given->Bytes;
   }
   return Homes;
+}
+
+void readRegisters(PtxInterpreter &P, StringRef Registers) {
+  for (const auto &[Home, Bytes] : homesOf(P, Registers))
+    if (Object *Holder = soleObject(Home);
+        Holder && Holder->Where == Space::Local) {
+      Holder->Accumulates = true;
+      P.emit().range(Home, Access::Mode::Read,
+                     P.evaluator().pool().constant(Bytes), Queue::Mma);
+    }
 }
 
 bool multiply(PtxInterpreter &P, const PtxInstruction &I) {
@@ -94,7 +106,9 @@ bool multiply(PtxInterpreter &P, const PtxInstruction &I) {
   E.branch(
       equal(E.threadRank() % WarpgroupSize, 0),
       [&] {
-        if (!InRegisters)
+        if (InRegisters)
+          readRegisters(P, I.Operands[1]);
+        else
           readOperand(P, I.Operands[1], 64, IsSet(1));
         readOperand(P, I.Operands[2], Columns, IsSet(0));
         for (const auto &[Home, Bytes] : Homes)
@@ -117,11 +131,16 @@ bool wait(PtxInterpreter &P, const PtxInstruction &I) {
   return true;
 }
 
+bool fence(PtxInterpreter &P, const PtxInstruction & /*I*/) {
+  P.evaluator().emit<ProxyFence>(P.site()).OfRegisters = true;
+  return true;
+}
+
 constexpr auto Table = std::to_array<Opcode>({
     {"wgmma.mma_async", multiply, AcrossLanes},
     {"wgmma.commit_group", commit, Orders},
     {"wgmma.wait_group", wait, Orders},
-    {"wgmma.fence", ignore},
+    {"wgmma.fence", fence},
 });
 
 } // namespace
