@@ -35,6 +35,10 @@ public:
       if ((ToSignals ? A->writes() : Owner.Signalling.polls(*A)) &&
           (Needed == Reach::Block || isGlobal(*A) || A->Peer))
         link(*A, Next);
+      if (Forwards && Owner.Signalling.spinsOn(*A))
+        for (auto &[Address, Earlier] : Found.ByAddress)
+          Earlier.Answered |=
+              Address.first == &A->Target->bytes() && Earlier.By != A;
     } else if (const auto *Groups = dyn_cast<GroupWait>(Next.What)) {
       InFlight &= Groups->Of != Queue::BulkWrite || !(Next.Who & Reached).any();
     } else if (const auto *Orders = dyn_cast<Fence>(Next.What)) {
@@ -76,8 +80,13 @@ private:
         const int64_t Offset =
             Next.Offsets.FromData ? NoValue : Next.Offsets[Rank];
         Link &Best = Found.ByAddress[{&A.Target->bytes(), Offset}];
+        // The next use of a barrier made of atomics cannot make up for this
+        // one.
+        const bool IsNextUse = Best.Answered && Best.By->At == A.At;
+        // Looking back for a signal, only the last one counts.
+        const bool IsOlder = ToSignals && !Forwards;
         if (const Link Own = {InFlight ? Link::InFlight : Is, &A};
-            !Best.By || Best.Is < Own.Is)
+            !Best.By || (Best.Is < Own.Is && !IsNextUse && !IsOlder))
           Best = Own;
         return OnePlace;
       });
@@ -138,7 +147,8 @@ HandOvers::Match HandOvers::match(const Links &Signals, const Links &Polls) {
 
 HandOver HandOvers::judge(const Match &Found, const Access &Second) const {
   const auto &[Signal, Poll, Exact] = Found;
-  if (!Signal.By || !Signalling.mayGuard(Second))
+  if (!Signal.By ||
+      !(Signalling.mayGuard(Second) || Signalling.spinsOn(*Poll.By)))
     return {HandOver::MayOrder};
   constexpr std::array Flaws = {HandOver::NoGroupWait, HandOver::NoBarrier,
                                 HandOver::NoFence};
@@ -154,6 +164,31 @@ HandOver HandOvers::judge(const Match &Found, const Access &Second) const {
     return {HandOver::NoAcquire, Poll.By};
   const bool Acquired = Poll.Is == Link::Fenced || (!Spins && !MayBeStale);
   return {Exact && Acquired ? HandOver::Orders : HandOver::MayOrder};
+}
+
+/// Every block is replayed as the winner of a ticket, which only one is.
+HandOver HandOvers::judgeWon(const Access &Other, const Links &OwnPolls,
+                             const Links &Polls, HandOver Otherwise) const {
+  const bool DrawsIt = Signalling.polls(Other) && !OwnPolls.ByAddress.empty();
+  const bool AlsoWon = Signalling.isWon(Other) && match(OwnPolls, Polls).Exact;
+  return DrawsIt || AlsoWon ? HandOver{HandOver::Orders} : Otherwise;
+}
+
+/// The signal that \p Polls wait for, if \p Write comes after it and before no
+/// other. Where the other thread replies, that may be what orders them, unless
+/// both take a lock.
+HandOver HandOvers::findEarlySignal(const Epoch &Write, Reach Needed,
+                                    const Links &Polls, bool HasReply) {
+  const auto [Signal, Poll, Exact] = match(
+      follow(Write, Needed, /*Forwards=*/false, /*ToSignals=*/true), Polls);
+  if (!Exact || !Signalling.showsAllPolls() || !Signalling.spinsOn(*Poll.By) ||
+      Signalling.polls(*Signal.By))
+    return {};
+  const bool Unlocks = Poll.By->writes() && Signal.By->Exchanges &&
+                       Poll.By->Index < Signal.By->Index &&
+                       Poll.By->Offset == Signal.By->Offset;
+  return !HasReply || Unlocks ? HandOver{HandOver::TooEarly, Signal.By}
+                              : HandOver();
 }
 
 HandOver HandOvers::between(const Epoch &Write, const Epoch &Other) {
@@ -176,31 +211,25 @@ HandOver HandOvers::between(const Epoch &Write, const Epoch &Other) {
   const HandOver Reply = judge(Backwards, *Write.By);
   const HandOver Fallback = {Reply.Is == HandOver::Orders ? HandOver::Orders
                                                           : HandOver::MayOrder};
-  // Every block is replayed as the winner of a ticket, which only one is.
   if (Signalling.isWon(*Write.By))
-    return Signalling.isWon(*Other.By) && match(OwnPolls, Polls).Exact
-               ? HandOver{HandOver::Orders}
-               : Fallback;
-  if (Forwards.Signal.By) {
-    const bool RunsBackwards =
-        Backwards.Signal.By &&
-        (Other.By->writes() ? Reply.Signal == nullptr ||
-                                  Forwards.weakest() < Backwards.weakest()
-                            : Forwards.weakest() <= Link::Apart &&
-                                  Backwards.weakest() > Link::Apart);
-    return !RunsBackwards       ? judge(Forwards, *Other.By)
-           : Other.By->writes() ? Reply
-                                : Fallback;
-  }
-  if (Backwards.Signal.By)
+    return judgeWon(*Other.By, OwnPolls, Polls, Fallback);
+  if (const HandOver Early =
+          Signals.ByAddress.empty()
+              ? findEarlySignal(Write, Needed, Polls,
+                                Backwards.Signal.By != nullptr)
+              : HandOver();
+      Early.Signal)
+    return Early;
+  if (!Forwards.Signal.By)
     return Other.By->writes() ? Reply : Fallback;
-  const Match Early = match(
-      follow(Write, Needed, /*Forwards=*/false, /*ToSignals=*/true), Polls);
-  const bool IsTooEarly =
-      Early.Exact && Signals.ByAddress.empty() && Signalling.showsAllPolls() &&
-      Signalling.spinsOn(*Early.Poll.By) && !Signalling.polls(*Early.Signal.By);
-  return IsTooEarly ? HandOver{HandOver::TooEarly, Early.Signal.By}
-                    : HandOver{HandOver::MayOrder};
+  // Two writes may come in either order, but a read is usually meant to come
+  // second.
+  if (Other.By->writes() && Backwards.Signal.By &&
+      (!Reply.Signal || Forwards.weakest() < Backwards.weakest()))
+    return Reply;
+  if (Forwards.weakest() <= Link::Apart && Backwards.weakest() > Link::Apart)
+    return Fallback;
+  return judge(Forwards, *Other.By);
 }
 
 } // namespace cudatidy

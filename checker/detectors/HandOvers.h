@@ -30,6 +30,7 @@ private:
     enum Strength : uint8_t { InFlight, Apart, Unfenced, Fenced };
     Strength Is = InFlight;
     const Access *By = nullptr;
+    bool Answered = false; ///< The block has since waited at this address.
   };
 
   struct Links {
@@ -53,6 +54,10 @@ private:
 
   Links follow(const Epoch &From, Reach Needed, bool Forwards, bool ToSignals);
   static Match match(const Links &Signals, const Links &Polls);
+  [[nodiscard]] HandOver judgeWon(const Access &Other, const Links &OwnPolls,
+                                  const Links &Polls, HandOver Otherwise) const;
+  HandOver findEarlySignal(const Epoch &Write, Reach Needed, const Links &Polls,
+                           bool HasReply);
   [[nodiscard]] HandOver judge(const Match &Found, const Access &Second) const;
 
   Replay &R;

@@ -319,9 +319,9 @@ private:
     const bool Shared = isShared(A);
     // A look at what atomics are counting is usually meant to be approximate.
     if (conflicts(A, Rank, Past.Write) && !Past.Agreed &&
-        (Shared || Past.Write.By->How != Mode::Atomic))
+        (Shared || Past.Write.By->How != Mode::Atomic || A.How == Mode::Atomic))
       report({A, Who, Rank, Past, Past.Write}, Offset);
-    if (Shared && conflicts(A, Rank, Past.Update))
+    if ((Shared || A.How == Mode::Atomic) && conflicts(A, Rank, Past.Update))
       report({A, Who, Rank, Past, Past.Update}, Offset);
     if (R.Kernel.IsConcurrent)
       for (const Epoch *Old : {&Past.Write, &Past.Update})
@@ -354,7 +354,7 @@ private:
                          (Time.isInThisBlock(Past.Write) || !Shared);
     for (const Epoch &Old : Past.Reads)
       if (conflicts(A, Rank, Old) && !Repeats &&
-          (Shared || A.How != Mode::Atomic))
+          (Shared || A.How != Mode::Atomic || Old.By->How == Mode::Atomic))
         report({A, Who, Rank, Past, Old}, Offset);
     if (conflicts(A, Rank, Past.Update) &&
         (A.How == Mode::Write ||

@@ -41,6 +41,7 @@ Term Primitives::atomic(Term Pointer, clang::QualType Type,
     A->Volatile |= Is.SystemScoped;
     A->Scope = Is.Scope;
     A->Exchanges = Is.Exchanges;
+    A->Awaits = Is.Awaits;
     A->ReadOnly = Operands.empty();
     A->Value = Is.Exchanges ? Operands.front() : applied("atomic", Key);
   }
@@ -173,7 +174,12 @@ void Primitives::bulkLoad(Term To, Term From, Term Bytes, Term Barrier,
     Deliver(To, {});
   else if (!Mask)
     Deliver(To, Barrier);
-  for (int64_t Rank = 0; Mask && Barrier && Rank < Blocks.value_or(0); ++Rank)
+  // A mask that is known may name a block that the cluster lacks.
+  const int64_t Named =
+      Mask ? std::bit_width(static_cast<uint16_t>(Mask.constant().value_or(0)))
+           : 0;
+  for (int64_t Rank = 0;
+       Mask && Barrier && Blocks && Rank < std::max(*Blocks, Named); ++Rank)
     E.branch(
         nonZero(bitAnd(Mask, Pool.constant(int64_t{1} << Rank))),
         [&] {

@@ -11,6 +11,7 @@ struct AtomicTraits {
   Reach Scope = Reach::Device;
   bool SystemScoped = false;
   bool Releases = false, Acquires = false;
+  bool Awaits = false;
 };
 
 /// Adds events for one statement of a kernel.

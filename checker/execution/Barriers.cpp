@@ -33,6 +33,8 @@ bool Barriers::arrive(const Event &E, const Activity &Who) {
     const int64_t Size = Wait->Among == Barrier::Scope::Group
                              ? Wait->GroupSize
                              : MaxThreadsPerBlock;
+    if (Wait->Among != Barrier::Scope::Group)
+      checkBlockBarrier(E, Who.Sure);
     const LaneSet Others = R.live(R.Now.Member) - R.Now.Threads;
     const bool Apart = Others.find([&](unsigned Rank) {
       const unsigned First = Rank - (Rank % Size);

@@ -59,6 +59,8 @@ private:
     int64_t Phase = 0, Expected = 0, Missing = 0, Bytes = 0;
     /// In this phase and in the last, and the waits that the last one ended.
     Visits Arrivals, EarlierArrivals, Waits;
+    /// What added bytes or copies to this phase without arriving.
+    std::vector<Epoch> Additions;
     VectorClock Senders; ///< What those who started its copies knew.
     VectorClock Gathered, Released;
   };
@@ -76,6 +78,10 @@ private:
   void note(Visits &List, const Event &E, const LaneSet &Who);
   void checkArrival(const Event &E, const LaneSet &Who, const Visits &Earlier,
                     BarrierState State);
+  void checkBlockBarrier(const Event &E, const LaneSet &Who);
+  void checkEarlyWait(const Mbarrier &Step, const PhasedKey &Key,
+                      const Phased &State, const LaneSet &Who);
+  void checkEachLane(const Mbarrier &Step, Phased &State, const LaneSet &Who);
   void checkWaits(const Mbarrier &Last, const PhasedKey &Key,
                   const Phased &State);
 

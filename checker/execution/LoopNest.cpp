@@ -171,6 +171,8 @@ void LoopNest::describeLoop(const Loop &L) {
                                      !Part.has(OnInput | OnBlock) &&
                                      changesIn(L, Part);
                             }));
+    Facts.MovesInShared |=
+        llvm::isa<Mbarrier, Rendezvous, Commit, GroupWait>(E);
     Facts.FillsShared |=
         A && A->writes() && isShared(*A) && changesIn(L, A->Offset);
   }

@@ -132,6 +132,7 @@ void Barriers::endPhase(const Mbarrier &Step, const PhasedKey &Key,
                         Phased &State) {
   checkWaits(Step, Key, State);
   State.Waits.clear();
+  State.Additions.clear();
   State.EarlierArrivals = std::exchange(State.Arrivals, {});
   State.Gathered.raise(State.Agent, ++State.Phase);
   State.Released = State.Gathered;
@@ -152,6 +153,8 @@ void Barriers::operate(const Mbarrier &Step, const LaneSet &Who) {
       State->Invalidation = &Step;
       continue;
     }
+    if (R.World.Abstract)
+      checkEachLane(Step, *State, Party);
     const PhaseEnd End = {State->Agent,
                           static_cast<uint32_t>(State->Phase + 1)};
     if (Step.Does == Operation::TrackCopies)
@@ -198,10 +201,12 @@ void Barriers::observePhase(const Mbarrier &Step, const LaneSet &Who) {
   const LaneSet Passed = Step.Result ? Who - awaitingPhase(Step, Who) : Who;
   for (const auto &[Key, Party] : usersOf(Step, Passed))
     if (const auto Known = Mbarriers.find(Key); Known != Mbarriers.end()) {
-      R.Time.acquire(Party, Known->second.Released, Step.Relaxed);
       // A test that may fail is free to miss a phase.
-      if (!Step.Result || R.Kernel.MustSucceed.contains(Step.Result))
+      if (!Step.Result || R.Kernel.MustSucceed.contains(Step.Result)) {
+        checkEarlyWait(Step, Key, Known->second, Party);
         note(Known->second.Waits, Step, Party);
+      }
+      R.Time.acquire(Party, Known->second.Released, Step.Relaxed);
     }
   if (!Step.Result)
     return;

@@ -71,12 +71,16 @@ bool Barriers::join(const Event &E, unsigned Rank, const LaneSet &Warp) {
     Wrong = BadCount;
   else if (Joined > State.Generation && (!Named || !Named->Waits))
     Wrong = ArrivedTwice;
-  if (Wrong == ArrivedTwice &&
-      (R.SteeredByData || R.Kernel.HasUnknownBarrier || !Named))
+  else if (Count > 0 && State.Arrived > 0 && State.Expected != 0 &&
+           *Count != State.Expected * WarpSize)
+    Wrong = CountsDiffer;
+  if (Wrong >= ArrivedTwice && (!isScheduleExact() || !Named))
     R.stop(Gap::Kind::Synchronisation, E);
   else if (Wrong)
     R.report(incident(*Wrong, E, Rank,
-                      {.Number = Key.second, .Expected = Count.value_or(0)}));
+                      {.Number = Key.second,
+                       .Missing = State.Expected * WarpSize,
+                       .Expected = Count.value_or(0)}));
   if (Wrong || !Count)
     return false;
   const int64_t Size =

@@ -39,8 +39,12 @@ struct Incident {
     ArrivedTwice,
     Invalidated, ///< By `Other`.
     RemoteWait,
-    // With these the run goes on, since only another schedule goes wrong.
+    CountsDiffer, ///< `State.Expected` here, and `State.Missing` in another
+                  ///< warp.
+                  // With these the run goes on, since only another schedule
+                  // goes wrong.
     EarlyArrival, ///< It may count for the phase before, as `Other` does.
+    EarlyWait,    ///< It may pass before the phase before has ended.
     LateWait,     ///< The next phase may end first, by the arrival `Other`.
   };
 

@@ -42,7 +42,8 @@ void VectorClock::join(const VectorClock &Other) {
 
 Order::Order(Replay &R)
     : R(R), Running(&R.Now.Member),
-      Lockstep(R.Kernel.Code.Device->Archs.back() < Arch{70}),
+      Lockstep(!R.World.Abstract &&
+               R.Kernel.Code.Device->Archs.back() < Arch{70}),
       HasRelaxed(R.Kernel.IsConcurrent &&
                  llvm::any_of(R.Kernel.Code.Events.all(), mayNotPublish)) {}
 
@@ -59,6 +60,7 @@ void Order::start() {
   Published = HasRelaxed ? agentOfBlock(R.members()) : 0;
   Agents = Published + agentOfBlock(R.members());
   Queues = {};
+  GuardedWaits.clear();
   HasClocks = false;
 }
 
@@ -69,23 +71,25 @@ Epoch Order::now(const Access *A, unsigned Rank) const {
 
 void Order::see(const Event &E, const Activity &Who) {
   ++Step;
-  if (llvm::isa<Access>(E) || R.World.Abstract)
-    return;
+  if (!llvm::isa<Access>(E))
+    R.World.Abstract ? takeIfSure(E, Who) : take(E, Who.Possible);
+}
+
+void Order::take(const Event &E, const LaneSet &Who) {
   if (const auto *Wait = dyn_cast<Barrier>(&E))
-    wait(*Wait, Who.Possible);
+    wait(*Wait, Who);
   else if (const auto *Closes = dyn_cast<Commit>(&E))
-    Who.Possible.forEach([&](unsigned Rank) {
+    Who.forEach([&](unsigned Rank) {
       groupsOf(Rank, Closes->Of).Commits.push_back(Step);
     });
   else if (const auto *ForGroups = dyn_cast<GroupWait>(&E))
-    waitForGroups(*ForGroups, Who.Possible);
+    waitForGroups(*ForGroups, Who);
   else if (llvm::isa<WarpOperation>(E))
-    Who.Possible.forEach(
-        [&](unsigned Rank) { Threads[threadOf(Rank)].Met = Step; });
+    Who.forEach([&](unsigned Rank) { Threads[threadOf(Rank)].Met = Step; });
   else if (const auto *OfProxy = dyn_cast<ProxyFence>(&E))
-    fenceProxy(*OfProxy, Who.Possible);
+    fenceProxy(*OfProxy, Who);
   else if (const auto *Orders = dyn_cast<Fence>(&E); Orders && HasRelaxed)
-    fence(*Orders, Who.Possible);
+    fence(*Orders, Who);
   else if (llvm::isa<Rendezvous, Mbarrier>(E))
     Members[member()].LastBarrier = &E;
 }

@@ -108,6 +108,16 @@ public:
   /// Whether a proxy fence may lie between \p Old and what \p Rank does now.
   [[nodiscard]] bool isProxyFenced(const Epoch &Old, unsigned Rank) const;
 
+  // For a replay in which a condition with no value may go either way. `Old`
+  // stands for all threads, in each round since the replay's clock was `Since`.
+  /// The threads that the last barrier surely held together after \p Old.
+  enum class Held : uint8_t { None, Warps, Block };
+  [[nodiscard]] Held heldAfter(const Epoch &Old, unsigned Since) const;
+  /// Whether a barrier since \p Old has happened if \p New does; with no \p
+  /// New, if anything does.
+  [[nodiscard]] bool hasGuardedWaitSince(const Epoch &Old,
+                                         const Event *New = nullptr) const;
+
   /// The step of the thread's last `wgmma.fence`; 0 if it has had none.
   [[nodiscard]] uint32_t registersFenced(unsigned Rank) const {
     return Threads[threadOf(Rank)].RegistersFenced;
@@ -165,6 +175,13 @@ private:
     std::shared_ptr<const VectorClock> Withheld;
   };
 
+  /// A barrier that happens only if `Conditions` hold.
+  struct GuardedWait {
+    llvm::SmallVector<Term, 4> Conditions;
+    uint32_t Step = 0;
+    Held Holds = Held::None;
+  };
+
   struct Block {
     uint32_t Waited = 0; ///< At its last barrier for all threads.
     uint8_t Phase = 0;
@@ -188,6 +205,11 @@ private:
   Groups &groupsOf(unsigned Rank, Queue Of);
   [[nodiscard]] llvm::ArrayRef<Completion>
   completionsOf(const Epoch &Old) const;
+
+  void take(const Event &E, const LaneSet &Who);
+  // SureOrder.cpp
+  void takeIfSure(const Event &E, const Activity &Who);
+  void mayWait(const Barrier &B, const Activity &Who);
 
   void wait(const Barrier &B, const LaneSet &Who);
   void fence(const Fence &F, const LaneSet &Who);
@@ -225,6 +247,9 @@ private:
   /// By queue, from `Copy` to `Mma`, and by thread. Each is empty until it is
   /// used.
   std::array<std::vector<Groups>, 4> Queues;
+  GuardedWait LastWait;
+  /// The last for each set of conditions, of those for the whole block.
+  std::vector<GuardedWait> GuardedWaits;
   std::vector<Triple> Blocks;
   unsigned FirstBlock = 0;
   uint32_t Step = 0, Started = 0, Agents = 0;

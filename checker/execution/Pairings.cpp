@@ -39,8 +39,56 @@ void Barriers::checkArrival(const Event &E, const LaneSet &Who,
   });
 }
 
+/// The block's barrier is also named barrier 0.
+void Barriers::checkBlockBarrier(const Event &E, const LaneSet &Who) {
+  const auto Known = Meetings.find({R.Now.Member, 0});
+  if (Known == Meetings.end())
+    return;
+  const Meeting &State = Known->second;
+  if (State.Expected != 0)
+    checkArrival(E, Who, State.EarlierArrivals, {.Phase = State.Generation});
+}
+
+/// A parity cannot tell a phase from the one two before it.
+void Barriers::checkEarlyWait(const Mbarrier &Step, const PhasedKey &Key,
+                              const Phased &State, const LaneSet &Who) {
+  if (State.Phase < 2 || Step.Does != Mbarrier::Operation::WaitParity)
+    return;
+  const PhaseEnd Before = {State.Agent, static_cast<uint32_t>(State.Phase - 1)};
+  auto HasSeen = [&](unsigned Rank) { return R.Time.hasSeen(Rank, Before); };
+  if (R.World.Abstract && Who.find(std::not_fn(HasSeen)) >= 0)
+    R.stop(Gap::Kind::Synchronisation, Step);
+  forEachWarp(Who, [&](unsigned Rank, const LaneSet &Warp) {
+    auto IsKnown = [&](const Visit &Old) {
+      return R.Time.warpKnows(Rank, Old.When);
+    };
+    if (isScheduleExact() && Warp.find(HasSeen) < 0 &&
+        llvm::none_of(State.EarlierArrivals, IsKnown))
+      R.report(
+          incident(Incident::Kind::EarlyWait, Step, Rank,
+                   {.Number = std::get<2>(Key), .Phase = State.Phase - 1}));
+  });
+}
+
+/// A proof cannot take a warp as a whole: each lane must know the phase that it
+/// adds to.
+void Barriers::checkEachLane(const Mbarrier &Step, Phased &State,
+                             const LaneSet &Who) {
+  using enum Mbarrier::Operation;
+  const PhaseEnd Last = {State.Agent, static_cast<uint32_t>(State.Phase)};
+  Who.forEach([&](unsigned Rank) {
+    if (State.Phase > 0 && !R.Time.hasSeen(Rank, Last))
+      R.stop(Gap::Kind::Synchronisation, Step);
+    if (Step.Does == Expect || Step.Does == TrackCopies)
+      State.Additions.push_back(R.Time.now(nullptr, Rank));
+  });
+}
+
 void Barriers::checkWaits(const Mbarrier &Last, const PhasedKey &Key,
                           const Phased &State) {
+  for (const Epoch &Added : State.Additions)
+    if (!R.Time.covers(State.Gathered, Added, Added.Step))
+      R.stop(Gap::Kind::Synchronisation, Last);
   for (const Visit &Wait : State.Waits) {
     if (!isScheduleExact() || R.Time.coversWarp(State.Gathered, Wait.When) ||
         R.Time.coversWarp(State.Senders, Wait.When))

@@ -115,6 +115,13 @@ void Protocols::findGuarded() {
         }))
       SharedFrom = std::min(SharedFrom, L->Index);
   }
+  for (const Access *A : Accesses) {
+    if (!A->Awaits)
+      continue;
+    Spins = true;
+    GlobalFrom = std::min(GlobalFrom, A->Index);
+    SharedFrom = isShared(*A) ? std::min(SharedFrom, A->Index) : SharedFrom;
+  }
   SpinsInShared = SharedFrom < Code.Events.size();
   for (const Access *A : Accesses)
     if (A->Index > (isShared(*A) ? SharedFrom : GlobalFrom) ||
@@ -149,6 +156,17 @@ void Protocols::findPeeks() {
       Peeks.insert(A);
 }
 
+void Protocols::notePoll(const Access &A) {
+  const bool Repeats = A.Inside && waitsForSignal(*A.Inside);
+  if (!Repeats && !isAtomic(A))
+    return;
+  Polls.insert(&A);
+  Polled.insert(&A.Target->bytes());
+  if (Repeats || A.Awaits)
+    Spinning.insert(&A);
+  ShowsAllPolls &= !(Repeats ? A.Inside->Guard : A.Guard).has(OnData);
+}
+
 void Protocols::findSignals() {
   const bool Fenced = Spins || !Code.Events.of<Fence>().empty();
   // An atomic whose result nothing looks at learns nothing.
@@ -180,14 +198,11 @@ void Protocols::findSignals() {
     ShowsAllPolls &= !Unknown;
     if (Unknown || (A && canSignal(*A)))
       LastRelease = &E;
-    const bool Learns = A && (isAtomic(*A) ? Observed.contains(A->Index)
-                                           : A->Volatile && !A->writes());
-    if (Learns && A->Target &&
-        (isAtomic(*A) || (A->Inside && waitsForSignal(*A->Inside)))) {
-      Polls.insert(A);
-      Polled.insert(&A->Target->bytes());
-      ShowsAllPolls &= !(A->Inside ? A->Inside->Guard : A->Guard).has(OnData);
-    }
+    const bool Learns =
+        A && (isAtomic(*A) ? A->Awaits || Observed.contains(A->Index)
+                           : A->Volatile && !A->writes());
+    if (Learns && A->Target)
+      notePoll(*A);
     if (!FirstAcquire && (Unknown || (Learns && Fenced)))
       FirstAcquire = &E;
   }

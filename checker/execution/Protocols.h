@@ -41,7 +41,7 @@ public:
   }
   /// Whether \p A polls until a signal comes.
   [[nodiscard]] bool spinsOn(const Access &A) const {
-    return polls(A) && A.Inside && waitsForSignal(*A.Inside);
+    return Spinning.contains(&A);
   }
   [[nodiscard]] bool spinsInShared() const { return SpinsInShared; }
   /// Whether a replay shows every poll that a real run makes.
@@ -54,6 +54,7 @@ private:
   [[nodiscard]] bool waitsForSignal(const Loop &L) const;
   void findGuarded();
   void findPeeks();
+  void notePoll(const Access &A);
   void findSignals();
 
   const KernelTrace &Code;
@@ -63,7 +64,7 @@ private:
   llvm::DenseSet<Term> Flags;
   /// The objects that signals are given in.
   llvm::DenseSet<const Object *> Polled;
-  llvm::DenseSet<const Access *> Guarded, Peeks, Polls;
+  llvm::DenseSet<const Access *> Guarded, Peeks, Polls, Spinning;
   /// The last event that may signal to another block, and the first that may
   /// learn of a signal; null if there is none.
   const Event *LastRelease = nullptr, *FirstAcquire = nullptr;

@@ -171,7 +171,8 @@ bool Replay::enterLoop(const Loop &L, const Activity &Who) {
 }
 
 Replay::Progress Replay::resume() {
-  const bool Synchronises = Kernel.IsConcurrent && !World.Abstract;
+  const bool Synchronises =
+      Kernel.IsConcurrent && (!World.Abstract || World.RunsCursors);
   const Trace &Events = Kernel.Code.Events;
   Term Guard;
   Activity Who;

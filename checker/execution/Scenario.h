@@ -42,6 +42,9 @@ struct Scenario {
   bool LargeSizes = false;
   /// Stands for every launch with this block: what else is open has no value.
   bool Abstract = false;
+  /// Even so its warps run as cursors, and the run stops at a barrier that is
+  /// not exact.
+  bool RunsCursors = false;
   /// The code does not show the extents, so they were tried out.
   bool TriedBlock = false, TriedGrid = false;
   /// The user supplied them.

@@ -3,6 +3,7 @@
 // all.
 #include "execution/StreamOrder.h"
 
+#include "execution/Dependencies.h"
 #include "logic/Rewrite.h"
 #include "trace/Rounds.h"
 
@@ -126,16 +127,10 @@ private:
     if (!Site || !Site->Overlaps || !Site->Run || !Earlier ||
         Earlier->Stream != Site->Stream)
       return;
-    const auto Events = Site->Run->Events.all();
-    const auto Wait = llvm::find_if(Events, [](const Event &Inner) {
-      const auto *Orders = dyn_cast<Barrier>(&Inner);
-      return llvm::isa<DependencyWait>(Inner) ||
-             (Orders && Orders->Among == Barrier::Scope::Unknown);
-    });
     for (const Use &Next : Uses.lookup(&E))
       for (const Use &Pending : Uses.lookup(Earlier))
-        if (Next.InKernel && Next.InKernel->Index < Wait - Events.begin() &&
-            conflicts(Pending, Next))
+        if (Next.InKernel && conflicts(Pending, Next) &&
+            !followsDependencyWait(Site->Run->Events, *Next.InKernel))
           Hazards.push_back({Pending, Next});
   }
 

@@ -26,24 +26,13 @@ int16_t joined(int16_t Old, int16_t Rank) {
   return warpOf(Old) == warpOf(Rank) ? warpOf(Rank) : Several;
 }
 
-/// The parts of a barrier's guard that may not hold.
-using Conditions = llvm::SmallVector<Term, 4>;
-
-bool isUnder(const Event &E, const Conditions &Parts) {
-  const llvm::SmallVector<Term, 8> Own = conjuncts(E.Guard);
-  return llvm::all_of(Parts,
-                      [&](Term Part) { return llvm::is_contained(Own, Part); });
-}
-
 /// What one access has touched since the last barrier that surely followed it.
 struct Footprint {
-  const Access *By = nullptr;
+  Epoch First;
   std::vector<int16_t> Owners;
   bool Anywhere = false;
   unsigned Since = 0; ///< The replay's clock at its first touch.
   bool WarpHasWaited = false;
-  /// Barriers that come between it and any later access that is under them.
-  llvm::SmallVector<Conditions, 1> GuardedBarriers;
 };
 
 class FootprintMonitor : public Monitor {
@@ -51,59 +40,39 @@ public:
   FootprintMonitor(Replay &R, Unsettled &Left) : R(R), Left(Left) {}
 
   void see(const Event &E, const Activity &Who) override {
-    if (const auto *Wait = dyn_cast<Barrier>(&E))
-      wait(*Wait, Who);
+    if (llvm::isa<Barrier>(E))
+      retire();
     const auto *A = dyn_cast<Access>(&E);
-    if (!A || !isShared(*A) || A->How == Access::Mode::Opaque || A->Length ||
-        A->Peer)
+    if (!A || !isShared(*A) || A->How == Access::Mode::Opaque || A->Peer)
       return;
+    const Column Widths =
+        A->Length ? R.Values[A->Length] : Column::of(A->Width);
     const Column &Offsets = R.Values[A->Offset];
     const int64_t Size =
         A->Target->Size ? R.Values[A->Target->Size].Same : NoValue;
     const bool Known = Who.Possible.find([&](unsigned Rank) {
       return Offsets[Rank] < 0 || Offsets[Rank] > MostBytes;
     }) < 0;
-    if (!Known || A->Member.Start || Who.Possible.find([&](unsigned Rank) {
-          return Offsets[Rank] + A->Width > Size;
+    if (!Known || isHole(Size) || A->Member.Start ||
+        Who.Possible.find([&](unsigned Rank) {
+          return Widths[Rank] < 0 || Widths[Rank] > Size - Offsets[Rank];
         }) >= 0)
       Left.Bounds.insert(A);
-    if (R.Kernel.about(*A->Target).Written)
+    if (R.Kernel.about(*A->Target).Written && !A->Length)
       touch(*A, Who, Known ? &Offsets : nullptr);
   }
 
 private:
-  /// Whether \p F was made under \p Parts, in the rounds that are still
-  /// running.
-  [[nodiscard]] bool isCertainAfter(const Footprint &F,
-                                    const Conditions &Parts) const {
-    return isUnder(*F.By, Parts) && llvm::all_of(Parts, [&](Term Part) {
-             return !Part.has(OnDeviceLoop) ||
-                    Part.depth() >= R.Now.RoundStarts.size() ||
-                    F.Since >= R.Now.RoundStarts[Part.depth()];
-           });
-  }
-
-  void wait(const Barrier &B, const Activity &Who) {
-    const bool OfWarp = B.Among == Barrier::Scope::Group;
-    if (B.Among == Barrier::Scope::Unknown ||
-        (OfWarp && (B.GroupSize < WarpSize || B.Mask)))
-      return;
-    Conditions Parts;
-    for (const Term Part : conjuncts(B.Guard))
-      if (R.Values.truth(Part).first != LaneSet::below(R.Values.count()))
-        Parts.push_back(Part);
+  void retire() {
+    bool WarpsWaited = false;
     std::erase_if(Open, [&](Footprint &F) {
-      if (!isCertainAfter(F, Parts)) {
-        if (!OfWarp && Who.Possible.count() == R.Values.count() &&
-            !llvm::is_contained(F.GuardedBarriers, Parts))
-          F.GuardedBarriers.push_back(Parts);
-        return false;
-      }
-      F.WarpHasWaited = true;
-      return !OfWarp;
+      const Order::Held Together = R.Time.heldAfter(F.First, F.Since);
+      F.WarpHasWaited |= Together == Order::Held::Warps;
+      WarpsWaited |= Together == Order::Held::Warps;
+      return Together == Order::Held::Block;
     });
     R.Values.Work += FootprintCost * std::ssize(Open);
-    if (OfWarp)
+    if (WarpsWaited)
       mergeWaited();
   }
 
@@ -111,9 +80,10 @@ private:
   void mergeWaited() {
     llvm::SmallDenseMap<const Access *, size_t, 16> Places;
     for (Footprint &F : std::exchange(Open, {})) {
-      const bool Joins = F.WarpHasWaited && F.GuardedBarriers.empty();
+      const bool Joins =
+          F.WarpHasWaited && !R.Time.hasGuardedWaitSince(F.First);
       const size_t At =
-          Joins ? Places.try_emplace(F.By, Open.size()).first->second
+          Joins ? Places.try_emplace(F.First.By, Open.size()).first->second
                 : Open.size();
       if (At == Open.size()) {
         Open.push_back(std::move(F));
@@ -158,10 +128,11 @@ private:
 
   void touch(const Access &A, const Activity &Who, const Column *Offsets) {
     auto Own = llvm::find_if(Open, [&](const Footprint &F) {
-      return F.By == &A && F.GuardedBarriers.empty() && !F.WarpHasWaited;
+      return F.First.By == &A && !R.Time.hasGuardedWaitSince(F.First) &&
+             !F.WarpHasWaited;
     });
     if (Own == Open.end())
-      Own = Open.insert(Own, {.By = &A, .Since = R.Clock});
+      Own = Open.insert(Own, {.First = R.Time.now(&A, 0), .Since = R.Clock});
     Own->Anywhere |= !Offsets;
     if (Offsets)
       anyPiece(A, Who, *Offsets, [&](size_t Piece, int16_t Rank) {
@@ -172,10 +143,9 @@ private:
       });
     R.Values.Work += FootprintCost * std::ssize(Open);
     for (const Footprint &F : Open) {
-      if (!canConflict(*F.By, A) || Left.Pairs.contains({F.By, &A}) ||
-          llvm::any_of(F.GuardedBarriers, [&](const Conditions &Parts) {
-            return isUnder(A, Parts);
-          }))
+      if (!canConflict(*F.First.By, A) ||
+          Left.Pairs.contains({F.First.By, &A}) ||
+          R.Time.hasGuardedWaitSince(F.First, &A))
         continue;
       if (F.Anywhere || !Offsets ||
           anyPiece(A, Who, *Offsets, [&](size_t Piece, int16_t Rank) {
@@ -184,7 +154,7 @@ private:
             return Owner != Nobody && Owner != Rank &&
                    !(F.WarpHasWaited && warpOf(Owner) == warpOf(Rank));
           }))
-        Left.Pairs.insert({F.By, &A});
+        Left.Pairs.insert({F.First.By, &A});
     }
   }
 

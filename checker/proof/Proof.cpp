@@ -3,6 +3,7 @@
 #include "logic/Rewrite.h"
 #include "proof/Footprints.h"
 #include "proof/Products.h"
+#include "proof/Schedules.h"
 
 namespace cudatidy {
 namespace {
@@ -68,7 +69,7 @@ llvm::StringRef whyBeyondProof(const Access &A, bool HasUnknownCode) {
     return Unmodelled;
   if (A.Peer)
     return Remote;
-  return A.isAsync() ? llvm::StringRef(Asynchronous) : "";
+  return A.isAsync() && !isShared(A) ? llvm::StringRef(Asynchronous) : "";
 }
 
 /// The proofs for one size of block.
@@ -106,10 +107,29 @@ public:
           Open.try_emplace(A, Unfinished);
       return;
     }
+    const llvm::DenseSet<const Object *> Ordered = proveSchedule();
     for (const Access *A : Left.Bounds)
       proveBounds(*A);
     for (const auto &[A, B] : Left.Pairs)
-      proveApart(*A, *B);
+      if (!Ordered.contains(&A->Target->bytes()))
+        proveApart(*A, *B);
+  }
+
+  /// Footprints know only of the barriers of blocks and warps. Returns the
+  /// objects that the others put in order.
+  llvm::DenseSet<const Object *> proveSchedule() {
+    llvm::DenseSet<const Object *> InFlight, Ordered;
+    for (const Access *A : Run.Shape.Accesses)
+      if (isShared(*A) && A->isAsync())
+        InFlight.insert(&A->Target->bytes());
+    if (Run.Shape.IsConcurrent || !InFlight.empty())
+      Ordered = findOrderedObjects(Run.Shape, World, Budget * Run.Host.Budget,
+                                   Run.Host.Budget);
+    for (const Access *A : Run.Shape.Accesses)
+      if (isShared(*A) && InFlight.contains(&A->Target->bytes()) &&
+          !Ordered.contains(&A->Target->bytes()))
+        Open.try_emplace(A, Asynchronous);
+    return Ordered;
   }
 
   void proveGlobal() {
@@ -178,9 +198,9 @@ private:
       return;
     }
     const Term Offset = plain(A.Offset);
+    const Term End = A.Length ? Offset + plain(A.Length) : Offset + A.Width;
     auto Within = [&](Term Start, Term Bytes) {
-      return both(lessOrEqual(Start, Offset),
-                  lessOrEqual(Offset + A.Width, Start + Bytes));
+      return both(lessOrEqual(Start, Offset), lessOrEqual(End, Start + Bytes));
     };
     Term Inside = Within(Pool.constant(0), plain(Size));
     if (A.Member.Start)
@@ -264,8 +284,9 @@ OpenQuestions prove(const KernelRun &Run) {
   }
   const auto Waits = Run.Code.Events.of<DependencyWait>();
   for (const Access *A : Run.Shape.Accesses)
-    if (isGlobal(*A) &&
-        (Waits.empty() ? Run.Site.Overlaps : A->Index < Waits.back()->Index))
+    if (isGlobal(*A) && (Waits.empty() ? Run.Site.Overlaps
+                                       : A->Index < Waits.back()->Index ||
+                                             !Waits.back()->Guard.isTrue()))
       Open.try_emplace(A, Overlapped);
   for (const auto &Shape : Explored.Shapes) {
     Prover Proofs(Run, *Shape, Open);

@@ -144,6 +144,8 @@ struct AccessFields {
   /// It stands for what a library does, so only its order is exact.
   bool Summarised = false;
   bool Exchanges = false; ///< An atomic that stores `Value` whatever was there.
+  bool Awaits =
+      false; ///< An atomic that a library repeats until a signal comes.
   Queue Async = Queue::None;
   bool ReadOnly = false;       ///< An opaque one, through a pointer to const.
   Reach Scope = Reach::Device; ///< Of an atomic.

@@ -10,11 +10,13 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
   `mbarrier.inval`;
 - a wait at another block's mbarrier;
 - more arrivals at once than the phase still expects;
-- a count outside 1 to 2^20 - 1, or for a named barrier no multiple of 32;
+- a count outside 1 to 2^20 - 1, or for a named barrier no multiple of 32 or
+  not the one that other warps give;
 - a named barrier's id outside 0 to 15;
 - a warp that arrives at a named barrier again before that has completed;
 - an arrival that may be counted for either of two phases, as when the count is too
-  low or two groups share an id.
+  low or two groups share an id;
+- a wait that skips a phase, and so may pass two phases early.
 
 ## Example
 
@@ -83,6 +85,18 @@ std::pair<std::string, llvm::StringRef> describe(const Fault &F) {
                 grouped(F.State.Phase - 1), otherThreadText(F)),
         "count every arrival of a phase, give each group its own barrier, and "
         "wait for one phase to end before arriving for the next"};
+  case Cause::EarlyWait:
+    return {formatv("{0} waits for phase {1} of {2}, but may pass before phase "
+                    "{3} has ended, when the parity is the same",
+                    Who, grouped(F.State.Phase), Barrier,
+                    grouped(F.State.Phase - 1)),
+            "wait for every phase in turn, or for a thread that has"};
+  case Cause::CountsDiffer:
+    return {
+        formatv(
+            "{0} gives {1} a count of {2}, but another warp has given it {3}",
+            Who, Barrier, grouped(F.State.Expected), grouped(F.State.Missing)),
+        "give all who meet the same count, and each group its own id"};
   case Cause::BadId:
     return {formatv("{0} uses {1}, but a block has only 0 to 15", Who, Barrier),
             "share the ids out, or use mbarriers"};

@@ -30,7 +30,7 @@ bool isShownSafe(const KernelRun &Run) {
 }
 
 TEST(Engine, AgreesWithEveryInterleaving) {
-  constexpr unsigned Kernels = 600;
+  constexpr unsigned Kernels = 1000;
   std::mt19937 Random(seed());
   std::map<std::string, Sample> Samples;
   std::string Source;
@@ -57,6 +57,7 @@ TEST(Engine, AgreesWithEveryInterleaving) {
   });
   EXPECT_EQ(Faulty + Right, Kernels);
   EXPECT_GT(std::min(Faulty, Right), Kernels / 4);
+  EXPECT_GE(Safe * 10, Right * 8) << Right << " are right";
 }
 
 } // namespace

@@ -95,7 +95,9 @@ bool member(Evaluator &E, Call &C) {
   const QualType Type = Class->getTemplateArgs()[0].getAsType();
   const StringRef Name = nameOf(C);
   const bool Compares = Name.starts_with("compare_exchange");
-  const bool Loads = Name == "load" || isa<CXXConversionDecl>(C.Callee);
+  const bool Awaits = Name == "wait";
+  const bool Loads =
+      Awaits || Name == "load" || isa<CXXConversionDecl>(C.Callee);
   const bool Stores =
       Name == "store" || C.Callee->getOverloadedOperator() == OO_Equal;
   llvm::SmallVector<Term, 2> Operands;
@@ -105,7 +107,9 @@ bool member(Evaluator &E, Call &C) {
       Operands.push_back(E.valueOf(C, I));
     else if (!Order)
       Order = C.Values[I].constant();
-  if (Operands.empty() && !Loads)
+  if (Awaits)
+    Operands.clear();
+  else if (Operands.empty() && !Loads)
     Operands.push_back(E.pool().constant(1));
   const ThreadScope Scope =
       threadScopeOf(E.context().getCanonicalTagType(Class));
@@ -118,11 +122,27 @@ bool member(Evaluator &E, Call &C) {
        .Scope = reachOf(Scope),
        .SystemScoped = Scope == ThreadScope::System,
        .Releases = !Loads && releases(Is),
-       .Acquires = !Stores && acquires(Is)},
+       .Acquires = !Stores && acquires(Is),
+       .Awaits = Awaits},
       rangeOf(E, Type));
   if (Compares && E.scalarOf(Type))
     E.poke({C.Values[0]}, Before, *E.scalarOf(Type));
   deliver(E, C, Compares ? equal(Before, Operands.front()) : Before);
+  return true;
+}
+
+bool notify(Evaluator & /*E*/, Call &C) { return atomicClassOf(C) != nullptr; }
+
+bool semaphore(Evaluator &E, Call &C) {
+  const QualType Type =
+      cast<CXXMethodDecl>(C.Callee)->getFunctionObjectParameterType();
+  const bool Takes = nameOf(C) == "acquire";
+  Primitives(E, C.Site).atomic(C.This, E.context().IntTy, E.pool().constant(1),
+                               {.Scope = reachOf(threadScopeOf(Type)),
+                                .Releases = !Takes,
+                                .Acquires = Takes,
+                                .Awaits = Takes},
+                               {});
   return true;
 }
 
@@ -160,6 +180,10 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
                               "cuda::*::operator^= cuda::atomic::operator= "
                               "cuda::atomic_ref::operator=",
      0, inKernel<member>},
+    {MEMBER(wait), 1, inKernel<member>},
+    {MEMBER(notify_one) MEMBER(notify_all), 0, inKernel<notify>},
+    {"cuda::__atomic_semaphore::acquire cuda::__atomic_semaphore::release", 0,
+     inKernel<semaphore>},
     {"__threadfence __threadfence_block __threadfence_system "
      "__threadfence_cluster __nv_atomic_thread_fence cuda::atomic_thread_fence",
      0, inKernel<fence>},

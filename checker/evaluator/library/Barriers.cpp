@@ -96,8 +96,8 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      1, onBarrier<wait<Operation::WaitParity, false>>},
     {"cuda::barrier_arrive_tx", 3, onBarrier<arriveWithBytes>},
     {"cuda::barrier_expect_tx", 2, onBarrier<change<Operation::Expect>>},
-    {"cuda::barrier_native_handle cuda::barrier::delete __mbarrier_inval", 0,
-     onBarrier<handle>},
+    {"cuda::barrier_native_handle cuda::barrier::delete", 0, onBarrier<handle>},
+    {"__mbarrier_inval", 1, onBarrier<change<Operation::Invalidate>>},
 });
 
 } // namespace

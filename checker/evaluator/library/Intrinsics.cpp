@@ -115,7 +115,14 @@ bool mapShared(Evaluator &E, Call &C) {
 }
 
 template <bool Arrives, bool Waits> bool clusterBarrier(Evaluator &E, Call &C) {
-  Primitives(E, C.Site).clusterBarrier(Arrives, Waits);
+  Primitives(E, C.Site).clusterBarrier(Arrives, Waits,
+                                       nameOf(C).ends_with("_relaxed"));
+  return true;
+}
+
+bool namedBarrier(Evaluator &E, Call &C) {
+  Primitives(E, C.Site).namedBarrier(
+      C.Values[0], C.Values.size() > 1 ? C.Values[1] : Term(), /*Waits=*/true);
   return true;
 }
 
@@ -134,6 +141,7 @@ bool waitForDependency(Evaluator &E, Call &C) {
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or", 0,
      inKernel<blockBarrier>},
+    {"__barrier_sync __barrier_sync_count", 1, inKernel<namedBarrier>},
     {"__syncwarp", 1, inKernel<warpBarrier>},
     {"__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync", 4,
      inKernel<warpShuffle>},

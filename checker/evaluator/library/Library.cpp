@@ -41,7 +41,10 @@ StringRef plainName(StringRef Name) {
   for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2"})
     Name.consume_back(Suffix);
   // An atomic's scope.
-  return Name.starts_with("atomic") ? Name.split('_').first : Name;
+  for (const StringRef Suffix : {"_block", "_system"})
+    if (Name.starts_with("atomic"))
+      Name.consume_back(Suffix);
+  return Name;
 }
 
 std::string memberName(const FunctionDecl &Function) {
