@@ -213,7 +213,7 @@ private:
     const bool Atomic =
         (A.How == Mode::Atomic && Old.By->How == Mode::Atomic) ||
         (IsStrong(A) && IsStrong(*Old.By) &&
-         (Signalling.polls(A) || Signalling.polls(*Old.By)));
+         (Signalling.isOnFlag(A) || Signalling.isOnFlag(*Old.By)));
     return Atomic && std::min(A.Scope, Old.By->Scope) >=
                          Time.reachBetween(Old, Time.now(&A, 0));
   }

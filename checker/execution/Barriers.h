@@ -31,6 +31,7 @@ private:
   struct Visit {
     const Event *At = nullptr;
     Epoch When;
+    PhaseEnd Then; ///< What the warp's next bulk load holds up.
   };
   using Visits = llvm::SmallVector<Visit, 4>;
 
@@ -78,6 +79,7 @@ private:
   void note(Visits &List, const Event &E, const LaneSet &Who);
   void checkArrival(const Event &E, const LaneSet &Who, const Visits &Earlier,
                     BarrierState State);
+  void noteCopy(const LaneSet &Who, PhaseEnd End);
   void checkBlockBarrier(const Event &E, const LaneSet &Who);
   void checkEarlyWait(const Mbarrier &Step, const PhasedKey &Key,
                       const Phased &State, const LaneSet &Who);

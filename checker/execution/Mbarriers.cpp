@@ -121,8 +121,10 @@ void Barriers::count(const Mbarrier &Step, const PhasedKey &Key, Phased &State,
     State.Expected -= Step.Does == Operation::Drop ? Total : 0;
   } else {
     State.Bytes += Step.Does == Operation::Expect ? Total : -Total;
-    if (Step.Does == Operation::Complete)
+    if (Step.Does == Operation::Complete) {
       R.Time.release(Who, State.Senders);
+      noteCopy(Who, {State.Agent, static_cast<uint32_t>(State.Phase + 1)});
+    }
   }
   if (State.Missing == 0 && State.Bytes == 0)
     endPhase(Step, Key, State);

@@ -22,6 +22,17 @@ void Barriers::note(Visits &List, const Event &E, const LaneSet &Who) {
   });
 }
 
+/// A copy publishes nothing that its thread did before, but cannot end before
+/// that either.
+void Barriers::noteCopy(const LaneSet &Who, PhaseEnd End) {
+  const unsigned Block = R.Time.now(nullptr, 0).Block;
+  for (Phased &State : llvm::make_second_range(Mbarriers))
+    for (Visit &Wait : State.Waits)
+      if (Wait.Then.Agent == 0 && Wait.When.Block == Block &&
+          Who.warp(Wait.When.Rank / WarpSize) != 0)
+        Wait.Then = End;
+}
+
 void Barriers::checkArrival(const Event &E, const LaneSet &Who,
                             const Visits &Earlier, BarrierState State) {
   if (!isScheduleExact())
@@ -90,7 +101,12 @@ void Barriers::checkWaits(const Mbarrier &Last, const PhasedKey &Key,
     if (!R.Time.covers(State.Gathered, Added, Added.Step))
       R.stop(Gap::Kind::Synchronisation, Last);
   for (const Visit &Wait : State.Waits) {
-    if (!isScheduleExact() || R.Time.coversWarp(State.Gathered, Wait.When) ||
+    const bool PrecedesCopy =
+        R.Kernel.HasUncountedBytes ||
+        (Wait.Then.Agent != 0 &&
+         State.Gathered[Wait.Then.Agent] >= Wait.Then.Time);
+    if (!isScheduleExact() || PrecedesCopy ||
+        R.Time.coversWarp(State.Gathered, Wait.When) ||
         R.Time.coversWarp(State.Senders, Wait.When))
       continue;
     R.report(

@@ -162,6 +162,11 @@ void Protocols::notePoll(const Access &A) {
     return;
   Polls.insert(&A);
   Polled.insert(&A.Target->bytes());
+  for (const Access *Other : Accesses)
+    if (Other == &A ||
+        (Other->Target == A.Target && Other->Offset == A.Offset &&
+         Other->overwrites() && Other->Value && !Other->Value.has(OnData)))
+      OnFlags.insert(Other);
   if (Repeats || A.Awaits)
     Spinning.insert(&A);
   ShowsAllPolls &= !(Repeats ? A.Inside->Guard : A.Guard).has(OnData);
@@ -177,6 +182,9 @@ void Protocols::findSignals() {
   for (const Loop *L : Code.Events.of<Loop>())
     if (Fenced)
       Roots.push_back(L->Continues);
+  for (const Barrier *Wait : Code.Events.of<Barrier>())
+    if (Fenced || !Guarded.empty())
+      Roots.push_back(Wait->Vote);
   llvm::DenseSet<int64_t> Observed;
   walk(Roots, [&](Term T) {
     if (isTicket(T))

@@ -35,6 +35,10 @@ public:
   }
   /// Whether \p A may learn of a signal.
   [[nodiscard]] bool polls(const Access &A) const { return Polls.contains(&A); }
+  /// Whether it polls, or sets what is polled.
+  [[nodiscard]] bool isOnFlag(const Access &A) const {
+    return OnFlags.contains(&A);
+  }
   [[nodiscard]] bool hasPolls() const { return !Polls.empty(); }
   [[nodiscard]] bool isPolled(const Object &O) const {
     return Polled.contains(&O.bytes());
@@ -64,7 +68,7 @@ private:
   llvm::DenseSet<Term> Flags;
   /// The objects that signals are given in.
   llvm::DenseSet<const Object *> Polled;
-  llvm::DenseSet<const Access *> Guarded, Peeks, Polls, Spinning;
+  llvm::DenseSet<const Access *> Guarded, Peeks, Polls, Spinning, OnFlags;
   /// The last event that may signal to another block, and the first that may
   /// learn of a signal; null if there is none.
   const Event *LastRelease = nullptr, *FirstAcquire = nullptr;
