@@ -13,7 +13,7 @@ __global__ void k(int *data, int *ready) {
     flag.store(1, cuda::memory_order_release);  // expect: cuda-atomic-scope
   } else {
     while (flag.load(cuda::memory_order_acquire) == 0) {}  // expect: cuda-atomic-scope
-    data[1] = data[0];
+    data[1] = data[0];  // expect: cuda-data-race
   }
 }
 

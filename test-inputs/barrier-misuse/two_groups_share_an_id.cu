@@ -10,7 +10,7 @@ __global__ void mirror_pairs(int *data) {
   const int id = 1 + threadIdx.x / 64;
 #endif  // BUG
   asm volatile("bar.sync %0, 64;" ::"r"(id) : "memory");  // expect: cuda-barrier-misuse
-  data[threadIdx.x] = stage[threadIdx.x ^ 63];
+  data[threadIdx.x] = stage[threadIdx.x ^ 63];  // expect: cuda-data-race
 }
 
 int main() {

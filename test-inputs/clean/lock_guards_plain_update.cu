@@ -1,5 +1,4 @@
 // One thread a block updates the total with plain accesses, under a lock made of atomics and fences.
-// gap: protocol
 __device__ int lock;
 __device__ volatile double total;
 

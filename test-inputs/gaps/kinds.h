@@ -142,7 +142,7 @@ __global__ void clocked() {
 __device__ int lock, total;
 __global__ void locked() {
   while (atomicCAS(&lock, 0, 1) != 0) {}
-  total += 1;  // gap: protocol
+  *(volatile int *)&total += 1;  // gap: protocol
   __threadfence();
   atomicExch(&lock, 0);
 }
