@@ -17,24 +17,23 @@ public:
   using Detector::Detector;
 
   void notice(const Incident &Seen) override {
-    Log.add({.Is = !Seen.endsRun()                       ? Kind::Ambiguous
-                   : Seen.Is == Incident::Kind::Deadlock ? Kind::Deadlock
-                                                         : Kind::BarrierMisuse,
-             .At = Seen.At,
-             .Other = Seen.Other,
-             .Thread = Seen.Thread,
-             .OtherThread = Seen.OtherThread,
-             .OtherBlock = Seen.OtherBlock,
-             .Cause = Seen.Is,
-             .State = Seen.State},
-            {.ByData = R.SteeredByData}, Seen.Block);
+    if (Seen.Is == Incident::Kind::LateWait)
+      LateWaits.insert({{Seen.At, Seen.Thread / WarpSize}, Seen});
+    else
+      add(Seen, Seen.endsRun() ? Certainty::Always : Certainty::Sometimes);
   }
 
-  void startBlock() override { LastUses.clear(); }
+  void startBlock() override {
+    LastUses.clear();
+    LateWaits.clear();
+    Working = {};
+  }
 
   void see(const Event &E, const Activity &Who) override {
     const auto *A = dyn_cast<Access>(&E);
     const auto *Step = dyn_cast<Mbarrier>(&E);
+    if (A && isShared(*A))
+      Working = Working | Who.Possible;
     const Term Peer = A ? A->Peer : Step ? Step->Peer : Term();
     if (!Peer || !R.Kernel.Code.ClusterDim[0] || R.World.TriedBlock)
       return;
@@ -68,6 +67,12 @@ public:
   }
 
   void endBlock() override {
+    // Spare warps often follow a ring and do nothing else. They would have to
+    // stall for a whole lap.
+    for (const bool Works : {true, false})
+      for (const Incident &Seen : llvm::make_second_range(LateWaits))
+        if ((Working.warp(Seen.Thread / WarpSize) != 0) == Works)
+          add(Seen, Works ? Certainty::Sometimes : Certainty::Possible);
     for (const auto &[Key, Last] : LastUses) {
       const auto [At, Member, User] = Key;
       // An arrival is released one step before it is shown, and covers only
@@ -88,6 +93,21 @@ public:
   }
 
 private:
+  void add(const Incident &Seen, Certainty Sure) {
+    const Kind Is = Seen.Is == Incident::Kind::Deadlock ? Kind::Deadlock
+                                                        : Kind::BarrierMisuse;
+    Log.add({.Is = Seen.endsRun() ? Is : Kind::Ambiguous,
+             .At = Seen.At,
+             .Other = Seen.Other,
+             .Thread = Seen.Thread,
+             .OtherThread = Seen.OtherThread,
+             .OtherBlock = Seen.OtherBlock,
+             .Cause = Seen.Is,
+             .State = Seen.State,
+             .Sure = Sure},
+            {.ByData = R.SteeredByData}, Seen.Block);
+  }
+
   struct RemoteUse {
     Epoch When;
     PhaseEnd Done; ///< Of a copy.
@@ -97,6 +117,9 @@ private:
   /// By event, the member that it reaches into, and the one that runs it.
   llvm::MapVector<std::tuple<const Event *, int64_t, unsigned>, RemoteUse>
       LastUses;
+  /// By event and warp.
+  llvm::MapVector<std::pair<const Event *, int64_t>, Incident> LateWaits;
+  LaneSet Working; ///< The threads that have used shared memory.
 };
 
 } // namespace

@@ -14,7 +14,7 @@ public:
   explicit FaultLog(Replay &R) : R(R) {}
 
   /// Adds \p F, in the block being run, unless it is there already.
-  void add(Fault F, const Activity &Who) { add(F, Who, R.block()); }
+  void add(const Fault &F, const Activity &Who) { add(F, Who, R.block()); }
   void add(Fault F, const Activity &Who, const Triple &Block);
   [[nodiscard]] bool has(Fault::Kind Is, const Event &At) const {
     return Seen.contains({&At, static_cast<unsigned>(Is)});

@@ -36,9 +36,8 @@ public:
           (Needed == Reach::Block || isGlobal(*A) || A->Peer))
         link(*A, Next);
       if (Forwards && Owner.Signalling.spinsOn(*A))
-        for (auto &[Address, Earlier] : Found.ByAddress)
-          Earlier.Answered |=
-              Address.first == &A->Target->bytes() && Earlier.By != A;
+        for (Link &Earlier : llvm::make_second_range(Found.ByAddress))
+          Earlier.Answered |= Earlier.By != A;
     } else if (const auto *Groups = dyn_cast<GroupWait>(Next.What)) {
       InFlight &= Groups->Of != Queue::BulkWrite || !(Next.Who & Reached).any();
     } else if (const auto *Orders = dyn_cast<Fence>(Next.What)) {

@@ -30,7 +30,7 @@ private:
     enum Strength : uint8_t { InFlight, Apart, Unfenced, Fenced };
     Strength Is = InFlight;
     const Access *By = nullptr;
-    bool Answered = false; ///< The block has since waited at this address.
+    bool Answered = false; ///< The block has since waited for a signal.
   };
 
   struct Links {

@@ -392,19 +392,31 @@ private:
                                            : About.PlainlyWritten;
   }
 
+  static int64_t piecesOf(const Access &A, unsigned Shift) {
+    return A.Length || A.Target->Accumulates
+               ? 0
+               : std::min(A.Width >> Shift, MostPieces);
+  }
+
   Shadow &shadowOf(const Access &A, int64_t Member) {
     return Shadows[{&A.Target->bytes(), isGlobal(A) ? 0 : Member}];
   }
 
+  /// Whether a ticket picks the threads or the slots of \p A, in shared memory.
+  bool isLeftToTicket(const Access &A) {
+    const Protocols &Signalling = R.Kernel.Signalling;
+    if (!isShared(A) || !Signalling.mayGuard(A))
+      return false;
+    if (A.Offset.has(OnData))
+      return true;
+    if (!Signalling.spinsInShared())
+      Log.addGap(Gap::Kind::Protocol, A);
+    return !Signalling.spinsInShared();
+  }
+
   void access(const Access &A, const Activity &Who) {
-    if (!isWatched(A))
+    if (!isWatched(A) || isLeftToTicket(A))
       return;
-    if (isShared(A) && R.Kernel.Signalling.mayGuard(A) &&
-        (!R.Kernel.Signalling.spinsInShared() || A.Offset.has(OnData))) {
-      if (!A.Offset.has(OnData))
-        Log.addGap(Gap::Kind::Protocol, A);
-      return;
-    }
     const Column &Offsets = R.Values[A.Offset];
     ByChance = Offsets.FromData;
     if (ByChance && !A.Peer && !R.Kernel.Signalling.mayGuard(A))
@@ -421,9 +433,7 @@ private:
     const Column &Lengths = A.Length ? R.Values[A.Length] : Unknown;
     Shadow *Memory = &shadowOf(A, R.Now.Member);
     const unsigned Shift = llvm::Log2_64(R.Kernel.about(*A.Target).Granule);
-    const int64_t Pieces = A.Length || A.Target->Accumulates
-                               ? 0
-                               : std::min(A.Width >> Shift, MostPieces);
+    const int64_t Pieces = piecesOf(A, Shift);
     Who.Sure.forEach([&](unsigned Rank) {
       int64_t At = Offsets[Rank];
       if (Anywhere && At > 0)

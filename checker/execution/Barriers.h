@@ -61,7 +61,7 @@ private:
     /// In this phase and in the last, and the waits that the last one ended.
     Visits Arrivals, EarlierArrivals, Waits;
     /// What added bytes or copies to this phase without arriving.
-    std::vector<Epoch> Additions;
+    std::vector<Visit> Additions;
     VectorClock Senders; ///< What those who started its copies knew.
     VectorClock Gathered, Released;
   };
@@ -76,6 +76,8 @@ private:
 
   // Pairings.cpp
   [[nodiscard]] bool isScheduleExact() const;
+  [[nodiscard]] Incident incidentAt(Incident::Kind Is, const Visit &Past,
+                                    BarrierState State) const;
   void note(Visits &List, const Event &E, const LaneSet &Who);
   void checkArrival(const Event &E, const LaneSet &Who, const Visits &Earlier,
                     BarrierState State);
@@ -83,6 +85,8 @@ private:
   void checkBlockBarrier(const Event &E, const LaneSet &Who);
   void checkEarlyWait(const Mbarrier &Step, const PhasedKey &Key,
                       const Phased &State, const LaneSet &Who);
+  void checkRenewal(const Mbarrier &Init, const PhasedKey &Key, unsigned Rank);
+  void checkAdditions(const PhasedKey &Key, const Phased &State);
   void checkEachLane(const Mbarrier &Step, Phased &State, const LaneSet &Who);
   void checkWaits(const Mbarrier &Last, const PhasedKey &Key,
                   const Phased &State);
@@ -107,10 +111,12 @@ private:
   void count(const Mbarrier &Step, const PhasedKey &Key, Phased &State,
              const LaneSet &Who);
   LaneSet awaitingPhase(const Mbarrier &Step, const LaneSet &Who);
+  bool isHeeded(Term Result);
   void observePhase(const Mbarrier &Step, const LaneSet &Who);
   static BarrierState stateOf(const PhasedKey &Key, const Phased &State);
 
   Replay &R;
+  llvm::DenseMap<Term, bool> Heeded;
   std::map<MeetingKey, Meeting> Meetings;
   llvm::DenseMap<PhasedKey, Phased> Mbarriers;
 };

@@ -39,8 +39,8 @@ public:
   Lanes(const KernelTrace &K, const Scenario &World,
         const llvm::DenseSet<Term> &PerBlock);
 
-  Lanes(Lanes &&) = default;
-  Lanes &operator=(Lanes &&) = default;
+  Lanes(Lanes &&) noexcept = default;
+  Lanes &operator=(Lanes &&) noexcept = default;
   /// A copy with the same bindings.
   [[nodiscard]] Lanes fork() const;
 

@@ -2,6 +2,7 @@
 // bytes are all in. A copy delivers its bytes as it starts, which is one way
 // that it may go; its accesses still last until the phase is observed.
 #include "execution/Replay.h"
+#include "logic/Rewrite.h"
 
 namespace cudatidy {
 namespace {
@@ -49,6 +50,7 @@ void Barriers::initialise(const Mbarrier &Step, const PhasedKey &Key,
   if (Count && !ValidCounts.contains(*Count))
     R.report(incident(BadCount, Step, Rank,
                       {.Number = std::get<2>(Key), .Expected = *Count}));
+  checkRenewal(Step, Key, Rank);
   Mbarriers[Key] = {.Init = &Step,
                     .Initialised = R.Time.now(nullptr, Rank),
                     .Agent = R.Time.newAgent(),
@@ -120,6 +122,8 @@ void Barriers::count(const Mbarrier &Step, const PhasedKey &Key, Phased &State,
     State.Missing -= Total;
     State.Expected -= Step.Does == Operation::Drop ? Total : 0;
   } else {
+    if (Step.Does == Operation::Expect && State.Bytes == 0 && Total > 0)
+      State.Additions.push_back({&Step, R.Time.now(nullptr, Who.first())});
     State.Bytes += Step.Does == Operation::Expect ? Total : -Total;
     if (Step.Does == Operation::Complete) {
       R.Time.release(Who, State.Senders);
@@ -199,7 +203,32 @@ LaneSet Barriers::awaitingPhase(const Mbarrier &Step, const LaneSet &Who) {
   return Waiting;
 }
 
+/// Whether anything depends on the result of a test. If not, it may as well
+/// have failed.
+bool Barriers::isHeeded(Term Result) {
+  const auto [Known, IsNew] =
+      Heeded.try_emplace(Result, R.Kernel.needs(Result, /*WithValues=*/true));
+  if (!IsNew || Known->second)
+    return Known->second;
+  std::vector<Term> Roots = R.Kernel.Places;
+  for (const Access *A : R.Kernel.Accesses)
+    Roots.push_back(A->Value);
+  for (const Barrier *Wait : R.Kernel.Code.Events.of<Barrier>())
+    Roots.push_back(Wait->Vote);
+  for (const Loop *L : R.Kernel.Code.Events.of<Loop>())
+    for (const Recurrence *Flow : L->Variables)
+      llvm::append_values(Roots, Flow->Initial, Flow->Next);
+  bool Found = false;
+  walk(Roots, [&](Term T) {
+    Found |= T == Result;
+    return !Found;
+  });
+  return Known->second = Found;
+}
+
 void Barriers::observePhase(const Mbarrier &Step, const LaneSet &Who) {
+  if (Step.Result && !isHeeded(Step.Result))
+    return;
   const LaneSet Passed = Step.Result ? Who - awaitingPhase(Step, Who) : Who;
   for (const auto &[Key, Party] : usersOf(Step, Passed))
     if (const auto Known = Mbarriers.find(Key); Known != Mbarriers.end()) {

@@ -44,6 +44,8 @@ struct Incident {
                   // With these the run goes on, since only another schedule
                   // goes wrong.
     EarlyArrival, ///< It may count for the phase before, as `Other` does.
+    EarlyEnd,     ///< The phase may end before these bytes are expected.
+    Renewed,      ///< `Other` may initialise it again before this wait ends.
     EarlyWait,    ///< It may pass before the phase before has ended.
     LateWait,     ///< The next phase may end first, by the arrival `Other`.
   };

@@ -60,6 +60,7 @@ void Order::start() {
   Published = HasRelaxed ? agentOfBlock(R.members()) : 0;
   Agents = Published + agentOfBlock(R.members());
   Queues = {};
+  ProxyFences.assign(Threads.size() / WarpSize, {});
   GuardedWaits.clear();
   HasClocks = false;
 }
@@ -121,6 +122,9 @@ void Order::fenceProxy(const ProxyFence &F, const LaneSet &Who) {
       Own.RegistersFenced = Step;
       return;
     }
+    if (auto &Steps = ProxyFences[threadOf(Rank) / WarpSize];
+        Steps.empty() || Steps.back() != Step)
+      Steps.push_back(Step);
     Own.ProxyFenced = Step;
     Own.WaitedBeforeProxyFence = Members[member()].Waited;
     Own.KnewAtProxyFence = Own.Knows;
@@ -450,24 +454,31 @@ bool Order::hasHeardFrom(unsigned Member, unsigned Rank) const {
          (Knows && (*Knows)[agentOfBlock(Member)] != 0);
 }
 
-/// Whether the last proxy fence of \p Fencer came after \p Old.
+/// Whether \p Fencer had waited for \p Old by its last proxy fence.
 bool Order::fenceCovers(size_t Fencer, const Epoch &Old) const {
   const Thread &Own = Threads[Fencer];
   if (Own.ProxyFenced <= Old.Step)
     return false;
-  return Fencer / WarpSize == threadOf(Old) / WarpSize ||
-         (Fencer / Stride == memberOf(Old) &&
+  return (Fencer / Stride == memberOf(Old) &&
           Old.Step < Own.WaitedBeforeProxyFence) ||
          (Own.KnewAtProxyFence && covers(*Own.KnewAtProxyFence, Old, Old.Step));
 }
 
 bool Order::isProxyFenced(const Epoch &Old, unsigned Rank) const {
-  if (Old.Step < Forgiven || fenceCovers(threadOf(Old), Old) ||
-      fenceCovers(threadOf(Rank), Old))
+  if (Old.Step < Forgiven || fenceCovers(threadOf(Rank), Old))
     return true;
+  const std::vector<uint32_t> &Steps = ProxyFences[threadOf(Old) / WarpSize];
+  if (const auto Next = std::ranges::upper_bound(Steps, Old.Step);
+      Next != Steps.end()) {
+    Epoch Fenced = Old;
+    Fenced.Step = *Next;
+    if (warpKnows(Rank, Fenced))
+      return true;
+  }
   // Where one thread fences for many, it is usually the same each time.
-  for (size_t Left = Threads.size(); Left > 0; --Left, ++LastFencer)
-    if (fenceCovers(LastFencer %= Threads.size(), Old))
+  for (size_t Left = Threads.size(); Left > 0;
+       --Left, LastFencer = (LastFencer + 1) % Threads.size())
+    if (fenceCovers(LastFencer, Old))
       return true;
   return false;
 }

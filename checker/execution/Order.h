@@ -241,6 +241,8 @@ private:
   bool HasRelaxed = false;
   std::vector<Thread> Threads;
   std::vector<Block> Members;
+  /// By warp: the steps of its proxy fences.
+  std::vector<std::vector<uint32_t>> ProxyFences;
   /// By thread and lane: its last barrier for a part of its warp with that
   /// lane. Empty until there is one.
   std::vector<std::array<uint32_t, WarpSize>> PartWaited;

@@ -11,6 +11,15 @@ bool Barriers::isScheduleExact() const {
          !R.Kernel.Signalling.spinsInShared();
 }
 
+Incident Barriers::incidentAt(Incident::Kind Is, const Visit &Past,
+                              BarrierState State) const {
+  return {.Is = Is,
+          .At = Past.At,
+          .Thread = Past.When.Rank,
+          .Block = R.Time.blockOf(Past.When),
+          .State = State};
+}
+
 void Barriers::note(Visits &List, const Event &E, const LaneSet &Who) {
   forEachWarp(Who, [&](unsigned Rank, const LaneSet &) {
     const Visit Now = {&E, R.Time.now(nullptr, Rank)};
@@ -91,15 +100,40 @@ void Barriers::checkEachLane(const Mbarrier &Step, Phased &State,
     if (State.Phase > 0 && !R.Time.hasSeen(Rank, Last))
       R.stop(Gap::Kind::Synchronisation, Step);
     if (Step.Does == Expect || Step.Does == TrackCopies)
-      State.Additions.push_back(R.Time.now(nullptr, Rank));
+      State.Additions.push_back({&Step, R.Time.now(nullptr, Rank)});
   });
+}
+
+/// Only an arrival that follows them holds the phase open for more bytes or
+/// copies.
+void Barriers::checkAdditions(const PhasedKey &Key, const Phased &State) {
+  for (const Visit &Added : State.Additions)
+    if (R.World.Abstract &&
+        !R.Time.covers(State.Gathered, Added.When, Added.When.Step))
+      R.stop(Gap::Kind::Synchronisation, *Added.At);
+    else if (isScheduleExact() &&
+             !R.Time.coversWarp(State.Gathered, Added.When))
+      R.report(incidentAt(Incident::Kind::EarlyEnd, Added,
+                          {.Number = std::get<2>(Key), .Phase = State.Phase}));
+}
+
+void Barriers::checkRenewal(const Mbarrier &Init, const PhasedKey &Key,
+                            unsigned Rank) {
+  const auto Known = Mbarriers.find(Key);
+  if (Known == Mbarriers.end() || Init.ExcusesExits || !isScheduleExact())
+    return;
+  for (const Visit &Wait : Known->second.Waits)
+    if (!R.Time.warpKnows(Rank, Wait.When)) {
+      Incident Seen = incidentAt(Incident::Kind::Renewed, Wait,
+                                 {.Number = std::get<2>(Key)});
+      Seen.Other = &Init;
+      R.report(Seen);
+    }
 }
 
 void Barriers::checkWaits(const Mbarrier &Last, const PhasedKey &Key,
                           const Phased &State) {
-  for (const Epoch &Added : State.Additions)
-    if (!R.Time.covers(State.Gathered, Added, Added.Step))
-      R.stop(Gap::Kind::Synchronisation, Last);
+  checkAdditions(Key, State);
   for (const Visit &Wait : State.Waits) {
     const bool PrecedesCopy =
         R.Kernel.HasUncountedBytes ||
@@ -109,13 +143,11 @@ void Barriers::checkWaits(const Mbarrier &Last, const PhasedKey &Key,
         R.Time.coversWarp(State.Gathered, Wait.When) ||
         R.Time.coversWarp(State.Senders, Wait.When))
       continue;
-    R.report(
-        {.Is = Incident::Kind::LateWait,
-         .At = Wait.At,
-         .Other = State.Arrivals.empty() ? &Last : State.Arrivals.back().At,
-         .Thread = Wait.When.Rank,
-         .Block = R.Time.blockOf(Wait.When),
-         .State = {.Number = std::get<2>(Key), .Phase = State.Phase - 1}});
+    Incident Seen =
+        incidentAt(Incident::Kind::LateWait, Wait,
+                   {.Number = std::get<2>(Key), .Phase = State.Phase - 1});
+    Seen.Other = State.Arrivals.empty() ? &Last : State.Arrivals.back().At;
+    R.report(Seen);
   }
 }
 

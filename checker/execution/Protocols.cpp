@@ -19,6 +19,12 @@ bool canSignal(const Access &A) {
 }
 bool isTicket(Term T) { return T.is(Op::AtomicResult); }
 
+bool pollsIn(const Loop &L, llvm::ArrayRef<const Access *> Accesses) {
+  return llvm::any_of(Accesses, [&](const Access *A) {
+    return A->Inside == &L && A->Target && (isAtomic(*A) || A->Volatile);
+  });
+}
+
 /// Whether \p Second can follow \p First in one thread.
 bool mayFollow(const Event &First, const Event &Second) {
   const Loop *Outermost = First.Inside;
@@ -176,15 +182,15 @@ void Protocols::findSignals() {
   const bool Fenced = Spins || !Code.Events.of<Fence>().empty();
   // An atomic whose result nothing looks at learns nothing.
   std::vector<Term> Roots;
-  for (const Access *A : Accesses)
-    if (Fenced || !Guarded.empty())
+  if (Fenced || !Guarded.empty()) {
+    for (const Access *A : Accesses)
       llvm::append_values(Roots, A->Guard, A->Offset, A->Value);
+    for (const Barrier *Wait : Code.Events.of<Barrier>())
+      Roots.push_back(Wait->Vote);
+  }
   for (const Loop *L : Code.Events.of<Loop>())
     if (Fenced)
       Roots.push_back(L->Continues);
-  for (const Barrier *Wait : Code.Events.of<Barrier>())
-    if (Fenced || !Guarded.empty())
-      Roots.push_back(Wait->Vote);
   llvm::DenseSet<int64_t> Observed;
   walk(Roots, [&](Term T) {
     if (isTicket(T))
@@ -193,11 +199,7 @@ void Protocols::findSignals() {
   });
   ShowsAllPolls =
       Spins && llvm::all_of(Code.Events.of<Loop>(), [&](const Loop *L) {
-        return !waitsForSignal(*L) ||
-               llvm::any_of(Accesses, [&](const Access *A) {
-                 return A->Inside == L && A->Target &&
-                        (isAtomic(*A) || A->Volatile);
-               });
+        return !waitsForSignal(*L) || pollsIn(*L, Accesses);
       });
   for (const Event &E : Code.Events.all()) {
     const auto *Wait = dyn_cast<Barrier>(&E);

@@ -124,7 +124,7 @@ private:
     const Column &Offsets = R.Values[A.Offset];
     const Column Widths = A.Length ? R.Values[A.Length] : Column::of(A.Width);
     std::vector<Piece> &Pieces = Objects[&A.Target->bytes()];
-    return Who.find([&](unsigned Rank) {
+    auto Fails = [&](unsigned Rank) {
       constexpr Range Valid = {0, MostBytes};
       if (!Valid.contains(Offsets[Rank]) || !Valid.contains(Widths[Rank]))
         return true;
@@ -138,7 +138,8 @@ private:
         if (!touch(Pieces[At], Now))
           return true;
       return false;
-    }) < 0;
+    };
+    return Who.find(Fails) < 0;
   }
 
   Replay &R;

@@ -72,6 +72,7 @@ private:
       return Value ? pointee(Value) : "";
     } else {
       std::vector<std::string> Items;
+      Items.reserve(llvm::range_size(Value));
       for (const auto &Item : Value)
         Items.push_back(text(Item));
       return Items.empty() ? "" : "[" + llvm::join(Items, ", ") + "]";

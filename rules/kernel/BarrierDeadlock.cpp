@@ -37,6 +37,7 @@ leaves early can call `arrive_and_drop`.
 
 - A wait with parity 1 on a fresh barrier, and last releases that nobody awaits.
 - A copy that starts before its `expect_tx`.
+- Without `--possible`: a late wait in a spare warp, which uses no shared memory.
 - A kernel whose block is not known, whose arrivals depend on data, or that calls
   code which is not followed. A wait that blocks there is a gap.
 )";

@@ -16,6 +16,8 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
 - a warp that arrives at a named barrier again before that has completed;
 - an arrival that may be counted for either of two phases, as when the count is too
   low or two groups share an id;
+- an `expect_tx` that no arrival follows, so that its phase may have ended;
+- an mbarrier that is initialised again while a thread may still wait at it;
 - a wait that skips a phase, and so may pass two phases early.
 
 ## Example
@@ -85,6 +87,17 @@ std::pair<std::string, llvm::StringRef> describe(const Fault &F) {
                 grouped(F.State.Phase - 1), otherThreadText(F)),
         "count every arrival of a phase, give each group its own barrier, and "
         "wait for one phase to end before arriving for the next"};
+  case Cause::EarlyEnd:
+    return {
+        formatv(
+            "{0} expects bytes at {1}, but phase {2} may have ended by then",
+            Who, Barrier, grouped(F.State.Phase)),
+        "arrive after expecting the bytes, and count that arrival"};
+  case Cause::Renewed:
+    return {
+        formatv("{0} may still wait at {1} when it is initialised again", Who,
+                Barrier),
+        "wait for the block first, or keep the barrier and flip the parity"};
   case Cause::EarlyWait:
     return {formatv("{0} waits for phase {1} of {2}, but may pass before phase "
                     "{3} has ended, when the parity is the same",

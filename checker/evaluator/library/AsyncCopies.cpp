@@ -60,8 +60,8 @@ public:
     }
     // A thread's own pipeline moves on here, and a release does nothing.
     Emit.waitForGroups(Queue::Copy, count(Committed) - count(Consumed) - 1);
-    E.poke({Address + Consumed},
-           minimum(count(Consumed) + 1, count(Committed)), Counter);
+    E.poke({Address + Consumed}, minimum(count(Consumed) + 1, count(Committed)),
+           Counter);
   }
 
   void release() {
@@ -118,6 +118,18 @@ bool primitiveTrack(Evaluator &E, Call &C) {
   return true;
 }
 
+/// What a `cuda::aligned_size_t` promises of both addresses, as far as a copy
+/// can rely on it.
+int64_t alignmentOf(QualType Size) {
+  constexpr int64_t Widest = 16;
+  const auto *Promise = instanceOf(Size);
+  return Promise && Promise->getName() == "aligned_size_t"
+             ? std::min(
+                   Promise->getTemplateArgs()[0].getAsIntegral().getExtValue(),
+                   Widest)
+             : 1;
+}
+
 /// By one thread or, with a group first, by all of it.
 bool copyAsync(Evaluator &E, Call &C) {
   constexpr int64_t WidestCopy = 16;
@@ -128,10 +140,19 @@ bool copyAsync(Evaluator &E, Call &C) {
     return false;
   Primitives Emit(E, C.Site);
   const Term Bytes = sizeAt(E, C, First + 2);
+  const int64_t Alignment =
+      alignmentOf(C.Callee->getParamDecl(First + 2)->getType());
   if (First == 0 && Bytes.constant() > 0 && Bytes.value() <= WidestCopy)
-    Emit.copy(To, From, Bytes.value(), /*Aligned=*/false, /*ReadsAll=*/true);
+    Emit.copy(To, From, Bytes.value(), /*Aligned=*/Alignment == Bytes.value(),
+              /*ReadsAll=*/true);
   else
-    E.branch(equal(Rank, 0), [&] { Emit.copyRange(To, From, Bytes); }, [] {});
+    E.branch(
+        equal(Rank, 0),
+        [&] {
+          Emit.range(From, Access::Mode::Read, Bytes, Queue::Copy, Alignment);
+          Emit.range(To, Access::Mode::Write, Bytes, Queue::Copy, Alignment);
+        },
+        [] {});
   if (instanceOf(C.Callee->parameters().back()->getType())->getName() ==
       "barrier")
     Emit.mbarrier(Operation::TrackCopies, C.Values.back());

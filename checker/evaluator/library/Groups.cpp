@@ -266,6 +266,8 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      partition},
     {GROUP(new), 0, copy},
     {GROUP(convert), 0, make},
+    {"cooperative_groups::thread_block::barrier_arrive", 0, noEffect},
+    {"cooperative_groups::thread_block::barrier_wait", 0, synchronise},
     {GROUP(sync) FREE(sync) FREE(wait) FREE(wait_prior), 0, synchronise},
     {GROUP(thread_rank) GROUP(size) GROUP(num_threads) GROUP(block_rank)
          GROUP(num_blocks) FREE(thread_rank) FREE(group_size),

@@ -2,8 +2,6 @@
 #include "evaluator/ptx/Interpreter.h"
 #include "evaluator/ptx/Opcodes.h"
 
-using llvm::StringRef;
-
 namespace cudatidy {
 namespace {
 
