@@ -392,6 +392,10 @@ private:
                                            : About.PlainlyWritten;
   }
 
+  Column lengthsOf(const Access &A) {
+    return A.Length ? R.Values[A.Length] : Column();
+  }
+
   static int64_t piecesOf(const Access &A, unsigned Shift) {
     return A.Length || A.Target->Accumulates
                ? 0
@@ -430,7 +434,7 @@ private:
     const Column Unknown;
     const Column &Stored =
         R.WithValues && A.writes() && A.Value ? R.Values[A.Value] : Unknown;
-    const Column &Lengths = A.Length ? R.Values[A.Length] : Unknown;
+    const Column Lengths = lengthsOf(A);
     Shadow *Memory = &shadowOf(A, R.Now.Member);
     const unsigned Shift = llvm::Log2_64(R.Kernel.about(*A.Target).Granule);
     const int64_t Pieces = piecesOf(A, Shift);

@@ -114,6 +114,13 @@ void Barriers::count(const Mbarrier &Step, const PhasedKey &Key, Phased &State,
   }
   if (Arrives) {
     checkArrival(Step, Who, State.EarlierArrivals, stateOf(Key, State));
+    // Its arrivals do not end a phase that has copies, so knowing of those is
+    // not enough.
+    const PhaseEnd Last = {State.Agent, static_cast<uint32_t>(State.Phase)};
+    auto HasSeen = [&](unsigned Rank) { return R.Time.hasSeen(Rank, Last); };
+    if (State.Phase > 0 && State.Senders.size() != 0 && isScheduleExact() &&
+        Who.find(HasSeen) < 0)
+      R.report(incident(EarlyArrival, Step, Who.first(), stateOf(Key, State)));
     note(State.Arrivals, Step, Who);
     const Reach Needed =
         std::get<1>(Key) == R.Now.Member ? Reach::Block : Reach::Cluster;

@@ -80,6 +80,12 @@ std::pair<std::string, llvm::StringRef> describe(const Fault &F) {
         formatv("{0} waits at {1} of another block", Who, Barrier),
         "let the other block arrive at a barrier of this one, and wait there"};
   case Cause::EarlyArrival:
+    if (!F.Other)
+      return {formatv("{0} arrives at {1} for phase {2}, but phase {3} may "
+                      "still be waiting for its bytes",
+                      Who, Barrier, grouped(F.State.Phase),
+                      grouped(F.State.Phase - 1)),
+              "wait for the slot to be released before arriving"};
     return {
         formatv("{0} arrives at {1} for phase {2}, but may be counted for "
                 "phase {3} in place of {4}",
