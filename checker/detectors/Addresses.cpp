@@ -23,7 +23,7 @@ public:
       Log.Asserts |= Leaves->Aborts && !Who.ByData && Who.Sure.any();
     if (const auto *Wide = dyn_cast<Widening>(&E);
         Wide && !Who.BoundedByData &&
-        (R.World.LargeSizes || !Wide->Exact.has(OnInput)))
+        (R.World.LargeSizes || !restsOnInput(*Wide)))
       checkOverflow(*Wide, Who);
     const auto *A = dyn_cast<Access>(&E);
     if (!A || !A->Target || A->How == Access::Mode::Opaque)
@@ -76,6 +76,14 @@ public:
   }
 
 private:
+  /// An input that only picks between defaults does not count.
+  bool restsOnInput(const Widening &Wide) {
+    const auto [Known, IsNew] = OnInputs.try_emplace(&Wide);
+    if (IsNew && Wide.Exact.has(OnInput))
+      Known->second = decided(Wide.Exact, R.World.Case).has(OnInput);
+    return Known->second;
+  }
+
   static bool hasExactPlace(const Access &A) {
     return A.Target && A.How != Access::Mode::Opaque && !A.Summarised &&
            !A.Target->Indirect && !A.Offset.has(OnData) &&
@@ -185,6 +193,7 @@ private:
   llvm::DenseSet<const Widening *> Awaited;
   llvm::DenseMap<const Access *, llvm::TinyPtrVector<const Widening *>>
       AwaitedAt;
+  llvm::DenseMap<const Widening *, bool> OnInputs;
   llvm::DenseMap<const Access *, bool> Excused;
 };
 

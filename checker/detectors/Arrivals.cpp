@@ -169,13 +169,13 @@ private:
         Readers.add(Rank);
     });
     if (Readers.any())
-      Log.addIfUsed(
-          {.Is = Kind::SourceAbsent,
-           .At = &Operation,
-           .Thread = Readers.first(),
-           .OtherThread = Source[Readers.first()],
-           .Sure = Who.ByData ? Certainty::Sometimes : Certainty::Always},
-          Operation.Result, Readers);
+      Log.addIfUsed({.Is = Kind::SourceAbsent,
+                     .At = &Operation,
+                     .Thread = Readers.first(),
+                     .OtherThread = Source[Readers.first()],
+                     .Assumes = Who.ByData ? Assumptions{Assumption::DataBranch}
+                                           : Assumptions()},
+                    Operation.Result, Readers);
   }
 
   std::vector<Absence> Open;

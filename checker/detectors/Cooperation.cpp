@@ -20,7 +20,8 @@ public:
     if (Seen.Is == Incident::Kind::LateWait)
       LateWaits.insert({{Seen.At, Seen.Thread / WarpSize}, Seen});
     else
-      add(Seen, Seen.endsRun() ? Certainty::Always : Certainty::Sometimes);
+      add(Seen,
+          Seen.endsRun() ? Assumptions() : Assumptions{Assumption::Timing});
   }
 
   void startBlock() override {
@@ -72,7 +73,7 @@ public:
     for (const bool Works : {true, false})
       for (const Incident &Seen : llvm::make_second_range(LateWaits))
         if ((Working.warp(Seen.Thread / WarpSize) != 0) == Works)
-          add(Seen, Works ? Certainty::Sometimes : Certainty::Possible);
+          add(Seen, {Works ? Assumption::Timing : Assumption::IdleWarpStalls});
     for (const auto &[Key, Last] : LastUses) {
       const auto [At, Member, User] = Key;
       // An arrival is released one step before it is shown, and covers only
@@ -93,7 +94,7 @@ public:
   }
 
 private:
-  void add(const Incident &Seen, Certainty Sure) {
+  void add(const Incident &Seen, Assumptions Made) {
     const Kind Is = Seen.Is == Incident::Kind::Deadlock ? Kind::Deadlock
                                                         : Kind::BarrierMisuse;
     Log.add({.Is = Seen.endsRun() ? Is : Kind::Ambiguous,
@@ -104,7 +105,7 @@ private:
              .OtherBlock = Seen.OtherBlock,
              .Cause = Seen.Is,
              .State = Seen.State,
-             .Sure = Sure},
+             .Assumes = Made},
             {.ByData = R.SteeredByData}, Seen.Block);
   }
 

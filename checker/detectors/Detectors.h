@@ -62,6 +62,8 @@ std::unique_ptr<Monitor> watchBlindSpots(Replay &R, FaultLog &Log);
 std::unique_ptr<Monitor> watchCooperation(Replay &R, FaultLog &Log);
 /// `wgmma.fence` and `setmaxnreg`.
 std::unique_ptr<Monitor> watchRegisters(Replay &R, FaultLog &Log);
+std::unique_ptr<Monitor> watchReductions(Replay &R, FaultLog &Log);
+std::unique_ptr<Monitor> watchAliases(Replay &R, FaultLog &Log);
 /// Who arrives at barriers and warp operations.
 std::unique_ptr<Monitor> watchArrivals(Replay &R, FaultLog &Log);
 

@@ -1,7 +1,7 @@
 // What a replay can find, with the witness that shows it.
 #pragma once
 
-#include "detectors/Certainty.h"
+#include "detectors/Assumptions.h"
 #include "execution/Monitor.h"
 #include "trace/Event.h"
 
@@ -56,6 +56,8 @@ struct Fault {
     LaneAbsent,     ///< `OtherThread` is in the mask, but goes on to `Other`.
     SourceAbsent,   ///< `OtherThread` is read; `Other` uses the value.
     BadWidth,       ///< `Value` is the width.
+    Miscounted,     ///< `Other` stores `Value` of `Limit` contributions.
+    Restricted,     ///< `Other` wrote offset `Value` through another parameter.
     Overflow,       ///< `Value` is the exact result.
     Uncovered,      ///< `Block` would make this access; `Limit` is the axis.
     NotWritten,     ///< Likewise, where `Other` copies the bytes to the host.
@@ -77,7 +79,7 @@ struct Fault {
   HandOver Release;
   bool BetweenWarps =
       false; ///< Some pair of its threads is in different warps.
-  Certainty Sure = Certainty::Always;
+  Assumptions Assumes;
   std::shared_ptr<const Scenario> World;
 
   [[nodiscard]] const Access &access() const { return llvm::cast<Access>(*At); }

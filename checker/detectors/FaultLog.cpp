@@ -17,8 +17,7 @@ void FaultLog::add(Fault F, const Activity &Who, const Triple &Block) {
   if (Faults.size() >= MostFaults)
     return;
   F.Block = Block;
-  if (Who.ByData)
-    F.Sure = std::max(F.Sure, Certainty::Sometimes);
+  F.Assumes.add(Assumption::DataBranch, Who.ByData);
   Faults.push_back(F);
 }
 

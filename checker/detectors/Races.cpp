@@ -62,8 +62,9 @@ public:
       const auto [Is, Signal] = S.Found.Release;
       if (Is == HandOver::MayOrder)
         Log.addGap(Gap::Kind::Protocol, *S.New.By);
+      // A signal shows that the author expects the two to meet.
       if (Signal)
-        S.Found.Sure = Certainty::Sometimes;
+        S.Found.Assumes = {Assumption::Timing};
       if (Is != HandOver::MayOrder && Is != HandOver::Orders)
         Log.add(S.Found, {.ByData = S.ByData}, Time.blockOf(S.New));
     }
@@ -189,16 +190,18 @@ private:
                .Value = Offset,
                .Interval = Time.lastBarrier(),
                .BetweenWarps = !InOneWarp};
-    if (C.Past.ByData || ByChance || C.Old.ByChance)
-      F.Sure = Certainty::Sometimes;
+    F.Assumes.add(Assumption::DataBranch, C.Past.ByData);
+    F.Assumes.add(Assumption::DataIndex, ByChance || C.Old.ByChance);
+    F.Assumes.add(Assumption::DataCollides, dataMaySeparate(C));
     // The ISA asks for a proxy fence after a read or a `cp.async` too, but
     // hardware has not been seen to need it.
-    const bool Disputed = F.Is == Fault::Kind::NoProxyFence &&
-                          (!C.Old.By->writes() || C.Old.By->isAsync());
-    if (Disputed || dataMaySeparate(C))
-      F.Sure = Certainty::Possible;
-    MayBeSignalled &&F.Is != Fault::Kind::NoProxyFence ? suspect(C, F)
-                                                       : Log.add(F, C.Who);
+    F.Assumes.add(Assumption::DisputedOrder,
+                  F.Is == Fault::Kind::NoProxyFence &&
+                      (!C.Old.By->writes() || C.Old.By->isAsync()));
+    if (MayBeSignalled && F.Is != Fault::Kind::NoProxyFence)
+      suspect(C, F);
+    else
+      Log.add(F, C.Who);
   }
 
   /// Whether nothing need order \p Old before \p A.
@@ -419,6 +422,8 @@ private:
   }
 
   void access(const Access &A, const Activity &Who) {
+    if (const Access *Test = R.Kernel.Signalling.staleTestOf(A))
+      checkThenCount(*Test, A, Who);
     if (!isWatched(A) || isLeftToTicket(A))
       return;
     const Column &Offsets = R.Values[A.Offset];
@@ -473,6 +478,26 @@ private:
            (Index.Parts[0].first.is(Op::Load) ||
             Index.Parts[0].first.is(Op::Sample) ||
             Index.Parts[0].first.is(Op::AtomicResult));
+  }
+
+  /// Every thread may pass \p Test before any has made its \p Update.
+  void checkThenCount(const Access &Test, const Access &Update,
+                      const Activity &Who) {
+    const Column &Offsets = R.Values[Update.Offset];
+    const int First = Who.Sure.first();
+    const int Second = Who.Sure.find([&](unsigned Rank) {
+      return std::cmp_greater(Rank, First) && Offsets[Rank] == Offsets[First];
+    });
+    if (Second >= 0 && !Offsets.FromData && !Offsets.Holes)
+      Log.add({.Is = Fault::Kind::Race,
+               .At = &Test,
+               .Other = &Update,
+               .Thread = Second,
+               .OtherThread = First,
+               .OtherBlock = R.block(),
+               .Value = Offsets[First],
+               .BetweenWarps = true},
+              Who);
   }
 
   /// An update at an index from data must collide if slots are fewer than

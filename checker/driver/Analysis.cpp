@@ -11,6 +11,7 @@
 #include "frontend/CudaDecls.h"
 #include "logic/Rewrite.h"
 #include "syntax/Kernels.h"
+#include "syntax/Syntax.h"
 #include "trace/Dump.h"
 #include "trace/Fingerprint.h"
 #include "verdict/KernelRun.h"
@@ -212,9 +213,22 @@ private:
     }
   }
 
+  [[nodiscard]] bool hasUnreachedLaunch(const FunctionDecl &Function,
+                                        const View &Device) const {
+    bool Found = false;
+    forEachStmt(Function, Walk::Run, [&](const clang::Stmt &S) {
+      const auto *Site = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&S);
+      const FunctionDecl *Kernel = Site ? Site->getDirectCallee() : nullptr;
+      if (Kernel && U.SeparateHost)
+        Kernel = Device.counterpart(*Kernel);
+      Found |= Kernel && Kernel->hasBody(Kernel) && !Launches.contains(Kernel);
+    });
+    return Found;
+  }
+
   void checkView(const View *Device,
                  llvm::ArrayRef<const FunctionDecl *> Entries) {
-    llvm::DenseSet<const FunctionDecl *> Called, Entered;
+    llvm::DenseSet<const FunctionDecl *> Called, Entered, Started;
     Launches.clear();
     checkCallers(Device, Called);
     for (const FunctionDecl *Entry : Entries) {
@@ -226,6 +240,7 @@ private:
         continue;
       HostRun Run = newRun(Device);
       Evaluator(Run, /*RunKernels=*/true).runEntry(*Entry);
+      Started.insert(Entry);
       Entered.insert_range(Run.Entered);
       HostRun Twin = {.Source = &U, .Device = Device};
       if (Same) {
@@ -236,6 +251,14 @@ private:
     }
     if (!Device)
       return;
+    // A launch gives its kernel a shape, even if no caller in sight comes to
+    // it.
+    for (const FunctionDecl *Entry : Entries)
+      if (!Started.contains(Entry) && hasUnreachedLaunch(*Entry, *Device)) {
+        HostRun Run = newRun(Device);
+        Evaluator(Run, /*RunKernels=*/true).runEntry(*Entry);
+        checkRun(Run, /*Vague=*/true);
+      }
     for (const FunctionDecl *Kernel : Device->Functions) {
       if (executionOf(*Kernel) != Execution::Kernel)
         continue;

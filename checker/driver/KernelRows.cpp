@@ -56,7 +56,7 @@ void tally(const KernelRun &Run, KernelRow &Row) {
   };
   llvm::DenseSet<const Event *> Faulty;
   for (const Fault &F : Run.explored().Faults)
-    if (F.Sure != Certainty::Possible)
+    if (!isOnlyPossible(F.Assumes))
       Faulty.insert_range(std::array{F.At, F.isConflict() ? F.Other : F.At});
   const OpenQuestions Open = prove(Run);
   std::map<std::tuple<bool, clang::SourceLocation, clang::SourceLocation>,

@@ -59,8 +59,8 @@ auto fields(ParameterShape &Value) {
   return std::tie(Type, Kind, Bytes, Pointee, PointeeBytes, Offsets);
 }
 auto fields(ForeignCall::StoredTerm &Value) {
-  auto &[Kind, Number, Values, Operands, Coefficients, Name, IsResult] = Value;
-  return std::tie(Kind, Number, Values, Operands, Coefficients, Name, IsResult);
+  auto &[Kind, Number, Values, Operands, Coefficients, Name, From] = Value;
+  return std::tie(Kind, Number, Values, Operands, Coefficients, Name, From);
 }
 auto fields(ForeignCall::StoredCell &Value) {
   auto &[Offset, Type, Held] = Value;

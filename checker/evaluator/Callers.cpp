@@ -26,10 +26,9 @@ std::vector<Term> restore(const ForeignCall &Foreign, Memory &Heap,
     } else if (Stored.Value != 0) {
       Terms.push_back(Objects[Stored.Value - 1]->Address);
     } else {
-      Terms.push_back(Stored.IsResult ? Pool.result(Stored.Values)
-                                      : Pool.input(Stored.Values));
+      Terms.push_back(Pool.input(Stored.Values));
       if (const Symbol *Var = Terms.back().symbol())
-        Var->Name = Stored.Name;
+        std::tie(Var->Name, Var->From) = std::tie(Stored.Name, Stored.From);
     }
   }
   for (const auto [Stored, Made] : llvm::zip(Foreign.Objects, Objects)) {

@@ -56,6 +56,8 @@ Term Evaluator::unknownArgument(const ParmVarDecl &Parameter) {
       Pointee.Type = typeRef(Element);
   } else if (Var) {
     Var->Name = Parameter.getNameAsString();
+    if (InMain && Parameter.getDeclContext() == Run.Entry)
+      Var->From = Source::User;
   }
   return Value;
 }

@@ -206,7 +206,7 @@ private:
     Term Entry;    ///< The guard under which it was called.
     int64_t FirstStep = 0;
     bool IsLayoutCode = false; ///< An instance of a `constexpr` template.
-    bool LostPaths = false; ///< Some took a jump that is not followed.
+    bool LostPaths = false;    ///< Some took a jump that is not followed.
     Term This;
     Term Result; ///< The address of the slot for it.
     /// Addresses; for a reference, that of what it is bound to.
@@ -425,6 +425,8 @@ private:
                    llvm::function_ref<void()> Code);
   Term passByValue(Term Address, clang::QualType Type,
                    const clang::NamedDecl *As);
+  Term markAlias(const Launch &Event, const clang::ParmVarDecl &Parameter,
+                 Term Argument);
   void runKernel(Launch &Event, const clang::FunctionDecl &Definition);
 
   // Entries.cpp
@@ -458,6 +460,7 @@ private:
   bool HasNestedTiles = false;
   bool Spinning = false;
   PeerAddresses Peers;
+  llvm::SmallMapVector<Term, const clang::ParmVarDecl *, 2> AliasMarks;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> TimesRun;
   /// By `Launch::signature` and the guard.
   std::map<std::vector<const void *>, std::shared_ptr<KernelTrace>> EarlierRuns;

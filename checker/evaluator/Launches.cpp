@@ -268,7 +268,33 @@ Term Evaluator::passByValue(Term Address, QualType Type, const NamedDecl *As) {
   return Copy.Address;
 }
 
+/// \p Argument, with a mark that counts as zero and tells the accesses through
+/// it apart, if `__restrict__` denies that another argument leads there too.
+Term Evaluator::markAlias(const Launch &Event, const ParmVarDecl &Parameter,
+                          Term Argument) {
+  const Object *Buffer =
+      Parameter.getType()->isPointerType() ? soleObject(Argument) : nullptr;
+  const bool Denied =
+      Buffer &&
+      llvm::any_of(Event.Run->Kernel->parameters(), [&](const ParmVarDecl *P) {
+        return P != &Parameter && P->getType()->isPointerType() &&
+               soleObject(Event.Arguments[P->getFunctionScopeIndex()]) ==
+                   Buffer &&
+               (P->getType().isRestrictQualified() ||
+                Parameter.getType().isRestrictQualified());
+      });
+  if (!Denied)
+    return Argument;
+  const Term Mark = Pool.variable({.Kind = Role::Window,
+                                   .Values = {0, AllocationAlignment},
+                                   .Divisor = AllocationAlignment});
+  AliasMarks[Mark] = &Parameter;
+  return Argument + Mark;
+}
+
 void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
+  const size_t JournalSize = Heap.journal().size();
+  Heap.Described.clear();
   Event.Run = std::make_shared<KernelTrace>();
   Event.Run->Kernel = &Definition;
   runOnDevice(*Event.Run, Event, [&] {
@@ -276,12 +302,24 @@ void Evaluator::runKernel(Launch &Event, const FunctionDecl &Definition) {
     for (const auto [Parameter, Argument] :
          llvm::zip(Definition.parameters(), Event.Arguments)) {
       const QualType Type = Parameter->getType();
-      C.Values.push_back(
-          scalarOf(Type) ? Argument : passByValue(Argument, Type, Parameter));
+      C.Values.push_back(scalarOf(Type)
+                             ? markAlias(Event, *Parameter, Argument)
+                             : passByValue(Argument, Type, Parameter));
       C.Arguments.push_back(nullptr);
     }
     enterRoot(Definition, C);
   });
+  AliasMarks.clear();
+  // Another thread's store may come before any load, so the formula of an array
+  // that the kernel changes does not hold.
+  Heap.Described.remove_if(
+      [&](const Object *O) { return O->WrittenBy != KernelRuns; });
+  if (Heap.Described.empty())
+    return;
+  Heap.rollBack(JournalSize);
+  for (Object *Outdated : Heap.Described)
+    Heap.renew(*Outdated);
+  runKernel(Event, Definition);
 }
 
 void Evaluator::runAlgorithm(DeviceCall &Event,

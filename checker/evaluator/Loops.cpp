@@ -118,6 +118,8 @@ private:
     Recurrence *Flow = nullptr;
     Term Start; ///< Its value before the loop.
     Term Installed;
+    /// The pointer whose value it takes in each round, as in a swap.
+    std::optional<std::pair<Object *, int64_t>> TakesFrom;
   };
 
   /// Runs one round, and leaves the guard as the condition for the next.
@@ -256,7 +258,9 @@ private:
     else
       Variable.Start = Held == Holder.Held.Cells.end() ? Pool.constant(0)
                                                        : Held->second.Value;
-    if (Variable.Retargeted) {
+    if (const Term Turn = rotated(Variable, Record->Iteration)) {
+      Variable.Installed = Turn;
+    } else if (Variable.Retargeted) {
       Variable.Installed = select(equal(Record->Iteration, 0), Variable.Start,
                                   E.Heap.unknown(Variable.Type));
     } else {
@@ -272,6 +276,35 @@ private:
           IsPointer ? Variable.Start + Flow.Current : Flow.Current;
     }
     E.Heap.set(Holder, Offset, Cell{Variable.Installed, Variable.Type});
+  }
+
+  /// What \p Variable holds after \p Rounds, if it is one of some pointers that
+  /// trade places; otherwise null.
+  [[nodiscard]] Term rotated(const Carried &Variable, Term Rounds) const {
+    llvm::SmallVector<Term, 4> Turns;
+    const Carried *Next = &Variable;
+    do {
+      if (!Next->TakesFrom || Next->Dropped || Turns.size() == Changed.size())
+        return {};
+      Turns.push_back(Next->Start);
+      Next = &Changed.find(*Next->TakesFrom)->second;
+    } while (Next != &Variable);
+    Term Value = Turns.back();
+    for (int64_t Turn = std::ssize(Turns) - 1; Turn-- > 0;)
+      Value =
+          select(equal(Rounds % std::ssize(Turns), Turn), Turns[Turn], Value);
+    return Value;
+  }
+
+  /// Says whether it is news that \p Variable moves to another object.
+  bool retarget(Carried &Variable, Term Last) {
+    if (std::exchange(Variable.Retargeted, true))
+      return false;
+    for (const auto &[Where, Other] : Changed)
+      if (E.onDevice() && Other.Flow &&
+          Other.Installed == chosen(Last, Record->Continues))
+        Variable.TakesFrom = Where;
+    return true;
   }
 
   static Range rangeOf(const Carried &Variable) {
@@ -378,7 +411,7 @@ private:
         News |= !std::exchange(Variable.Dropped, true);
       else if (Variable.Type.Kind == Scalar::Pointer && Variable.Start &&
                !Variable.Dropped && retargets(Variable, Now->second.Value))
-        News |= !std::exchange(Variable.Retargeted, true);
+        News |= retarget(Variable, Now->second.Value);
     }
     return News && !E.isAbandoning();
   }
@@ -399,6 +432,8 @@ private:
   std::optional<int64_t> unrollable(int64_t Cost) {
     if (E.onDevice() || E.isAbandoning())
       return std::nullopt;
+    if (Record->Continues.isFalse())
+      return 1;
     llvm::DenseMap<Term, Term> Values;
     llvm::SmallVector<const Recurrence *, 4> Counters;
     walk(Test, [&](Term T) {
@@ -435,6 +470,13 @@ private:
   }
 
   Term lastTarget(const Carried &Variable, Term Last) {
+    if (Parts.TestsFirst && Record->Continues == both(Entry, Test) &&
+        rotated(Variable, Record->Iteration)) {
+      Recurrence &Count = Pool.recurrence();
+      Count.AtExit = Record->Iteration;
+      return rotated(Variable, finalValue(Count, Scalar::integer(),
+                                          Record->Iteration.range()));
+    }
     // After a loop that allocates in each round, the last allocation is held.
     const Term Next = chosen(Last, Record->Continues);
     const Object *Made = soleObject(Next);
@@ -446,6 +488,10 @@ private:
   }
 
   void finish() {
+    llvm::SmallVector<std::pair<Object *, Memory::Formula>, 2> Filled;
+    for (Object *Target : Renewed)
+      if (const auto Elements = E.Heap.filledBy(*Record, *Target, RoundJournal))
+        Filled.emplace_back(Target, *Elements);
     for (auto &[Where, Variable] : Changed) {
       const auto [Holder, Offset] = Where;
       const auto Held = Holder->Held.Cells.find(Offset);
@@ -480,6 +526,8 @@ private:
     }
     for (Object *Target : Renewed)
       E.Heap.renew(*Target);
+    for (const auto &[Target, Elements] : Filled)
+      E.Heap.describe(*Target, Elements);
     leave();
   }
 

@@ -231,6 +231,9 @@ Term Memory::readTable(Object &From, Term Offset, Scalar Type,
       return {};
     }
     const Term Value = reinterpreted(Held->second, Type);
+    // Unknown numbers in a buffer are data, and not sizes.
+    if (isForeign(From) && Type.isInteger() && Value.has(OnInput))
+      return {};
     Result = Result ? select(equal(Offset, Slot), Value, Result) : Value;
   }
   return Result;
@@ -238,6 +241,8 @@ Term Memory::readTable(Object &From, Term Offset, Scalar Type,
 
 Term Memory::readUnseen(Object &From, Term Offset, Scalar Type) {
   const Contents &Held = From.Held;
+  if (const Term Element = readFormula(From, Offset, Type))
+    return Element;
   if (const auto Blend = Held.Cells.find(BlendCell); Blend != Held.Cells.end())
     return Type.Kind == Scalar::Float
                ? applied("element", {Offset, Blend->second.Value})
@@ -344,6 +349,8 @@ void Memory::writeCell(Object &To, int64_t Offset, Cell Stored,
 void Memory::writeIndexed(Object &To, Term Offset, Cell Stored, Term Condition,
                           const MemberArray &Array) {
   const auto Span = spanOf(To, Array);
+  if (KernelRun == 0 && Stored.Type.isInteger())
+    IndexedStores.push_back({&To, Offset, Condition, Stored, Journal.size()});
   if (Span && To.Where == Space::Local && Stored.Type.isInteger() &&
       !Stored.Value.has(OnData | OnInexact) &&
       !To.Held.Cells.contains(BlendCell)) {
@@ -415,7 +422,8 @@ void Memory::expose(Object &Global) {
   forget(Global);
   for (const auto &[Offset, Held] : Before)
     if (const Symbol *Var = Held.Value.symbol();
-        Offset >= 0 && Held.Type.isInteger() && (!Var || Var->IsResult))
+        Offset >= 0 && Held.Type.isInteger() &&
+        (!Var || Var->From == Source::Result))
       set(Global, Offset, Cell{Pool.result(Held.Type.range()), Held.Type});
 }
 
@@ -509,6 +517,9 @@ void Memory::copy(Term To, Term From, Term Bytes, Term Condition) {
       renew(*T.Pointee);
     else
       forget(*T.Pointee, T.Offset, Bytes);
+    if (Destinations.size() == 1 && Sources.size() == 1 && KernelRun == 0 &&
+        relativeTo(Condition, T.Pointee->Birth).isTrue())
+      copyFormula(T, Sources[0], Bytes);
     if (Destinations.size() == 1 && T.Offset.constant())
       for (const auto &[Offset, Held] : Known)
         write(*T.Pointee, T.Offset + Offset, Held, Condition, {});
@@ -528,6 +539,9 @@ void Memory::set(Object &Target, int64_t Offset, std::optional<Cell> Value) {
 }
 
 void Memory::rollBack(size_t JournalSize) {
+  while (!IndexedStores.empty() &&
+         IndexedStores.back().JournalSize >= JournalSize)
+    IndexedStores.pop_back();
   for (; Journal.size() > JournalSize; Journal.pop_back()) {
     const Change &Last = Journal.back();
     Contents &Held = Last.Target->Held;

@@ -4,6 +4,8 @@
 
 #include "trace/HostRun.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace cudatidy {
 
 class Memory {
@@ -21,6 +23,20 @@ public:
     std::optional<Cell> Old;
     Contents::Rest OldRest = Contents::Rest::Unknown;
     int64_t OldVersion = 0;
+  };
+
+  /// What every element of an array holds, in terms of its index.
+  struct Formula {
+    Term Index, Value;
+    Scalar Type;
+  };
+
+  /// A store of the host at an offset that is not a constant.
+  struct IndexedStore {
+    const Object *Target = nullptr;
+    Term Offset, Condition;
+    Cell Stored;
+    size_t JournalSize = 0;
   };
 
   explicit Memory(HostRun &Run) : Run(Run), Pool(Run.Terms) {}
@@ -68,6 +84,19 @@ public:
   /// Makes the bytes outside the cells of \p Target unknown.
   void renew(Object &Target);
 
+  // Formulas.cpp
+  /// The formula of \p Target, if the round of \p L that began at \p
+  /// JournalSize stores one element of it, and the rounds together store them
+  /// all.
+  std::optional<Formula> filledBy(const Loop &L, const Object &Target,
+                                  size_t JournalSize) const;
+  /// It holds until any more of \p Target is forgotten.
+  void describe(const Object &Target, const Formula &Elements) {
+    Formulas[Target.Held.Version] = Elements;
+  }
+  /// The objects whose formulas the running kernel has used.
+  llvm::SmallSetVector<Object *, 2> Described;
+
   [[nodiscard]] llvm::ArrayRef<Change> journal() const { return Journal; }
   void rollBack(size_t JournalSize);
   /// Makes the changes since then final: no loop sees them or undoes them.
@@ -85,6 +114,8 @@ private:
   Term readTable(Object &From, Term Offset, Scalar Type,
                  const MemberArray &Array);
   Term readUnseen(Object &From, Term Offset, Scalar Type);
+  Term readFormula(Object &From, Term Offset, Scalar Type);
+  void copyFormula(const Target &To, const Target &From, Term Bytes);
   Term reinterpreted(const Cell &Held, Scalar Type);
   Term remembered(Term Key, Scalar Type);
   void splitAround(Object &Target, int64_t Offset, unsigned Bytes);
@@ -98,6 +129,8 @@ private:
   TermPool &Pool;
   std::vector<Change> Journal;
   llvm::DenseMap<std::pair<Term, unsigned>, Term> Remembered;
+  llvm::DenseMap<int64_t, Formula> Formulas; ///< By version.
+  std::vector<IndexedStore> IndexedStores;
   unsigned Serials = 0;
   int64_t Versions = 0;
 };

@@ -62,6 +62,12 @@ void Evaluator::noteWidening(Term Value, const Expr *Operand,
   Term Exact = Wrapped ? Value[0] : Value;
   if (const Term Constant = Overflowed.lookup(Operand->IgnoreParens()))
     Exact = Constant;
+  // An unsigned product of sizes wraps as it is put in an `int`.
+  for (const auto &[Part, Factor] : Linear(Exact).Parts)
+    if (IntoPointer && Part.is(Op::WrapSigned) && Part.value() == 32 &&
+        Part[0].has(OnInput) && Part[0].has(OnBlock) &&
+        Linear(Part[0]).Constant == 0)
+      Exact = Exact + (Part[0] - Part) * Factor;
   // A lone value is not arithmetic, and an unknown on the host is moderate.
   const bool Computed = Exact.is(Op::Sum) || Exact.is(Op::Product) ||
                         Exact.is(Op::Const) || Exact.is(Op::Select);

@@ -41,6 +41,7 @@ Term Primitives::atomic(Term Pointer, clang::QualType Type,
     A->Volatile |= Is.SystemScoped;
     A->Scope = Is.Scope;
     A->Exchanges = Is.Exchanges;
+    A->Counts = Is.Counts;
     A->Awaits = Is.Awaits;
     A->ReadOnly = Operands.empty();
     A->Value = Is.Exchanges ? Operands.front() : applied("atomic", Key);

@@ -8,6 +8,7 @@ namespace cudatidy {
 
 struct AtomicTraits {
   bool Exchanges = false; ///< It stores its operand whatever was there.
+  bool Counts = false;    ///< It adds or subtracts.
   Reach Scope = Reach::Device;
   bool SystemScoped = false;
   bool Releases = false, Acquires = false;

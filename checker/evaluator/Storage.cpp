@@ -135,6 +135,9 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
     A.How = How;
     A.Target = T.Pointee;
     A.Offset = T.Offset;
+    for (const auto &[Mark, Parameter] : AliasMarks)
+      if (Linear(A.Offset).coefficientOf(Mark) == 1)
+        std::tie(A.Offset, A.Through) = std::pair(A.Offset - Mark, Parameter);
     if (T.Pointee && T.Pointee->Where == Space::Shared)
       A.Peer = Peers.takeRank(A.Offset);
     A.Width = std::max<int64_t>(Width, 1);

@@ -55,8 +55,29 @@ LoopNest::LoopNest(const KernelTrace &Code)
   }
   collectTerms();
   describeBarriers();
+  findFolds();
   for (const Loop *L : Code.Events.of<Loop>())
     describeLoop(*L);
+}
+
+void LoopNest::findFolds() {
+  llvm::DenseMap<Term, const Access *> Reads;
+  for (const Access *A : Accesses) {
+    if (!isShared(*A) || !A->Value || IsConcurrent)
+      continue;
+    if (!A->writes()) {
+      for (const Term Load : loadsOf(*A))
+        Reads[Load] = A;
+      continue;
+    }
+    bool &IsFolded = Objects[&A->Target->bytes()].IsFolded;
+    IsFolded =
+        IsFolded || mentions(A->Value, [&](Term T) {
+          const Access *Read = Reads.lookup(T);
+          return Read && Read->Target == A->Target && Read->Offset != A->Offset;
+        });
+    HasFolds |= IsFolded;
+  }
 }
 
 void LoopNest::describeBarriers() {
@@ -173,6 +194,7 @@ void LoopNest::describeLoop(const Loop &L) {
                             }));
     Facts.MovesInShared |=
         llvm::isa<Mbarrier, Rendezvous, Commit, GroupWait>(E);
+    Facts.WritesShared |= A && A->writes() && isShared(*A);
     Facts.FillsShared |=
         A && A->writes() && isShared(*A) && changesIn(L, A->Offset);
   }

@@ -13,7 +13,7 @@ public:
     /// Its test can be evaluated for any round, from `Counters` alone.
     bool IsCounted = false;
     std::vector<const Recurrence *> Counters;
-    bool FillsShared = false;
+    bool FillsShared = false, WritesShared = false;
     /// Other warps count on each of its rounds, so none can be skipped.
     bool Synchronises = false;
     bool CommitsCopies = false;
@@ -31,6 +31,8 @@ public:
     bool Written = false;        ///< Atomically or not.
     bool PlainlyWritten = false; ///< Or by atomics that leave other blocks out.
     bool FilledInBulk = false;   ///< By whole ranges, or by other blocks.
+    /// It is shared, and one of its elements is updated with another.
+    bool IsFolded = false;
     /// Divides the width and the offset of each access.
     int64_t Granule = 16;
   };
@@ -60,6 +62,7 @@ public:
   /// Its blocks reach into each other, so a whole cluster must be run.
   bool SpansCluster = false;
   bool HasUnknownBarrier = false;
+  bool HasFolds = false;
   /// The bytes of some bulk load are not known, so none can be counted.
   bool HasUncountedBytes = false;
   /// The results of those tests of a barrier whose failure ends the kernel.
@@ -68,6 +71,7 @@ public:
 private:
   void collectTerms();
   void describeBarriers();
+  void findFolds();
   void describeLoop(const Loop &L);
   [[nodiscard]] bool needsRounds(const Event &E, const Loop &L) const;
 

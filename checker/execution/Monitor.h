@@ -70,6 +70,10 @@ public:
   virtual void notice(const Incident & /*Seen*/) {}
   /// \p E happens, or may happen, in some thread.
   virtual void see(const Event &E, const Activity &Who) = 0;
+  virtual void startLoop(const Loop & /*L*/) {}
+  /// The threads \p Ran have come to the end of a round.
+  virtual void endRound(const Loop & /*L*/, const LaneSet & /*Ran*/) {}
+  virtual void skipRounds(const Loop & /*L*/) {}
   /// \p E may happen in threads or rounds that are not replayed.
   virtual void miss(const Event & /*E*/) {}
   /// The made-up data keeps every thread from \p A, but other data would not.

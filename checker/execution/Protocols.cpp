@@ -46,6 +46,7 @@ Protocols::Protocols(const KernelTrace &Code)
     findFlags();
     findGuarded();
     findPeeks();
+    findStaleTests();
   }
   findSignals();
 }
@@ -176,6 +177,35 @@ void Protocols::notePoll(const Access &A) {
   if (Repeats || A.Awaits)
     Spinning.insert(&A);
   ShowsAllPolls &= !(Repeats ? A.Inside->Guard : A.Guard).has(OnData);
+}
+
+void Protocols::findStaleTests() {
+  auto IsLookedAt = [&](const Access &Update) {
+    auto IsItsResult = [&](Term T) {
+      return isTicket(T) && T.value() - 1 == Update.Index;
+    };
+    return llvm::any_of(Accesses, [&](const Access *A) {
+      return mentions(A->Guard, IsItsResult) ||
+             mentions(A->Offset, IsItsResult) ||
+             mentions(A->Value, IsItsResult);
+    });
+  };
+  const auto Events = Code.Events.all();
+  for (const Access *Update : Accesses) {
+    if (!Update->Counts)
+      continue;
+    const auto Read = llvm::find_if(Accesses, [&](const Access *A) {
+      return A->How == Access::Mode::Read && !A->Volatile &&
+             A->Target == Update->Target && A->Offset == Update->Offset &&
+             A->Index < Update->Index &&
+             mentions(
+                 Update->Guard, [&](Term T) { return T == A->Value; }) &&
+             std::none_of(Events.begin() + A->Index,
+                          Events.begin() + Update->Index, waitsForBlock);
+    });
+    if (Read != Accesses.end() && !IsLookedAt(*Update))
+      StaleTests[Update] = *Read;
+  }
 }
 
 void Protocols::findSignals() {

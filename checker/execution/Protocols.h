@@ -21,6 +21,11 @@ public:
   [[nodiscard]] bool isPeek(const Access &A) const {
     return Peeks.contains(&A);
   }
+  /// The plain read of a counter that alone decides whether \p Update changes
+  /// it; null if there is none.
+  [[nodiscard]] const Access *staleTestOf(const Access &Update) const {
+    return StaleTests.lookup(&Update);
+  }
   /// How \p Test goes once the signal that it looks for has come; none if it
   /// looks for none.
   [[nodiscard]] std::optional<bool> outcomeOf(Term Test) const;
@@ -58,6 +63,7 @@ private:
   [[nodiscard]] bool waitsForSignal(const Loop &L) const;
   void findGuarded();
   void findPeeks();
+  void findStaleTests();
   void notePoll(const Access &A);
   void findSignals();
 
@@ -68,6 +74,7 @@ private:
   llvm::DenseSet<Term> Flags;
   /// The objects that signals are given in.
   llvm::DenseSet<const Object *> Polled;
+  llvm::DenseMap<const Access *, const Access *> StaleTests;
   llvm::DenseSet<const Access *> Guarded, Peeks, Polls, Spinning, OnFlags;
   /// The last event that may signal to another block, and the first that may
   /// learn of a signal; null if there is none.

@@ -58,6 +58,8 @@ int64_t Replay::memberOf(Term Peer, unsigned Rank) {
 }
 
 void Replay::missAll(const Loop &L) {
+  for (Monitor *M : Monitors)
+    M->skipRounds(L);
   for (const Event *E : Kernel.about(L).Effects) {
     Time.miss(*E);
     for (Monitor *M : Monitors)
@@ -146,6 +148,8 @@ void Replay::letOthersGo(LaneSet Held) {
 bool Replay::endRound() {
   constexpr unsigned RoundsInTurn = 16;
   const Loop &L = Now.Loops.back().loop();
+  for (Monitor *M : Monitors)
+    M->endRound(L, Now.Scope.Possible);
   if (!Now.Loops.back().repeat()) {
     Now.Loops.pop_back();
     return false;
@@ -164,6 +168,8 @@ bool Replay::enterLoop(const Loop &L, const Activity &Who) {
   SteeredByData |= Who.ByData && Kernel.about(L).Synchronises;
   if (Who.ByData && !Who.Possible.any())
     missAll(L);
+  for (Monitor *M : Monitors)
+    M->startLoop(L);
   if (Now.Loops.emplace_back(*this, L).start(Who))
     return true;
   Now.Loops.pop_back();

@@ -29,11 +29,20 @@ struct Scenario {
     Empty,   ///< The size is 0, which the grid allows and a guard does not.
   };
 
+  /// Which block was picked, where the runtime or the user's data sets it.
+  enum class Pick : uint8_t {
+    None,
+    Suggested, ///< One that the occupancy calculator may give.
+    Largest,   ///< For the most data that the launch allows.
+    Odd,       ///< For an odd count of items.
+  };
+
   Assignment Values;
   Triple Block = {1, 1, 1};
   Triple Grid = {1, 1, 1};
   Term Case; ///< Which way the host's choices went.
   Remainder Uneven = Remainder::None;
+  Pick Picked = Pick::None;
   /// Integers in memory are 0, 1 or 2, where they are otherwise in thousands.
   bool SmallData = false;
   /// No values were found that satisfy all of the host's conditions.

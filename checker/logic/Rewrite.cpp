@@ -58,18 +58,6 @@ Term firstChoice(llvm::ArrayRef<Term> Values, size_t Clamped) {
   return Found;
 }
 
-Term decided(Term Value, Term Known) {
-  return rewrite(Value, [&](Term T) -> Term {
-    if (!T.is(Op::Select) && !isClamp(T))
-      return {};
-    const Term Condition = assuming(conditionOf(T), Known);
-    if (!Condition.constant())
-      return {};
-    const llvm::ArrayRef<Term> Alternatives = T.operands().take_back(2);
-    return decided(Alternatives[Condition.isTrue() ? 0 : 1], Known);
-  });
-}
-
 } // namespace
 
 Term build(TermPool &Pool, Op Kind, llvm::ArrayRef<Term> New, int64_t Value,
@@ -169,8 +157,7 @@ bool isFree(Term T) {
 }
 
 bool hasUnfollowedResult(Term Root) {
-  return mentions(Root,
-                  [](Term T) { return T.symbol() && T.symbol()->IsResult; });
+  return mentions(Root, [](Term T) { return comesFrom(Source::Result, T); });
 }
 
 std::vector<Term> unknownsOf(llvm::ArrayRef<Term> Roots) {
@@ -243,6 +230,18 @@ Term idealised(Term Root) {
     return Result;
   };
   return Idealise(Idealise, Root);
+}
+
+Term decided(Term Value, Term Known) {
+  return rewrite(Value, [&](Term T) -> Term {
+    if (!T.is(Op::Select) && !isClamp(T))
+      return {};
+    const Term Condition = assuming(conditionOf(T), Known);
+    if (!Condition.constant())
+      return {};
+    const llvm::ArrayRef<Term> Alternatives = T.operands().take_back(2);
+    return decided(Alternatives[Condition.isTrue() ? 0 : 1], Known);
+  });
 }
 
 std::vector<Case> casesOf(llvm::ArrayRef<Term> Values, unsigned Limit,

@@ -22,6 +22,9 @@ bool mentions(Term Root, Role Kind);
 /// Whether \p T is an unknown that a search may choose: an input, or the round
 /// of a host loop.
 bool isFree(Term T);
+inline bool comesFrom(Source From, Term T) {
+  return T.symbol() && T.symbol()->From == From;
+}
 /// Whether \p Root rests on a result that may not take every value of its type.
 bool hasUnfollowedResult(Term Root);
 /// The free unknowns of \p Roots, oldest first.
@@ -43,6 +46,9 @@ Term substitute(Term Root, const llvm::DenseMap<Term, Term> &Replacements);
 /// \p Root as it would be if 32-bit arithmetic never wrapped and no operand
 /// were negative, with loop variables in closed form: what the author meant.
 Term idealised(Term Root);
+
+/// \p Value, with every choice in it that \p Known settles made.
+Term decided(Term Value, Term Known);
 
 /// One way that the choices inside some terms can go.
 struct Case {

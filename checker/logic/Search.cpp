@@ -170,6 +170,19 @@ private:
 
 } // namespace
 
+void shrink(Assignment &Values, Term Goal, llvm::ArrayRef<Term> Unknowns) {
+  for (const Term Unknown : Unknowns) {
+    int64_t Holds = Values.valueOf(Unknown);
+    for (int64_t Fails = std::max<int64_t>(Unknown.range().Low, 1) - 1;
+         Holds - Fails > 1;) {
+      const int64_t Middle = Fails + ((Holds - Fails) / 2);
+      Values.set(Unknown, Middle);
+      (Values.satisfies(Goal) ? Holds : Fails) = Middle;
+    }
+    Values.set(Unknown, Holds);
+  }
+}
+
 bool adjust(Assignment &Values, Term Goal) {
   return !Goal.isFalse() && Search(Values, Goal).run();
 }

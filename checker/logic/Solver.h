@@ -12,6 +12,9 @@ namespace cudatidy {
 /// it can, until \p Goal holds. Says whether it got there.
 bool adjust(Assignment &Values, Term Goal);
 
+/// Lowers each of \p Unknowns in turn, to where \p Goal starts to hold.
+void shrink(Assignment &Values, Term Goal, llvm::ArrayRef<Term> Unknowns);
+
 class Solver {
 public:
   static constexpr unsigned UsualQueries = 48;

@@ -217,7 +217,7 @@ Term TermPool::result(Range Values) {
   return variable({.Kind = Role::Input,
                    .Values = Values,
                    .Traits = OnInput,
-                   .IsResult = true});
+                   .From = Source::Result});
 }
 
 void TermPool::narrow(Term Variable, Range Values) {

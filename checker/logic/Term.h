@@ -123,6 +123,14 @@ enum class Role : uint8_t {
   Outcome,   ///< What an operation on a barrier returns.
 };
 
+/// Where an input comes from, which says what values it may be given.
+enum class Source : uint8_t {
+  OutOfSight, ///< A parameter with no caller, a member, an opaque result.
+  Result,     ///< The code computes it, in a way that is not followed.
+  User,       ///< An argument, a file, a tensor's shape.
+  Gpu,        ///< The runtime picks it, and may pick any in its range.
+};
+
 struct Symbol {
   Role Kind = Role::Input;
   Range Values;
@@ -131,7 +139,7 @@ struct Symbol {
   unsigned Depth = 0;
   /// For messages. An input is named after the first variable to hold it.
   mutable std::string Name;
-  bool IsResult = false;            ///< See `TermPool::result`.
+  mutable Source From = Source::OutOfSight;
   Object *Pointee = nullptr;        ///< Of an address.
   const Recurrence *Flow = nullptr; ///< Of a carried or final value.
   Object *Shared = nullptr; ///< Whose start in the shared window this is.

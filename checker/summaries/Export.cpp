@@ -65,7 +65,8 @@ private:
       Stored.Value = Pending.size();
     } else if (Var || (Call.Terms.size() > MostTerms && !T.constant())) {
       Stored.Name = Var ? Var->Name : "";
-      Stored.IsResult = !Var || Var->IsResult || Var->Kind != Role::Input;
+      Stored.From =
+          Var && Var->Kind == Role::Input ? Var->From : Source::Result;
     } else {
       Stored.Kind = T.op();
       Stored.Value = T.value();

@@ -46,7 +46,7 @@ struct ForeignCall {
     std::vector<TermRef> Operands; ///< Earlier ones.
     std::vector<int64_t> Coefficients;
     std::string Name;
-    bool IsResult = false;
+    Source From = Source::OutOfSight;
   };
 
   struct StoredCell {

@@ -140,9 +140,13 @@ struct AccessFields {
   TypeRef Type;
   Term Value; ///< Read or written; null if not known.
   MemberArray Member;
+  /// The kernel's parameter, if another one leads to this object too and either
+  /// is `__restrict__`.
+  const clang::ValueDecl *Through = nullptr;
   bool Volatile = false;
   /// It stands for what a library does, so only its order is exact.
   bool Summarised = false;
+  bool Counts = false;    ///< An atomic that adds or subtracts.
   bool Exchanges = false; ///< An atomic that stores `Value` whatever was there.
   bool Awaits =
       false; ///< An atomic that a library repeats until a signal comes.

@@ -29,8 +29,8 @@ FIELDS(LoopFields, End, Iteration, Continues, Variables)
 FIELDS(Recurrence, Current, Initial, Next, Closed, AtExit, Final, Inexact)
 FIELDS(MemberArray, Decl, Start, Bytes)
 FIELDS(AccessFields, How, Target, Aims, Offset, Peer, Width, Length, Alignment,
-       Type, Value, Member, Volatile, Summarised, Exchanges, Awaits, Async,
-       ReadOnly, Scope)
+       Type, Value, Member, Through, Volatile, Summarised, Counts, Exchanges,
+       Awaits, Async, ReadOnly, Scope)
 FIELDS(WideningFields, Exact, Fits, Type, IntoPointer, Operand)
 FIELDS(IndirectCallFields, Code, Virtual)
 FIELDS(BarrierFields, Among, GroupSize, Mask, Vote, Result)

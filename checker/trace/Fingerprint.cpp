@@ -79,7 +79,7 @@ private:
         T.operands(), T.coefficients());
     const Symbol *Var = T.symbol();
     if (Var)
-      add(Var->Kind, Var->IsResult);
+      add(Var->Kind, Var->From);
     if (Var && Var->Shared)
       add(Var->Shared);
     if (Var && Var->Flow)

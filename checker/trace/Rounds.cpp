@@ -48,15 +48,16 @@ Term guardSeenFrom(Term Guard, const Event &Earlier, const Event &Later) {
   return First.empty() ? Guard : inRounds(Guard, First);
 }
 
-Term atStart(Term T) {
-  return rewrite(idealised(T), [](Term Part) -> Term {
+Term atStart(Term T, llvm::ArrayRef<Term> Kept) {
+  return rewrite(idealised(T), [&](Term Part) -> Term {
     const Symbol *Var = Part.symbol();
     if (Var && Var->Kind == Role::Carried)
-      return atStart(Var->Flow->Initial);
+      return atStart(Var->Flow->Initial, Kept);
     const bool Counts =
         Var && (Var->Kind == Role::ThreadIdx || Var->Kind == Role::BlockIdx ||
                 Var->Kind == Role::Iteration);
-    return Counts ? Part.pool().constant(0) : Term();
+    return Counts && !llvm::is_contained(Kept, Part) ? Part.pool().constant(0)
+                                                     : Term();
   });
 }
 

@@ -11,6 +11,7 @@ Term guardSeenFrom(Term Guard, const Event &Earlier, const Event &Later);
 /// \p T in the last round of each host loop around \p E whose count is known.
 Term inLastRounds(Term T, const Event &E);
 /// \p T in the first round of each loop, and in the first thread of the grid.
-Term atStart(Term T);
+/// The indices \p Kept stay as they are.
+Term atStart(Term T, llvm::ArrayRef<Term> Kept = {});
 
 } // namespace cudatidy

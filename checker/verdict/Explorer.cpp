@@ -4,6 +4,7 @@
 #include "logic/Rewrite.h"
 #include "verdict/Doubts.h"
 
+#include "verdict/Sampling.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cudatidy {
@@ -66,6 +67,12 @@ size_t blockMismatches(const Outcome &Seen) {
 
 /// Whether a scenario with a remainder says anything about \p F.
 bool isProvidedFor(const Fault &F) {
+  // Authors may know that their sizes suit warps and trees, but do not think of
+  // alignment.
+  if (F.World->Picked == Scenario::Pick::Odd)
+    return F.Is == Kind::Misaligned;
+  if (F.World->Picked == Scenario::Pick::Largest)
+    return F.Is == Kind::OutOfBounds && isShared(F.access());
   if (F.World->Uneven == Remainder::RoundedDown)
     return F.Is == Kind::Uncovered;
   // A buffer that is not empty either was made for that case.
@@ -87,16 +94,31 @@ bool holdsForAnySizes(const Fault &F) {
              .empty();
 }
 
+/// Whether \p Kernel shows that it is not written for one warp: it has shared
+/// memory or a barrier, or asks how large its block is.
+bool expectsSeveralWarps(const KernelTrace &Kernel) {
+  return !Kernel.SharedObjects.empty() ||
+         !Kernel.Events.of<Barrier>().empty() ||
+         llvm::any_of(Kernel.Events.of<Access>(), [&](const Access *A) {
+           return mentions(A->Offset,
+                           [&](Term T) { return T == Kernel.BlockDim[0]; });
+         });
+}
+
 bool isPipeline(const KernelRun &Run) {
   return Run.Shape.IsConcurrent || !Run.Code.Events.of<Commit>().empty();
 }
 
-/// Whether \p F may be due to a value that was only tried out.
-bool restsOnGuess(const Fault &F) {
-  if (F.World->Approximate)
-    return !holdsForAnySizes(F);
-  return F.World->TriedGrid && F.Block != Triple{} &&
-         (F.Is == Kind::Overflow || F.Is == Kind::OutOfBounds);
+void addAssumptionsOfLaunch(Fault &F) {
+  const Scenario &World = *F.World;
+  F.Assumes.add(Assumption::TriedBlock, World.TriedBlock);
+  F.Assumes.add(Assumption::PickedBlock, World.Picked != Scenario::Pick::None);
+  F.Assumes.add(Assumption::Remainder, World.Uneven != Remainder::None);
+  F.Assumes.add(Assumption::UnsolvedLaunch,
+                World.Approximate && !holdsForAnySizes(F));
+  F.Assumes.add(Assumption::TriedGrid,
+                World.TriedGrid && F.Block != Triple{} &&
+                    (F.Is == Kind::Overflow || F.Is == Kind::OutOfBounds));
 }
 
 class Explorer {
@@ -129,6 +151,9 @@ private:
       for (const Draft &Uneven :
            gainsFromRemainders() ? Plans.uneven(D) : std::vector<Draft>())
         consider(Uneven);
+    for (const Draft &D : Cases)
+      for (const Draft &Picked : Plans.picked(D))
+        consider(Picked);
     if (const std::optional<Draft> Empty = Plans.emptied(Cases.front()))
       consider(*Empty);
     takeDetours(Cases.front());
@@ -146,22 +171,6 @@ private:
            !Run.Code.Events.of<WarpOperation>().empty();
   }
 
-  /// The first block, its neighbours if blocks could meet, and the last.
-  [[nodiscard]] std::vector<Triple> blocksOf(const Scenario &World) const {
-    const Triple Cluster = Replay::clusterOf(Run.Shape);
-    std::vector<Triple> Blocks = {{}};
-    const bool Meet = World.Uneven == Remainder::None;
-    Triple Last = {};
-    for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      Last[Axis] = (World.Grid[Axis] - 1) / Cluster[Axis] * Cluster[Axis];
-      if (Meet && Last[Axis] > 0)
-        Blocks.emplace_back()[Axis] = Cluster[Axis];
-    }
-    if (!llvm::is_contained(Blocks, Last))
-      Blocks.push_back(Last);
-    return Blocks;
-  }
-
   Outcome replay(Scenario Settled, bool WithValues = false) {
     Outcome Seen = {std::make_shared<const Scenario>(std::move(Settled))};
     Replay R(Run.Shape, *Seen.World, WithValues, Budget - Spent,
@@ -171,11 +180,18 @@ private:
         watchArrivals(R, Log),       watchAddresses(R, Log),
         watchSharedContents(R, Log), watchRaces(R, Log),
         watchBlindSpots(R, Log),     watchCooperation(R, Log),
-        watchRegisters(R, Log)};
-    const auto Watching = llvm::map_to_vector(
+        watchRegisters(R, Log),      watchAliases(R, Log)};
+    auto Watching = llvm::map_to_vector(
         Monitors, [](const std::unique_ptr<Monitor> &M) { return M.get(); });
-    for (const Triple &Block : blocksOf(*Seen.World))
+    const std::unique_ptr<Monitor> Reductions = watchReductions(R, Log);
+    if (Run.Shape.HasFolds && !Seen.World->TriedBlock &&
+        Seen.World->Uneven == Remainder::None)
+      Watching.push_back(Reductions.get());
+    for (const Triple &Block : sampleBlocks(Run.Shape, *Seen.World)) {
       Seen.Complete = Seen.Complete && R.run(Block, Watching);
+      // Every block reduces in the same way.
+      llvm::erase(Watching, Reductions.get());
+    }
     if (Seen.Complete && Run.Code.Complete && !Run.Shape.IsConcurrent)
       checkCoverage(Run.Host, Run.Site, R, Log);
     Spent += R.Values.Work;
@@ -196,7 +212,7 @@ private:
 
   [[nodiscard]] bool isNew(const Fault &F) const {
     return llvm::none_of(Result.Faults, [&](const Fault &Old) {
-      return Old.repeats(F) && Old.Sure != Certainty::Possible;
+      return Old.repeats(F) && !isOnlyPossible(Old.Assumes);
     });
   }
 
@@ -212,7 +228,7 @@ private:
       Result.WithinBudget &= Seen.Complete;
       const bool HasNews = llvm::any_of(Seen.Faults, [&](const Fault &F) {
         return isNew(F) &&
-               (F.Sure != Certainty::Possible || Run.Host.WantsPossible);
+               (!isOnlyPossible(F.Assumes) || Run.Host.WantsPossible);
       });
       if (!Seen.Asserts && !HasNews) {
         noteReached(Seen);
@@ -256,6 +272,15 @@ private:
               }))
             KeepShown(Seen, blockMismatches(Seen) >= blockMismatches(Best));
         }
+    if (!expectsSeveralWarps(Run.Code))
+      for (const Triple &Block : Plans.blocks(D, /*Small=*/true))
+        if (std::optional<Scenario> World =
+                volume(Block) == WarpSize && !Common.empty()
+                    ? Plans.settle(D, Block)
+                    : std::nullopt)
+          if (const Outcome Seen = replay(std::move(*World));
+              blockMismatches(Seen) <= blockMismatches(Best))
+            KeepShown(Seen, /*OnlyMismatches=*/false);
     if (llvm::any_of(Tried, [&](const Outcome &Seen) {
           return blockMismatches(Seen) > blockMismatches(Best);
         }))
@@ -350,12 +375,11 @@ private:
     for (Fault &F : tryBlocks(D)) {
       if (!isNew(F))
         continue;
-      if (SeveralCases || !D.World.Case.isTrue() || F.World->TriedBlock ||
-          F.World->Uneven != Remainder::None)
-        F.Sure = std::max(F.Sure, Certainty::Sometimes);
-      if (F.Sure != Certainty::Possible &&
-          (restsOnGuess(F) || isDoubtful(D, F)))
-        F.Sure = Certainty::Possible;
+      F.Assumes.add(Assumption::HostChoice,
+                    SeveralCases || !D.World.Case.isTrue());
+      addAssumptionsOfLaunch(F);
+      if (!isOnlyPossible(F.Assumes))
+        F.Assumes.add(Assumption::UnluckySize, isDoubtful(D, F));
       llvm::erase_if(Result.Faults,
                      [&](const Fault &Old) { return Old.repeats(F); });
       Result.Faults.push_back(F);
@@ -415,7 +439,7 @@ private:
         if (F.Is == Kind::Overflow &&
             llvm::none_of(Result.Faults,
                           [&](const Fault &Old) { return Old.repeats(F); })) {
-          F.Sure = Certainty::Possible;
+          F.Assumes.add(Assumption::UnluckySize);
           Result.Faults.push_back(F);
         }
     }

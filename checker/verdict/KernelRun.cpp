@@ -17,6 +17,9 @@ bool follows(const Fault &F, const Fault &Cause) {
   if (F.Is == Kind::Ambiguous)
     return Cause.Is == Kind::Deadlock || Cause.Is == Kind::BarrierMisuse ||
            (Cause.isConflict() && llvm::isa<Mbarrier>(F.At));
+  if (F.Is == Kind::Miscounted)
+    return SameMemory &&
+           (Cause.Is == Kind::Uninitialised || Cause.Is == Kind::OutOfBounds);
   switch (Cause.Is) {
   case Kind::SkippedBarrier:
     return F.Is == Kind::Race || F.Is == Kind::Uninitialised ||
@@ -61,7 +64,7 @@ const Exploration &KernelRun::explored() const {
   const std::vector<Fault> All = Result->Faults;
   llvm::erase_if(Result->Faults, [&](const Fault &F) {
     return llvm::any_of(All, [&](const Fault &Cause) {
-      return Cause.Sure != Certainty::Possible && follows(F, Cause);
+      return !isOnlyPossible(Cause.Assumes) && follows(F, Cause);
     });
   });
   return *Result;
@@ -98,7 +101,8 @@ KernelRun::faults(std::initializer_list<Fault::Kind> Kinds) const {
     if (llvm::is_contained(Kinds, F.Is))
       Found.push_back(&F);
   llvm::sort(Found, [](const Fault *A, const Fault *B) {
-    return std::pair(A->Sure, A) < std::pair(B->Sure, B);
+    return std::pair(certaintyOf(A->Assumes), A) <
+           std::pair(certaintyOf(B->Assumes), B);
   });
   return Found;
 }

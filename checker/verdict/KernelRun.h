@@ -3,6 +3,7 @@
 #include "detectors/Fault.h"
 #include "execution/LoopNest.h"
 #include "trace/HostRun.h"
+#include "verdict/Levels.h"
 #include "verdict/Question.h"
 
 namespace cudatidy {

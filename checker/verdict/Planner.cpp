@@ -65,11 +65,6 @@ std::pair<int64_t, int64_t> oddness(const Triple &Block, bool ByWarps) {
 
 } // namespace
 
-bool isSize(Term T) {
-  return T.symbol() && T.symbol()->Kind == Role::Input &&
-         T.range().High > std::numeric_limits<uint8_t>::max();
-}
-
 Planner::Planner(const KernelRun &Run)
     : Run(Run), Site(Run.Site), K(Run.Code), Pool(Site.Guard.pool()),
       Reached(launchWide(both(Site.condition(), inHostTerms(K.Facts, Site)))),
@@ -169,7 +164,13 @@ bool Planner::solve(Draft &D, Term SharedBytes) const {
   // Options that are parsed in several steps defeat a local search.
   D = scaled(std::move(D), Ordinary);
   const std::optional<Assignment> Found = Logic.satisfy(D.Goal, D.World.Values);
-  if (!Found || !isModerate(*Found))
+  // Its numbers are arbitrary, and code out of sight may never give them.
+  auto IsForced = [&](Term T) {
+    return isSize(T) && comesFrom(Source::OutOfSight, T) &&
+           Found->valueOf(T) != D.World.Values.valueOf(T);
+  };
+  if (!Found || !isModerate(*Found) ||
+      llvm::any_of(unknownsOf(D.Goal), IsForced))
     return false;
   D.World.Values = *Found;
   return true;
@@ -277,7 +278,7 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
   for (const Term Size : Sizes) {
     const int64_t Start = D.World.Values.valueOf(Size);
     const bool SetsGrid = llvm::is_contained(InGrid, Size);
-    if (Size.symbol()->IsResult)
+    if (Size.symbol()->From == Source::Result)
       continue;
     if (const auto Step =
             SetsGrid ? roundingStep({*Even}, Size) : std::nullopt) {
@@ -305,6 +306,35 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
       continue;
     Changed->World.Values = Values;
     Drafts.push_back(*Changed);
+  }
+  return Drafts;
+}
+
+std::vector<Draft> Planner::picked(const Draft &D) const {
+  using enum Scenario::Pick;
+  if (D.OpenBlock != std::array{true, false, false})
+    return {};
+  const Term Threads = Site.Block[0];
+  const int64_t Most =
+      std::min(idealised(Threads).range().High,
+               K.launchBound().value_or(MaxThreadsPerBlock) /
+                   D.World.Values.valueOf(Site.Block[1] * Site.Block[2]));
+  llvm::SmallVector<std::pair<Scenario::Pick, int64_t>, 2> Picks;
+  if (comesFrom(Source::Gpu, idealised(Threads)))
+    Picks = {{Suggested, Most}};
+  else if (!dataSizesOf(Threads, Site).empty())
+    Picks = {{Largest, Most}, {Odd, WarpSize + 1}};
+  // A kernel that needs many registers gets three quarters.
+  if (Picks.size() == 1 && Most == MaxThreadsPerBlock)
+    Picks.emplace_back(Suggested, Most / 4 * 3);
+  std::vector<Draft> Drafts;
+  for (const auto [Why, Count] : Picks) {
+    Draft Changed = D;
+    Changed.OpenBlock = {};
+    Changed.World.Picked = Why;
+    Changed.Goal = both(D.Goal, equal(Threads, Count));
+    if (adjust(Changed.World.Values, Changed.Goal))
+      Drafts.push_back(std::move(Changed));
   }
   return Drafts;
 }

@@ -3,6 +3,7 @@
 
 #include "logic/Solver.h"
 #include "verdict/KernelRun.h"
+#include "verdict/Sizes.h"
 
 namespace cudatidy {
 
@@ -23,6 +24,8 @@ public:
   [[nodiscard]] std::vector<Draft> cases() const;
   /// \p D with sizes that leave a remainder, if the code provides for that.
   [[nodiscard]] std::vector<Draft> uneven(const Draft &D) const;
+  /// \p D with the blocks that the runtime or the user's data may give it.
+  [[nodiscard]] std::vector<Draft> picked(const Draft &D) const;
   /// \p D with its one size at 0, if the grid allows that and a guard then
   /// wraps.
   [[nodiscard]] std::optional<Draft> emptied(Draft D) const;
@@ -63,8 +66,5 @@ private:
   int64_t Ordinary;
   mutable Solver Logic;
 };
-
-/// Whether \p T is an unknown that could be any size.
-bool isSize(Term T);
 
 } // namespace cudatidy

@@ -1,4 +1,5 @@
 #include "verdict/Question.h"
+#include "verdict/Sizes.h"
 
 #include "logic/Rewrite.h"
 #include "trace/HostRun.h"
@@ -7,7 +8,6 @@ namespace cudatidy {
 namespace {
 
 constexpr unsigned MostCases = 16;
-constexpr int64_t ModerateSize = int64_t{1} << 24;
 /// Below this, rounding and padding hide mistakes that any real size shows.
 constexpr int64_t LeastSize = 2;
 
@@ -15,12 +15,8 @@ constexpr int64_t LeastSize = 2;
 Term ordinary(Term Subject) {
   TermPool &Pool = Subject.pool();
   llvm::SmallVector<Term, 8> Parts;
-  auto IsSize = [](Term T) {
-    return T.symbol() && T.symbol()->Kind == Role::Input &&
-           T.range().High > ModerateSize;
-  };
   walk(Subject, [&](Term T) {
-    if (IsSize(T) || (T.is(Op::Product) && llvm::all_of(T.operands(), IsSize)))
+    if (isSize(T) || (T.is(Op::Product) && llvm::all_of(T.operands(), isSize)))
       Parts.push_back(lessOrEqual(Pool.constant(LeastSize), T));
     return true;
   });
@@ -53,7 +49,8 @@ bool isAvoidable(const HostRun &Run, Term Reached, Term Fault) {
 
 std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
                                    llvm::ArrayRef<Term> Subjects,
-                                   FaultCondition IsFault) {
+                                   FaultCondition IsFault,
+                                   const Launch *Sized) {
   if (IsFault(Subjects).isFalse())
     return std::nullopt;
   std::optional<Witness> Best;
@@ -64,25 +61,32 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     if (Choices.isFalse() ||
         (Best && Best->Sure != Certainty::Possible && Sound > 0))
       continue;
+    const bool Grows = Sized && !dataSizesOf(Fault, *Sized).empty();
     if (Fault.isFalse() || Fault.has(Varying) ||
-        (!Run.WantsPossible && !isUsual(Fault, Choices))) {
+        (!Run.WantsPossible && !Grows && !isUsual(Fault, Choices))) {
       ++Sound;
       continue;
     }
     const Term Here = both(bearingOn(Reached, {Choices, Fault}), Choices);
-    const std::optional<Assignment> Values = Run.Logic.satisfy(
-        allOf(Fault.pool(), {Here, Fault, ordinary(Fault)}), {},
-        /*Thorough=*/Fault.isTrue());
-    const bool Firm = Values && !hasUnfollowedResult(Choices) &&
-                      !isAvoidable(Run, Here, Fault);
-    Sound += Firm ? 0 : 1;
-    if (Values && (!Best || (Firm && Best->Sure == Certainty::Possible)))
-      Best = {*Values, Firm ? Certainty::Always : Certainty::Possible, Choices};
+    const Term Goal = allOf(Fault.pool(), {Here, Fault, ordinary(Fault)});
+    std::optional<Assignment> Values =
+        Run.Logic.satisfy(Goal, {}, /*Thorough=*/Fault.isTrue());
+    const bool Certain = Values && !hasUnfollowedResult(Choices);
+    const bool Avoidable = !Certain || isAvoidable(Run, Here, Fault);
+    const bool Firm = Certain && (!Avoidable || Grows);
+    if (Values && Avoidable)
+      shrink(*Values, Goal, unknownsOf(Fault));
+    Sound += Avoidable ? 1 : 0;
+    if (!Values || (Best && (!Firm || Best->Sure != Certainty::Possible)))
+      continue;
+    Best = {.Values = *Values, .Case = Choices};
+    Best->assume(Firm ? Assumption::DataSize : Assumption::UnluckySize,
+                 Avoidable);
   }
   if (Best && Run.Logic.isImpossible(Reached))
     return std::nullopt;
-  if (Best && Best->Sure == Certainty::Always && Sound > 0)
-    Best->Sure = Certainty::Sometimes;
+  if (Best)
+    Best->assume(Assumption::HostChoice, Sound > 0);
   return Best;
 }
 
@@ -103,7 +107,7 @@ std::optional<Witness> findPath(const HostRun &Run, const Event &E, Term Also) {
   const bool Alone =
       unknownsOf({Choices, assuming(E.Guard, Also)}).size() == 1 &&
       !mentions(Choices, Role::Iteration) && !hasUnfollowedResult(Choices);
-  Found.Sure = Alone ? Certainty::Sometimes : Certainty::Possible;
+  Found.assume(Alone ? Assumption::HostChoice : Assumption::UnrelatedUnknowns);
   return Found;
 }
 

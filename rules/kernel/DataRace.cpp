@@ -24,6 +24,7 @@ accesses and the element. It covers:
 - a flag, a ticket or a lock, in global or shared memory, whose signal has no fence
   or no barrier after the writes that it announces, or comes before them;
 - a plain load after a spin that acquires nothing, or that another thread makes;
+- a plain read of a counter that alone decides whether to add to it atomically;
 - a plain update at an index from data, where there are fewer slots than threads.
 
 ## Example
@@ -89,7 +90,9 @@ void noteWayOut(FindingBuilder &Finding, const Fault &F, bool HasRoles) {
   const Access &A = F.access();
   const Access &Earlier = earlierOf(F);
   const Place At = Finding.frameOf(A).At;
-  if (F.Is == Kind::CopyNotAwaited)
+  if (Earlier.Counts && Earlier.Index > A.Index && Earlier.Offset == A.Offset)
+    Finding.note(At, "test what the atomic returns instead");
+  else if (F.Is == Kind::CopyNotAwaited)
     Finding.note(At, "wait for the copy, and then for the block, before this");
   else if (F.Is == Kind::NotPublished)
     Finding.note(

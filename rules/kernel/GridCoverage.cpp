@@ -37,7 +37,7 @@ using Kind = Fault::Kind;
 void reportShortGrid(const KernelRun &Run, const Fault &F, Reporter &Report) {
   const Access &A = F.access();
   FindingBuilder Finding = Report.report(
-      levelOf(F.Sure), Run.Site.At,
+      levelOf(certaintyOf(F.Assumes)), Run.Site.At,
       formatv("the grid has {0} {1} along {2}, so no thread {3} {4}",
               grouped(F.World->Grid[F.Limit]),
               F.World->Grid[F.Limit] == 1 ? "block" : "blocks", "xyz"[F.Limit],

@@ -74,9 +74,6 @@ public:
         Message += formatv("{0}, but it has {1}", elementText(A, F->Value),
                            capacityText(A, F->Limit));
       FindingBuilder Finding = reportFault(Report, Run, *F, Message);
-      if (A.Guard.has(OnData))
-        Finding.note(A.At,
-                     "this assumes that the data lets that thread through");
       Finding.note(Finding.frameOf(A).At,
                    "guard or correct the index, or make the memory larger");
     }

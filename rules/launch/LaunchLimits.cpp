@@ -12,6 +12,8 @@ A launch that the runtime refuses, so that the kernel never runs:
 - more than 1,024 threads in a block, or more than 64 along z;
 - more threads than the kernel's `__launch_bounds__`;
 - a grid over 65,535 along y or z, or over 2^31 - 1 along x;
+- a block, or shared memory, that grows with the size of the user's data and has no
+  check. The finding gives the smallest size that fails;
 - an extent of zero, or a grid that the cluster does not divide;
 - a cooperative grid that no GPU can hold, and `grid.sync()` in an ordinary launch;
 - more than 48 KiB of shared memory, static plus dynamic, unless
@@ -21,7 +23,8 @@ A launch that the runtime refuses, so that the kernel never runs:
 It also reports `setmaxnreg` counts that add up to more registers than the block has.
 
 With `--possible` it also reports an extent that follows an unknown size, such as
-a row count on `grid.y`, with a size at which it breaks.
+a row count on `grid.y`, with the size at which it breaks, and a grid of one block
+for each item where there may be none.
 
 ## Example
 
@@ -76,15 +79,18 @@ public:
   }
 
 private:
-  /// Values with which the product of \p Factors is over \p Limit.
-  std::optional<Witness> over(llvm::ArrayRef<Term> Factors, int64_t Limit) {
+  /// Values with which the product of \p Factors is over \p Limit. A limit that
+  /// \p IsNear is one that everyday sizes of data come to.
+  std::optional<Witness> over(llvm::ArrayRef<Term> Factors, int64_t Limit,
+                              bool IsNear = false) {
     auto Exceeds = [&](llvm::ArrayRef<Term> Values) {
       Term Product = Values.front();
       for (const Term Factor : Values.drop_front())
         Product = Product * Factor;
       return less(Product.pool().constant(Limit), idealised(Product));
     };
-    return findWitness(Run, Site.condition(), Factors, Exceeds);
+    return findWitness(Run, Site.condition(), Factors, Exceeds,
+                       IsNear ? &Site : nullptr);
   }
 
   /// Says whether the finding is one that is shown by default.
@@ -100,8 +106,11 @@ private:
 
   bool isEmpty(llvm::StringRef What, const Extents &Of, unsigned Axis) {
     // A zero among several choices is usually a variable's first value.
-    if (!Of[Axis].isFalse())
+    if (!Of[Axis].isFalse()) {
+      if (What == "grid" && Run.WantsPossible)
+        checkNoWork(Axis);
       return false;
+    }
     const std::optional<Witness> Found = findPath(Run, Site);
     return Found &&
            report(
@@ -111,6 +120,24 @@ private:
                Site.At,
                "round up, use 1 for an axis that is not needed, and skip the "
                "launch when there is no work");
+  }
+
+  /// A count of things that the code gathers may well be 0.
+  void checkNoWork(unsigned Axis) {
+    const std::vector<Term> Counts = unknownsOf(Site.Grid[Axis]);
+    if (Counts.size() != 1 || idealised(Site.Grid[Axis]) != Counts[0] ||
+        !comesFrom(Source::Result, Counts[0]))
+      return;
+    Witness Found;
+    Found.assume(Assumption::UnluckySize);
+    const Term Goal =
+        both(bearingOn(Site.condition(), Counts), equal(Counts[0], 0));
+    if (adjust(Found.Values, Goal))
+      report(Found, Counts,
+             formatv("the grid's {0} extent is 0 when there is no work, so the "
+                     "launch fails",
+                     Axes[Axis]),
+             Site.At, "skip the launch when there is no work");
   }
 
   bool exceeds(llvm::StringRef What, const Extents &Of, unsigned Axis,
@@ -195,7 +222,8 @@ private:
         Site.Run ? Site.Run->launchBound() : std::nullopt;
     const int64_t Limit =
         std::min(Bound.value_or(MaxThreadsPerBlock), MaxThreadsPerBlock);
-    const std::optional<Witness> Found = over(Site.Block, Limit);
+    const std::optional<Witness> Found =
+        over(Site.Block, Limit, /*IsNear=*/true);
     if (!Found || Found->Sure == Certainty::Possible)
       return false;
     const Triple Block = valuesOf(Site.Block, Found->Values);
@@ -271,7 +299,8 @@ private:
                      Certainty AtMost = Certainty::Always) {
     const Term Bytes =
         Site.SharedBytes + (Site.Run ? Site.Run->staticSharedBytes() : 0);
-    std::optional<Witness> Found = over(Bytes, Limit);
+    std::optional<Witness> Found =
+        over(Bytes, Limit, Limit == DefaultSharedBytes);
     if (!Found || (Found->Sure == Certainty::Possible &&
                    (Limit != DefaultSharedBytes || isFree(Site.SharedBytes))))
       return false;

@@ -26,6 +26,12 @@ TypeRef unitOf(const Access &A) {
   return Declared.bytes() > 1 || !A.Type ? Declared : A.Type;
 }
 
+void noteAssumptions(FindingBuilder &Finding, const Place &At,
+                     const Assumptions &Made) {
+  for (const llvm::StringRef Sentence : describe(Made))
+    Finding.note(At, Sentence);
+}
+
 void noteCase(FindingBuilder &Finding, const Place &At, Term Case) {
   if (const std::string Text = Case && !Case.isTrue() ? spell(Case) : "";
       !Text.empty())
@@ -142,6 +148,7 @@ void noteWitness(FindingBuilder &Finding, const Event &At, const Witness &Found,
   noteCase(Finding, At.At, Found.Case);
   if (const std::string Text = valuesText(Found.Values, Terms); !Text.empty())
     Finding.note(At.At, "the figures are for when " + Text);
+  noteAssumptions(Finding, At.At, Found.Assumes);
   noteCalls(Finding, At);
 }
 
@@ -166,6 +173,11 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
   else if (World.TriedGrid)
     Finding.note(At, Kernel + " is launched here with " + Threads +
                          " a block; the grid is not known, and is assumed");
+  else if (World.Picked == Scenario::Pick::Suggested)
+    Finding.note(At, Kernel +
+                         " is launched here with the block that the "
+                         "occupancy calculator gives, which may be " +
+                         Threads);
   else
     Finding.note(At, Kernel + " is launched here with " + Shape);
   if (Run.Host.Source->Devices.size() > 1)
@@ -180,6 +192,8 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
   if (!World.TriedGrid &&
       (World.Uneven != Scenario::Remainder::None || llvm::isa<Widening>(E)))
     llvm::append_range(Terms, Site.Grid);
+  if (World.Picked != Scenario::Pick::None)
+    Terms.push_back(Site.Block[0]);
   Event Where = Site;
   Where.At = At;
   noteWitness(Finding, Where, {World.Values, Certainty::Always, World.Case},
@@ -188,22 +202,26 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
 
 FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,
                            const Fault &F, const llvm::Twine &Message) {
-  FindingBuilder Finding = Report.report(levelOf(F.Sure), *F.At, Message);
+  FindingBuilder Finding =
+      Report.report(levelOf(certaintyOf(F.Assumes)), *F.At, Message);
   noteCalls(Finding, *F.At);
   if (F.target() && F.Is != Fault::Kind::Race)
     noteOrigin(Finding, *F.target());
   noteLaunch(Finding, Run, *F.World, *F.At);
+  noteAssumptions(Finding, Finding.frameOf(*F.At).At, F.Assumes);
   return Finding;
 }
 
 FindingBuilder reportConflict(Reporter &Report, const KernelRun &Run,
                               const Fault &F, const llvm::Twine &Message,
                               const llvm::Twine &Other) {
-  FindingBuilder Finding = Report.report(levelOf(F.Sure), *F.At, Message);
+  FindingBuilder Finding =
+      Report.report(levelOf(certaintyOf(F.Assumes)), *F.At, Message);
   noteCalls(Finding, *F.At);
   Finding.note(Finding.frameOf(*F.Other).At, Other);
   noteCalls(Finding, *F.Other);
   noteLaunch(Finding, Run, *F.World, *F.At);
+  noteAssumptions(Finding, Finding.frameOf(*F.At).At, F.Assumes);
   return Finding;
 }
 

@@ -16,5 +16,7 @@ int main() {
   float *x, *perBlock;
   cudaMalloc(&x, 8192 * sizeof(float));
   cudaMalloc(&perBlock, 32 * sizeof(float));
+  cudaMemset(x, 0, 8192 * sizeof(float));
+  cudaMemset(perBlock, 0, 32 * sizeof(float));
   shift<<<31, 256>>>(x + 256, perBlock, 8192);
 }

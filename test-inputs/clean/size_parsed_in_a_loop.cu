@@ -23,6 +23,7 @@ int main(int argc, char** argv) {
   const int n = has(argc, argv, "-n") ? valueOf(argc, argv, "-n") : 32;
   float* x;
   cudaMalloc(&x, n * sizeof(float));
+  cudaMemset(x, 0, n * sizeof(float));
   float first;
   cudaMemcpy(&first, x, sizeof(float), cudaMemcpyDeviceToHost);
 }

@@ -8,7 +8,8 @@ __global__ void second(int* out) {
 #endif  // BUG
 }
 
-void run(bool given, bool other, bool hasValue, int value) {
+void run(bool given, bool other, bool hasValue, const char* text) {
+  const int value = atoi(text);
   int* out;
   cudaMalloc(&out, 32 * sizeof(int));
   const int which = given && !other ? (hasValue ? value : 0) : 0;

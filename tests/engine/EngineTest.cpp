@@ -172,8 +172,8 @@ private:
                  << " of block " << F.Block[0] << ", byte " << F.Value
                  << ", with n = " << N);
     EXPECT_TRUE(Real.confirm(F, N));
-    if (F.Sure == Certainty::Always && F.Is != Fault::Kind::Uninitialised &&
-        !hasChanceRemainder(P, F, N))
+    if (certaintyOf(F.Assumes) == Certainty::Always &&
+        F.Is != Fault::Kind::Uninitialised && !hasChanceRemainder(P, F, N))
       EXPECT_FALSE(Real.refute(F)) << "it is not certain";
   }
 

@@ -18,7 +18,7 @@ struct Sample {
 bool isReported(const KernelRun &Run) {
   // The interpreter does not know what the slots hold.
   return llvm::any_of(Run.explored().Faults, [](const Fault &F) {
-    return F.Sure != Certainty::Possible && F.Is != Fault::Kind::Uninitialised;
+    return !isOnlyPossible(F.Assumes) && F.Is != Fault::Kind::Uninitialised;
   });
 }
 

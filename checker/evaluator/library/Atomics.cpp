@@ -53,6 +53,8 @@ bool function(Evaluator &E, Call &C) {
       E, C,
       Primitives(E, C.Site).atomic(C.Values[0], Type, Operands,
                                    {.Exchanges = Name.starts_with("atomicExch"),
+                                    .Counts = Name.starts_with("atomicAdd") ||
+                                              Name.starts_with("atomicSub"),
                                     .Scope = reachOfName(Name),
                                     .SystemScoped = Name.ends_with("_system")},
                                    rangeOf(E, C.ResultType)));
@@ -119,6 +121,7 @@ bool member(Evaluator &E, Call &C) {
                                    : E.peek({C.This}, Scalar::pointer()),
       Type, Operands,
       {.Exchanges = Stores || Name == "exchange",
+       .Counts = Name == "fetch_add" || Name == "fetch_sub",
        .Scope = reachOf(Scope),
        .SystemScoped = Scope == ThreadScope::System,
        .Releases = !Loads && releases(Is),

@@ -1,5 +1,6 @@
 // The C library's memory functions, and the compiler's built-in ones.
 #include "evaluator/library/Summaries.h"
+#include "trace/Opaque.h"
 
 using namespace clang;
 
@@ -29,10 +30,12 @@ bool release(Evaluator &E, Call &C) {
 }
 
 /// An access whose length is not a constant stands as its first byte.
-void touch(Evaluator &E, const Call &C, size_t Index, Access::Mode How) {
+void touch(Evaluator &E, const Call &C, size_t Index, Access::Mode How,
+           Term Value = {}) {
   const std::optional<int64_t> Bytes = C.Values[2].constant();
   if (Bytes > 0)
-    accessBytes(E, C, C.Values[Index], *Bytes, How);
+    for (Access *A : accessBytes(E, C, C.Values[Index], *Bytes, How))
+      A->Value = Value;
   else if (!Bytes && !E.onDevice())
     accessBytes(E, C, C.Values[Index], 1, How);
   else if (!Bytes && How == Access::Mode::Write)
@@ -41,7 +44,12 @@ void touch(Evaluator &E, const Call &C, size_t Index, Access::Mode How) {
 
 bool copy(Evaluator &E, Call &C) {
   touch(E, C, 1, Access::Mode::Read);
-  touch(E, C, 0, Access::Mode::Write);
+  // Two threads put the same bytes in a place if they copy from as far away.
+  const Object *From = soleObject(C.Values[1]);
+  touch(E, C, 0, Access::Mode::Write,
+        E.onDevice() && From && From->Where != Space::Local
+            ? applied("copied", C.Values[0] - C.Values[1])
+            : Term());
   E.memory().copy(C.Values[0], C.Values[1], C.Values[2], E.guard());
   C.Result = C.Values[0];
   return true;

@@ -64,9 +64,10 @@ const llvm::StringMap<const SummaryEntry *> &table() {
          {runtimeMemorySummaries(), runtimeControlSummaries(),
           cLibrarySummaries(), callableSummaries(), mapSummaries(),
           iteratorSummaries(), pointerSummaries(), mathSummaries(),
-          containerSummaries(), intrinsicSummaries(), asyncCopySummaries(),
-          atomicSummaries(), barrierSummaries(), groupSummaries(),
-          collectiveSummaries(), deviceAlgorithmSummaries(), tensorSummaries()})
+          inputSummaries(), containerSummaries(), intrinsicSummaries(),
+          asyncCopySummaries(), atomicSummaries(), barrierSummaries(),
+          groupSummaries(), collectiveSummaries(), deviceAlgorithmSummaries(),
+          tensorSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())

@@ -23,6 +23,7 @@ llvm::ArrayRef<SummaryEntry> mapSummaries();
 llvm::ArrayRef<SummaryEntry> iteratorSummaries();
 llvm::ArrayRef<SummaryEntry> pointerSummaries();
 llvm::ArrayRef<SummaryEntry> mathSummaries();
+llvm::ArrayRef<SummaryEntry> inputSummaries();
 llvm::ArrayRef<SummaryEntry> containerSummaries();
 llvm::ArrayRef<SummaryEntry> intrinsicSummaries();
 llvm::ArrayRef<SummaryEntry> asyncCopySummaries();

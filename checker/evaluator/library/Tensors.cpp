@@ -1,6 +1,7 @@
 // PyTorch's tensors. A tensor is held as a pointer to a record of the model's
 // own, which its copies share.
 #include "evaluator/library/Summaries.h"
+#include "logic/Rewrite.h"
 
 using namespace clang;
 
@@ -46,6 +47,8 @@ public:
   /// Names an unknown after the call that gives it, for messages.
   [[nodiscard]] Term named(Term Value, const Twine &Member) const {
     const Object *Variable = soleObject(Handle);
+    if (isFree(Value) && comesFrom(Source::OutOfSight, Value))
+      Value.symbol()->From = Source::User;
     if (const Symbol *Var = Value.symbol();
         Var && Var->Name.empty() && Variable && !Variable->Name.empty())
       Var->Name = (Variable->Name + "." + Member).str();

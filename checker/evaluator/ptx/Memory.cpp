@@ -108,6 +108,7 @@ bool atomic(PtxInterpreter &P, const PtxInstruction &I) {
     return false;
   AtomicTraits Is = traitsOf(I);
   Is.Exchanges = I.has("exch");
+  Is.Counts = I.has("add");
   const Term Before = atomicOf(
       P, Pointer, Bits,
       P.readAll(llvm::ArrayRef(I.Operands).drop_front(Address + 1)), Is);

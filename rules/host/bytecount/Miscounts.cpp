@@ -104,7 +104,7 @@ void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
     const Object &O = *F->target();
     const Allocation *Made = allocationOf(Run.Host, O);
     if (!Made || !Made->Count.Argument || !O.Size || F->Value < 0 ||
-        F->Sure == Certainty::Possible || Report.isBlamed(O.Origin))
+        isOnlyPossible(F->Assumes) || Report.isBlamed(O.Origin))
       continue;
     const std::optional<Miscount> How = suspectMiscount(
         Made->Count, O.Type ? O.Type.element() : F->access().Type);
@@ -123,8 +123,8 @@ void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
                 How->Element.bytes() <
             F->World->Values.valueOf(How->Meant))
       continue;
-    reportMiscount(Report, *Made, {F->World->Values, F->Sure}, Made->Count,
-                   *How)
+    reportMiscount(Report, *Made, {F->World->Values, certaintyOf(F->Assumes)},
+                   Made->Count, *How)
         .note(F->At->At,
               formatv("{0} {1} {2}, past the end", threadText(*F),
                       verbOf(F->access()), elementText(F->access(), F->Value)));

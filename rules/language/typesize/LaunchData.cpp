@@ -45,6 +45,13 @@ void checkBuffer(const HostRun &Run, const Launch &Site,
                  Reporter &Report) {
   // A kernel that casts a typed pointer itself is taking a view on purpose.
   const QualType Declared = Parameter.getType()->getPointeeType();
+  // A workspace may be carved into parts of several types.
+  const Term Start = Site.Arguments[Parameter.getFunctionScopeIndex()];
+  auto IsElsewhere = [&](Term Pointer) {
+    return llvm::any_of(Site.Arguments, [&](Term Other) {
+      return Other != Start && idealised(Other) == idealised(Pointer);
+    });
+  };
   TypeRef Used;
   for (const Access *A : Site.Run->Events.of<Access>())
     if (A->Target == &Buffer && isWideNumber(A->Type) &&
@@ -59,10 +66,12 @@ void checkBuffer(const HostRun &Run, const Launch &Site,
   const Copy *Upload = nullptr;
   const Copy *Download = nullptr;
   for (const Copy *Moved : Run.Events.of<Copy>()) {
-    if (Moved->Index < Site.Index && soleObject(Moved->To.Pointer) == &Buffer)
+    if (Moved->Index < Site.Index && soleObject(Moved->To.Pointer) == &Buffer &&
+        !IsElsewhere(Moved->To.Pointer))
       Upload = Moved;
     if (Moved->Index > Site.Index && !Download &&
-        soleObject(Moved->From.Pointer) == &Buffer)
+        soleObject(Moved->From.Pointer) == &Buffer &&
+        !IsElsewhere(Moved->From.Pointer))
       Download = Moved;
   }
   for (const Copy *Moved : {Upload, Download}) {
