@@ -18,6 +18,7 @@ find_library(Z3_LIBRARY z3 REQUIRED)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 include(cmake/Ccache.cmake)
+include(cmake/Embed.cmake)
 
 file(GLOB_RECURSE CHECKER_SOURCES CONFIGURE_DEPENDS checker/*.cpp)
 add_library(checker STATIC ${CHECKER_SOURCES})
@@ -25,6 +26,9 @@ target_include_directories(checker PUBLIC checker)
 target_link_libraries(checker PUBLIC
   ${CLANG_TIDY_LIBRARY} ${CLANG_CPP_LIBRARY} LLVM ${Z3_LIBRARY})
 target_precompile_headers(checker PRIVATE checker/Precompiled.h)
+file(GLOB PAGE_PARTS CONFIGURE_DEPENDS checker/findings/formats/page/*)
+embed_texts(checker/findings/formats/Html.cpp ${PAGE_PARTS})
+embed_texts(checker/findings/Reproducer.cpp checker/findings/Harness.cuh)
 
 # An object library, because nothing refers to a rule: each registers itself.
 file(GLOB_RECURSE RULE_SOURCES CONFIGURE_DEPENDS rules/*.cpp)

@@ -1,6 +1,7 @@
 // The integrations under their real clients. scripts/test-clients installs
 // those and runs these tests; CTest leaves them out.
 #include "driver/project/Database.h"
+#include "support/Faults.h"
 #include "support/Paths.h"
 #include "support/Samples.h"
 
@@ -144,6 +145,21 @@ io.write(vim.fn.getline(found.lnum + 1), '\n')
             "/*😀*/ cudaMemcpy(host, device, 4, cudaMemcpyDeviceToHost);\n")
       << Ran;
   EXPECT_EQ(read("a.cu"), Correct);
+}
+
+TEST_F(Client, ChromiumFiltersTheReportAndDrawsItsPictures) {
+  write("overrun.cu", Overrun);
+  write("race.cu", Race);
+  write("deadlock.cu", Deadlock);
+  write("wait.cu", MissingWait);
+  std::string Many = "struct Big { char bytes[40000]; };\n";
+  for (int I = 0; I < 2000; ++I)
+    Many += "__global__ void k" + std::to_string(I) +
+            "(Big) {} // </script><img src=x>\n";
+  write("<img src=x onerror=alert(1)>.cu", Many);
+  write("report.html", tidy({"--format=html", ".", "--", "-arch=sm_90"}).Out);
+  succeed({"npm", "--prefix", sourcePath("integrations/vscode"), "run",
+           "test-report", "--", path("report.html")});
 }
 
 TEST_F(Client, TheValidatorAcceptsTheSarif) {

@@ -1,8 +1,11 @@
 // The language server, message by message.
 #include "../benchmarks/Editor.h"
+#include "support/Faults.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Samples.h"
+
+#include <filesystem>
 
 namespace cudatidy::test {
 namespace {
@@ -59,6 +62,25 @@ TEST_F(Server, OffersTheFixAndTheSuppression) {
   EXPECT_EQ(
       check("new.cu", Silenced.insert(Silenced.find("Device);") + 8, Comment)),
       None);
+}
+
+TEST_F(Server, OpensAPictureAndAReproducer) {
+  check("a.cu", Race);
+  const Value Actions = askAt("textDocument/codeAction", "a.cu", 6);
+  for (const auto &[Action, Start] :
+       {std::pair("result/1/command", "<!doctype html>"),
+        {"result/2/command", "// A reproducer"}}) {
+    Client.ask("workspace/executeCommand", parsed(at(Actions, Action)));
+    const Value Request = Client.receive();
+    EXPECT_EQ(at(Request, "method"), "window/showDocument");
+    const std::filesystem::path File =
+        at(Request, "params/uri").substr(strlen("file://"));
+    const std::string Text = readFile(File);
+    ASSERT_TRUE(Text.starts_with(Start));
+    EXPECT_NE(Text.find("reads 'stage[63]'"), std::string::npos);
+    std::filesystem::remove(File);
+    std::filesystem::remove(File.parent_path());
+  }
 }
 
 TEST_F(Server, HoverGivesTheKernelsRow) {

@@ -4,6 +4,7 @@
 #include "driver/Signals.h"
 #include "driver/project/Inference.h"
 #include "frontend/SourceFiles.h"
+#include "frontend/command/CommandLine.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/FileManager.h"
@@ -25,6 +26,38 @@ bool includes(const View &V, StringRef Header) {
   const FileID File = Entry ? Sources.translateFile(*Entry) : FileID();
   return File.isValid() &&
          V.place(Sources.getLocForStartOfFile(File)).isUserCode();
+}
+
+/// Tells the findings' recipes how nvcc would compile their unit.
+void completeRecipes(std::vector<Finding> &Findings, const Job &Work,
+                     const Config &Configured) {
+  auto IsOfKernel = [](const Finding &F) {
+    return !F.Shown.Launched.Kernel.empty();
+  };
+  if (llvm::none_of(Findings, IsOfKernel))
+    return;
+  const std::optional<CommandLine> Line = llvm::expectedToOptional(
+      readCommandLine(adjusted(Work.Command, Configured)));
+  if (!Line)
+    return;
+  // Clang allows what these two turn on.
+  std::vector<std::string> Flags = {"--expt-relaxed-constexpr",
+                                    "--extended-lambda"};
+  if (StringRef Standard = Line->Standard; !Standard.empty())
+    Flags.push_back(("-std=c" + Standard.substr(Standard.find('+'))).str());
+  if (Line->Relocatable)
+    Flags.emplace_back("-rdc=true");
+  llvm::copy_if(Line->Flags, std::back_inserter(Flags), [](StringRef Flag) {
+    return Flag.starts_with("-D") || Flag.starts_with("-U");
+  });
+  for (const std::string &Folder : Line->IncludeDirs)
+    Flags.push_back("-I" + Folder);
+  for (const std::string &Header : Line->ForcedIncludes)
+    llvm::append_values(Flags, "-include", Header);
+  for (Finding &F : llvm::make_filter_range(Findings, IsOfKernel)) {
+    F.Shown.Rerun.Source = Work.File;
+    llvm::append_range(F.Shown.Rerun.Flags, Flags);
+  }
 }
 
 } // namespace
@@ -87,6 +120,7 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   Result.Trace = std::move(Done.Trace);
   Result.Parsed = true;
   dropUncertain(*Parsed, Result.Findings);
+  completeRecipes(Result.Findings, Work, Configured);
   Result.NeedsIncluder = needsIncluder(Work, Done.Unexplained);
   if (!Result.NeedsIncluder)
     Result.Missing = missingHeaders(Work, Done.Unexplained);

@@ -11,8 +11,38 @@ auto fields(Location &Value) {
   return std::tie(File, Line, Column, EndColumn, SourceLine);
 }
 auto fields(Note &Value) {
-  auto &[At, Message] = Value;
-  return std::tie(At, Message);
+  auto &[At, Message, ShowsSource] = Value;
+  return std::tie(At, Message, ShowsSource);
+}
+auto fields(Moment &Value) {
+  auto &[Is, Plays, Lanes, At, Text, State] = Value;
+  return std::tie(Is, Plays, Lanes, At, Text, State);
+}
+auto fields(Spread &Value) {
+  auto &[Array, ElementBytes, Width, Bound, BoundText, Thread, Stretches] =
+      Value;
+  return std::tie(Array, ElementBytes, Width, Bound, BoundText, Thread,
+                  Stretches);
+}
+auto fields(Region &Value) {
+  auto &[Name, Type, Bytes, Words, Symbol, SizeIsAssumed, FloatBytes,
+         Contents] = Value;
+  return std::tie(Name, Type, Bytes, Words, Symbol, SizeIsAssumed, FloatBytes,
+                  Contents);
+}
+auto fields(LaunchSetup &Value) {
+  auto &[Kernel, Grid, Block, Cluster, SharedBytes, Cooperative, Arguments,
+         Buffers] = Value;
+  return std::tie(Kernel, Grid, Block, Cluster, SharedBytes, Cooperative,
+                  Arguments, Buffers);
+}
+auto fields(Recipe &Value) {
+  auto &[Obstacle, Source, Flags, Function, Tool, Expected, MayHang] = Value;
+  return std::tie(Obstacle, Source, Flags, Function, Tool, Expected, MayHang);
+}
+auto fields(Evidence &Value) {
+  auto &[Shape, Launched, Path, Lanes, Moments, Touched, Rerun] = Value;
+  return std::tie(Shape, Launched, Path, Lanes, Moments, Touched, Rerun);
 }
 auto fields(Problem &Value) {
   auto &[At, Message, Remedy, Follows] = Value;
@@ -27,10 +57,10 @@ auto fields(Edit &Value) {
   return std::tie(File, Offset, Length, Text);
 }
 auto fields(Finding &Value) {
-  auto &[At, Rule, Severity, Message, Notes, Fix, Promoted, InHelpers, Kernel] =
-      Value;
+  auto &[At, Rule, Severity, Message, Notes, Fix, Promoted, InHelpers, Kernel,
+         Shown] = Value;
   return std::tie(At, Rule, Severity, Message, Notes, Fix, Promoted, InHelpers,
-                  Kernel);
+                  Kernel, Shown);
 }
 auto fields(ReportedGap &Value) {
   auto &[At, Function, Kind, Reason, Advice] = Value;

@@ -23,6 +23,9 @@ public:
   void excuseExited();
 
   Incident describeWait(const Event &E, const Activity &Who);
+  /// The barrier that \p Step names in thread \p Rank, if it is initialised.
+  [[nodiscard]] std::optional<BarrierState> stateAt(const Mbarrier &Step,
+                                                    unsigned Rank) const;
   /// Whether a library may have arrived for threads that left.
   [[nodiscard]] bool mayHaveDropped() const;
 

@@ -19,6 +19,16 @@ BarrierState Barriers::stateOf(const PhasedKey &Key, const Phased &State) {
           State.Bytes};
 }
 
+std::optional<BarrierState> Barriers::stateAt(const Mbarrier &Step,
+                                              unsigned Rank) const {
+  const PhasedKey Key = {&Step.Target->bytes(), R.memberOf(Step.Peer, Rank),
+                         R.Values[Step.Offset][Rank]};
+  const auto Known = Mbarriers.find(Key);
+  if (Known == Mbarriers.end())
+    return std::nullopt;
+  return stateOf(Key, Known->second);
+}
+
 /// The threads of \p Who, by the barrier that each names.
 Barriers::Users Barriers::usersOf(const Mbarrier &Step, const LaneSet &Who) {
   Users Found;

@@ -72,6 +72,7 @@ public:
   /// The member that \p Peer names in thread \p Rank; negative if none is
   /// known.
   int64_t memberOf(Term Peer, unsigned Rank);
+  [[nodiscard]] const Barriers &barriers() const { return Waits; }
   [[nodiscard]] bool isOverBudget() const { return Values.Work > Budget; }
 
   const LoopNest &Kernel;

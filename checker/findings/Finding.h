@@ -1,10 +1,7 @@
 // A finding as plain data, which outlives the unit that it came from.
 #pragma once
 
-#include <compare>
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "findings/Evidence.h"
 
 namespace cudatidy {
 
@@ -12,23 +9,6 @@ enum class Level : uint8_t {
   Error,    ///< Happens whenever the code runs.
   Warning,  ///< Happens in a case that the code itself provides for.
   Possible, ///< Needs an unlucky unknown; shown only with `--possible`.
-};
-
-struct Location {
-  std::string File;       ///< Absolute.
-  unsigned Line = 0;      ///< From 1.
-  unsigned Column = 0;    ///< In bytes, from 1.
-  unsigned EndColumn = 0; ///< Past the marked text, on the same line.
-  std::string SourceLine;
-
-  auto operator<=>(const Location &) const = default;
-};
-
-struct Note {
-  Location At;
-  std::string Message;
-
-  auto operator<=>(const Note &) const = default;
 };
 
 /// Replaces a range of bytes of a file.
@@ -57,6 +37,7 @@ struct Finding {
   /// The kernel that has the fault, without template arguments; empty for a
   /// fault of the host or of a declaration. Two kernels give two findings.
   std::string Kernel;
+  Evidence Shown; ///< Empty unless it has a picture.
 
   [[nodiscard]] bool isError() const {
     return Promoted || Severity == Level::Error;

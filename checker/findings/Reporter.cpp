@@ -71,6 +71,20 @@ FindingBuilder &FindingBuilder::note(const Place &At, const Twine &Message) {
   return *this;
 }
 
+FindingBuilder &FindingBuilder::quote(const Place &At, const Twine &Message) {
+  const size_t Before = Target.Notes.size();
+  note(At, Message);
+  if (Target.Notes.size() > Before)
+    Target.Notes.back().ShowsSource = Target.Notes.back().At != Target.At;
+  return *this;
+}
+
+FindingBuilder &FindingBuilder::show(llvm::function_ref<Evidence()> Make) {
+  if (Owner.keeps(Target))
+    Target.Shown = Make();
+  return *this;
+}
+
 FindingBuilder &FindingBuilder::replace(const Place &Tokens,
                                         const Twine &Text) {
   return edit(Tokens, Anchor::Over, Text);
@@ -164,6 +178,17 @@ bool Reporter::hasReported(const Place &At) const {
     return F.Severity != Level::Possible && F.Rule == Current->info().Name &&
            position(F.InHelpers.empty() ? F.At : F.InHelpers.front()) ==
                position(Wanted);
+  });
+}
+
+bool Reporter::keeps(const Finding &Latest) const {
+  if (Latest.At.File.empty() ||
+      (Latest.Severity == Level::Possible && !WantsPossible))
+    return false;
+  return llvm::none_of(Findings, [&](const Finding &F) {
+    return &F != &Latest && F.Severity <= Latest.Severity &&
+           position(F.At) == position(Latest.At) &&
+           std::tie(F.Rule, F.Kernel) == std::tie(Latest.Rule, Latest.Kernel);
   });
 }
 

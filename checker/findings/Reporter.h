@@ -34,6 +34,13 @@ public:
   /// Ignores a place that is not valid, and a note that is already there.
   FindingBuilder &note(const Place &At, const llvm::Twine &Message);
 
+  /// Likewise, for a place whose line the reader needs to see.
+  FindingBuilder &quote(const Place &At, const llvm::Twine &Message);
+
+  /// Attaches a witness. \p Make is not called for a finding that will not be
+  /// shown, since it may take a replay.
+  FindingBuilder &show(llvm::function_ref<Evidence()> Make);
+
   /// Adds to the finding's fix. An edit that cannot be made, because it is
   /// inside a macro's definition, withdraws the whole fix.
   FindingBuilder &replace(const Place &Tokens, const llvm::Twine &Text);
@@ -95,6 +102,9 @@ public:
   /// The value of one of the current rule's options.
   [[nodiscard]] llvm::StringRef option(llvm::StringRef Name) const;
   [[nodiscard]] bool wantsPossible() const { return WantsPossible; }
+
+  /// Whether `takeFindings` would keep \p Latest, if no more were made.
+  [[nodiscard]] bool keeps(const Finding &Latest) const;
 
   /// How many findings have been made.
   [[nodiscard]] size_t count() const { return Findings.size(); }

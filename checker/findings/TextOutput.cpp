@@ -110,8 +110,11 @@ void printFinding(raw_ostream &Out, const Finding &F) {
                shownMessage(F) + " [" + F.Rule +
                    (F.Promoted ? ",-warnings-as-errors]" : "]"));
   printSourceLine(Out, F.At);
-  for (const Note &N : F.Notes)
+  for (const Note &N : F.Notes) {
     printHeading(Out, N.At, NoteLabel, N.Message);
+    if (N.ShowsSource)
+      printSourceLine(Out, N.At);
+  }
 }
 
 void printGap(raw_ostream &Out, const ReportedGap &Gap) {

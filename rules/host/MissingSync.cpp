@@ -1,6 +1,7 @@
 #include "Registry.h"
 #include "execution/StreamOrder.h"
 #include "support/HostNotes.h"
+#include "support/evidence/Evidence.h"
 #include "trace/Rounds.h"
 
 namespace cudatidy {
@@ -41,16 +42,16 @@ the other.
 
 llvm::StringRef verbOf(const Use &U) { return U.Writes ? "writes" : "reads"; }
 
-void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
+FindingBuilder reportHazard(const Hazard &H, const Witness &Found,
+                            Reporter &Report) {
   const Event &Next = *H.Next.By;
   const Event &Pending = *H.Pending.By;
   if (llvm::isa<Wait>(Next)) {
-    reportAt(Report, Next, Found,
-             "the time of " + H.Next.Of->quoted() +
-                 " is read before the event is waited for")
+    return reportAt(Report, Next, Found,
+                    "the time of " + H.Next.Of->quoted() +
+                        " is read before the event is waited for")
         .note(Pending.At, "it is recorded here")
         .note(Next.At, "call cudaEventSynchronize on it first");
-    return;
   }
   if (const auto *Site = llvm::dyn_cast<Launch>(&Next);
       Site && Site->Overlaps && Site->Stream == streamOf(Pending)) {
@@ -62,9 +63,8 @@ void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
                 actorOf(Pending), H.Pending.Writes ? "writing" : "reading"));
     Finding.note(Pending.At, "that kernel is launched here");
     noteKernelUse(Finding, H.Next);
-    Finding.note(H.Next.InKernel->At,
-                 "call cudaGridDependencySynchronize before this");
-    return;
+    return Finding.note(H.Next.InKernel->At,
+                        "call cudaGridDependencySynchronize before this");
   }
   const bool OnHost = llvm::isa<Access>(Next);
   const Place At = OnHost ? placeBetween(Next, Pending) : Next.At;
@@ -82,7 +82,7 @@ void reportHazard(const Hazard &H, const Witness &Found, Reporter &Report) {
                              : "that work is started here");
   noteKernelUse(Finding, H.Pending);
   noteOrigin(Finding, *H.Next.Of);
-  Finding.note(
+  return Finding.note(
       At,
       OnHost ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize"
              : "record an event after that work, and have this stream "
@@ -115,7 +115,8 @@ public:
       if (Found->Sure != Certainty::Possible)
         Reported.insert_range(
             std::array<const void *, 3>{H.Next.Of, H.Pending.By, H.Next.By});
-      reportHazard(H, *Found, Report);
+      FindingBuilder Finding = reportHazard(H, *Found, Report);
+      Finding.show([&] { return evidenceOf(Run, H, Finding); });
     }
   }
 };

@@ -1,5 +1,5 @@
 #include "Registry.h"
-#include "support/Notes.h"
+#include "support/evidence/Evidence.h"
 
 namespace cudatidy {
 namespace {
@@ -50,6 +50,7 @@ void reportShortGrid(const KernelRun &Run, const Fault &F, Reporter &Report) {
     Finding.note(A.At, "one more block would do so here")
         .note(F.Other->At, "the host copies that element back here");
   noteLaunch(Finding, Run, *F.World, A);
+  Finding.show([&] { return evidenceOf(Run, F, Finding); });
   Finding.note(Run.Site.At, "round the grid up for this block size, or use a "
                             "grid-stride loop");
 }

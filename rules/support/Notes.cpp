@@ -2,6 +2,7 @@
 
 #include "findings/Wording.h"
 #include "logic/Rewrite.h"
+#include "support/evidence/Evidence.h"
 #include "syntax/Kernels.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,12 +19,6 @@ std::string positionText(const Triple &Position, const Triple &Extents) {
   if (Extents[2] == 1)
     return formatv("({0}, {1})", Position[0], Position[1]);
   return formatv("({0}, {1}, {2})", Position[0], Position[1], Position[2]);
-}
-
-/// The type to count \p A's object in.
-TypeRef unitOf(const Access &A) {
-  const TypeRef Declared = A.Target->Type.element();
-  return Declared.bytes() > 1 || !A.Type ? Declared : A.Type;
 }
 
 void noteAssumptions(FindingBuilder &Finding, const Place &At,
@@ -66,6 +61,11 @@ llvm::StringRef verbOf(const Access &A) {
   if (A.How == Access::Mode::Atomic)
     return "updates";
   return A.writes() ? "writes" : "reads";
+}
+
+TypeRef unitOf(const Access &A) {
+  const TypeRef Declared = A.Target->Type.element();
+  return Declared.bytes() > 1 || !A.Type ? Declared : A.Type;
 }
 
 std::string elementText(const Access &A, int64_t Offset) {
@@ -209,7 +209,7 @@ FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,
     noteOrigin(Finding, *F.target());
   noteLaunch(Finding, Run, *F.World, *F.At);
   noteAssumptions(Finding, Finding.frameOf(*F.At).At, F.Assumes);
-  return Finding;
+  return Finding.show([&] { return evidenceOf(Run, F, Finding); });
 }
 
 FindingBuilder reportConflict(Reporter &Report, const KernelRun &Run,
@@ -218,11 +218,16 @@ FindingBuilder reportConflict(Reporter &Report, const KernelRun &Run,
   FindingBuilder Finding =
       Report.report(levelOf(certaintyOf(F.Assumes)), *F.At, Message);
   noteCalls(Finding, *F.At);
-  Finding.note(Finding.frameOf(*F.Other).At, Other);
+  Finding.quote(Finding.frameOf(*F.Other).At, Other);
   noteCalls(Finding, *F.Other);
+  // Where warps have roles, or blocks differ, no one barrier is the last.
+  if (F.Interval && F.Is == Fault::Kind::Race && F.Block == F.OtherBlock &&
+      !Run.Shape.IsConcurrent)
+    Finding.quote(Finding.frameOf(*F.Interval).At,
+                  "this is the last barrier that the block passed before both");
   noteLaunch(Finding, Run, *F.World, *F.At);
   noteAssumptions(Finding, Finding.frameOf(*F.At).At, F.Assumes);
-  return Finding;
+  return Finding.show([&] { return evidenceOf(Run, F, Finding); });
 }
 
 std::string otherThreadText(const Fault &F) {

@@ -23,6 +23,8 @@ inline std::string threadText(const Fault &F) {
 }
 /// "reads", "writes" or "updates".
 llvm::StringRef verbOf(const Access &A);
+/// The type to count \p A's object in.
+TypeRef unitOf(const Access &A);
 /// "'tile[2][5]'", or "byte 6 of 'tile'" where no element starts there.
 std::string elementText(const Access &A, int64_t Offset);
 /// "128 elements", or bytes where \p A gives no element that divides them.

@@ -127,8 +127,13 @@ cl::opt<Format> Shape(
                clEnumValN(Format::Json, "json", "one JSON object"),
                clEnumValN(Format::Sarif, "sarif",
                           "SARIF 2.1.0, for code scanning"),
+               clEnumValN(Format::Html, "html",
+                          "one page, with a picture of each fault"),
                clEnumValN(Format::GitHub, "github",
                           "annotations for GitHub Actions")));
+cl::opt<std::string> Reproduce(
+    "reproduce", cl::cat(Output), cl::value_desc("folder"),
+    cl::desc("Write a program that shows each kernel fault on a GPU"));
 cl::opt<std::string>
     OldBaseline("baseline", cl::cat(Output), cl::value_desc("file"),
                 cl::desc("Leave out the findings that this baseline lists"));
@@ -138,8 +143,9 @@ cl::opt<std::string>
 cl::opt<bool> AllowUnchecked(
     "allow-unchecked", cl::cat(Output),
     cl::desc("Name what cannot be checked, but do not exit with 2"));
-cl::opt<bool> ShowGaps("show-gaps", cl::cat(Output),
-                       cl::desc("List the gaps: places where the analysis gave up"));
+cl::opt<bool>
+    ShowGaps("show-gaps", cl::cat(Output),
+             cl::desc("List the gaps: places where the analysis gave up"));
 cl::opt<bool>
     FailOnGaps("fail-on-gaps", cl::cat(Output),
                cl::desc("List the gaps, and exit with 1 if there is one"));
@@ -241,7 +247,7 @@ Error readExtents(const cl::opt<std::string> &Option,
 
 Error readAnalysisOptions(AnalysisOptions &Options) {
   Options.Possible = Possible;
-  Options.KernelRows = Kernels;
+  Options.KernelRows = Kernels || Shape == Format::Html;
   Options.DumpTrace = DumpTrace;
   if (Error Failure =
           readExtents(AssumeBlock, MaxBlockExtent, Options.AssumedBlock))
@@ -343,6 +349,7 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
                        .Depfile = Depfile,
                        .ProfileFolder = ProfileFolder,
                        .Overlay = Overlay,
+                       .Reproducers = Reproduce,
                        .Notices = idleFlags(),
                        .Shape = Shape,
                        .AllowUnchecked = AllowUnchecked,
@@ -351,7 +358,7 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
                        .Fix = Fix || FixErrors || FixNotes,
                        .Quiet = Quiet};
   if (Kernels && (Shape == Format::Sarif || Shape == Format::GitHub))
-    return createStringError("--kernels needs --format=text or --format=json");
+    return createStringError("--kernels needs --format=text, json or html");
   if (given(Budget) == 0U || Budget > LargestBudget)
     return createStringError(
         formatv("--budget={0}: expected a whole number from 1 to {1}",

@@ -15,7 +15,7 @@ enum class Action : uint8_t {
   Serve,
 };
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, Html };
 
 /// What the command line asks for.
 struct Invocation {
@@ -26,6 +26,7 @@ struct Invocation {
   std::string ExplainedRule;
   std::string ExportFixes;
   std::string Baseline, NewBaseline, Depfile, ProfileFolder, Overlay;
+  std::string Reproducers; ///< A folder.
   /// About flags that have no effect here.
   std::vector<std::string> Notices;
   Format Shape = Format::Text;

@@ -96,7 +96,8 @@ UnitResult checkForEditor(Invocation Asked, const std::string &File,
 /// Half a run must not pass for a whole one, so it writes no file.
 Exit stopEarly(const Invocation &Asked, const RunResult &Result) {
   printResult(Result, Asked);
-  if (Asked.Fix || !Asked.NewBaseline.empty() || !Asked.ExportFixes.empty())
+  if (Asked.Fix || !Asked.NewBaseline.empty() || !Asked.ExportFixes.empty() ||
+      !Asked.Reproducers.empty())
     printNotice(errs(), "no file was written, because of the interrupt");
   if (!Asked.Quiet)
     printSummary(Result, Asked);

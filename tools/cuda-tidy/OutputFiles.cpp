@@ -1,4 +1,5 @@
 #include "OutputFiles.h"
+#include "Reproducers.h"
 
 #include "driver/project/Database.h"
 #include "findings/TextOutput.h"
@@ -153,6 +154,9 @@ Error writeFiles(const Invocation &Asked, const ConfigFinder &Configs,
                  const RunResult &Result) {
   if (!Asked.ExportFixes.empty())
     if (Error Failure = exportFixes(Result.Findings, Asked.ExportFixes))
+      return Failure;
+  if (!Asked.Reproducers.empty())
+    if (Error Failure = writeReproducers(Asked, Result.Findings))
       return Failure;
   if (!Asked.ProfileFolder.empty())
     if (Error Failure = storeProfiles(Asked.ProfileFolder, Result))

@@ -88,6 +88,9 @@ void printResult(const RunResult &Result, const Invocation &Asked) {
   case Format::Sarif:
     printSarif(outs(), All);
     break;
+  case Format::Html:
+    printHtml(outs(), All);
+    break;
   case Format::GitHub:
     // A pull request shows only a few annotations, which are for findings.
     if (!Asked.ShowGaps)

@@ -62,6 +62,12 @@ void notify(StringRef Method, json::Value Parameters) {
   send(json::Object{{"method", Method}, {"params", std::move(Parameters)}});
 }
 
+void ask(StringRef Method, json::Value Parameters) {
+  static int64_t Asked = 0;
+  send(json::Object{
+      {"id", ++Asked}, {"method", Method}, {"params", std::move(Parameters)}});
+}
+
 void reply(json::Value Id, json::Value Result) {
   send(json::Object{{"id", std::move(Id)}, {"result", std::move(Result)}});
 }

@@ -27,6 +27,8 @@ private:
 };
 
 void notify(llvm::StringRef Method, llvm::json::Value Parameters);
+/// Sends a request whose answer does not matter.
+void ask(llvm::StringRef Method, llvm::json::Value Parameters);
 void reply(llvm::json::Value Id, llvm::json::Value Result);
 void refuse(llvm::json::Value Id, Failure Code, const llvm::Twine &Why);
 

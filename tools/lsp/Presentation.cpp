@@ -6,6 +6,7 @@
 #include "findings/Unicode.h"
 #include "findings/Wording.h"
 #include "frontend/command/Toolkit.h"
+#include "lsp/Exhibits.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -111,6 +112,7 @@ Array codeActions(const Finding &F, const EditorFiles &Files) {
   if (!F.Fix.empty())
     Actions.push_back(fix(F, Files));
   Actions.push_back(suppression(F, Files));
+  append_range(Actions, exhibitActions(F));
   return Actions;
 }
 

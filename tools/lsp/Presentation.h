@@ -26,7 +26,7 @@ llvm::json::Object hint(const ReportedGap &Gap);
 /// clangd's to show.
 llvm::json::Object notFullyChecked(llvm::ArrayRef<Problem> Problems);
 
-/// The fix of \p F if it has one, and then its suppression.
+/// The fix of \p F if it has one, its suppression, and then its exhibits.
 llvm::json::Array codeActions(const Finding &F, const EditorFiles &Files);
 
 /// Markdown for those of \p Rows that are defined or launched at \p Line, which

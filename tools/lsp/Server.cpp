@@ -8,6 +8,7 @@
 #include "findings/Unicode.h"
 #include "frontend/SourceFiles.h"
 #include "lsp/Connection.h"
+#include "lsp/Exhibits.h"
 #include "lsp/Presentation.h"
 
 #include <poll.h>
@@ -62,6 +63,7 @@ Object capabilities() {
       {"textDocumentSync",
        Object{{"openClose", true}, {"change", WholeText}, {"save", true}}},
       {"codeActionProvider", Object{{"codeActionKinds", {"quickfix"}}}},
+      {"executeCommandProvider", Object{{"commands", exhibitCommands()}}},
       {"hoverProvider", true}};
 }
 
@@ -128,6 +130,8 @@ private:
       reply(Id, nullptr);
     } else if (Method == "textDocument/codeAction") {
       reply(Id, actionsFor(Parameters));
+    } else if (Method == "workspace/executeCommand") {
+      execute(Id, Parameters);
     } else if (Method != "textDocument/hover") {
       refuse(Id, Failure::NoSuchMethod, "no such method: " + Method);
     } else if (const auto Open = Documents.find(fileIn(Parameters));
@@ -138,6 +142,25 @@ private:
     } else {
       reply(Id, nullptr);
     }
+  }
+
+  void execute(const Value &Id, const Value &Parameters) const {
+    const Finding *Meant = nullptr;
+    for (const Document &Open : make_second_range(Documents))
+      for (const Finding &F : Open.Result.Findings)
+        if (member(Parameters, {"arguments"}) == Value(Array{exhibitKey(F)}))
+          Meant = &F;
+    Expected<Object> Written =
+        Meant ? writeExhibit(
+                    member(Parameters, {"command"}).getAsString().value_or(""),
+                    *Meant)
+              : createStringError("that finding is gone");
+    if (!Written) {
+      refuse(Id, Failure::InvalidRequest, toString(Written.takeError()));
+      return;
+    }
+    reply(Id, Object(*Written));
+    ask("window/showDocument", std::move(*Written));
   }
 
   void take(StringRef Method, const Value &Parameters) {

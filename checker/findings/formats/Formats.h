@@ -6,7 +6,9 @@
 #include "findings/Problem.h"
 #include "findings/ReportedGap.h"
 #include "findings/Rule.h"
+#include "findings/Unicode.h"
 
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cudatidy {
@@ -23,6 +25,18 @@ struct Listing {
   std::string Root;
 };
 
+/// \p Fields, with the keys that say where \p At is.
+llvm::json::Object located(const Location &At, llvm::json::Object Fields = {});
+/// For a note or a problem.
+template <typename T> llvm::json::Object remark(const T &Said) {
+  return located(Said.At,
+                 llvm::json::Object{{"message", validUtf8(Said.Message)}});
+}
+llvm::json::Object witnessJson(const Evidence &Shown);
+llvm::json::Object listingJson(const Listing &All);
+
+/// One page, which loads nothing.
+void printHtml(llvm::raw_ostream &Out, const Listing &All);
 void printJson(llvm::raw_ostream &Out, const Listing &All);
 /// SARIF 2.1.0.
 void printSarif(llvm::raw_ostream &Out, const Listing &All);

@@ -11,22 +11,6 @@ namespace {
 
 constexpr int FormatVersion = 1;
 
-Object located(const Location &At, Object Fields = {}) {
-  if (!At.File.empty())
-    Fields["file"] = validUtf8(At.File);
-  if (At.Line != 0) {
-    Fields["line"] = At.Line;
-    Fields["column"] = At.Column;
-    Fields["endColumn"] = std::max(At.Column, At.EndColumn);
-  }
-  return Fields;
-}
-
-/// For a note or a problem.
-template <typename T> Object remark(const T &Said) {
-  return located(Said.At, Object{{"message", validUtf8(Said.Message)}});
-}
-
 Object edit(const Edit &Change) {
   return Object{{"file", validUtf8(Change.File)},
                 {"offset", Change.Offset},
@@ -35,14 +19,17 @@ Object edit(const Edit &Change) {
 }
 
 Object finding(const Finding &F) {
-  return located(F.At, Object{{"rule", F.Rule},
-                              {"level", F.isError() ? "error" : "warning"},
-                              {"possible", F.Severity == Level::Possible},
-                              {"message", validUtf8(F.Message)},
-                              {"kernel", validUtf8(F.Kernel)},
-                              {"sourceLine", validUtf8(F.At.SourceLine)},
-                              {"notes", jsonArray(F.Notes, remark<Note>)},
-                              {"fix", jsonArray(editsOf(F), edit)}});
+  Object Fields{{"rule", F.Rule},
+                {"level", F.isError() ? "error" : "warning"},
+                {"possible", F.Severity == Level::Possible},
+                {"message", validUtf8(F.Message)},
+                {"kernel", validUtf8(F.Kernel)},
+                {"sourceLine", validUtf8(F.At.SourceLine)},
+                {"notes", jsonArray(F.Notes, remark<Note>)},
+                {"fix", jsonArray(editsOf(F), edit)}};
+  if (F.Shown.Shape != Evidence::Picture::None)
+    Fields["witness"] = witnessJson(F.Shown);
+  return located(F.At, std::move(Fields));
 }
 
 Object gap(const ReportedGap &Gap) {
@@ -80,18 +67,31 @@ Object row(const KernelRow &Row) {
 
 } // namespace
 
-void printJson(raw_ostream &Out, const Listing &All) {
+Object located(const Location &At, Object Fields) {
+  if (!At.File.empty())
+    Fields["file"] = validUtf8(At.File);
+  if (At.Line != 0) {
+    Fields["line"] = At.Line;
+    Fields["column"] = At.Column;
+    Fields["endColumn"] = std::max(At.Column, At.EndColumn);
+  }
+  return Fields;
+}
+
+Object listingJson(const Listing &All) {
   Object Summary;
   for (const auto &[Name, Count] : All.Counts)
     Summary[Name] = Count;
-  const json::Value Whole =
-      Object{{"version", FormatVersion},
-             {"findings", jsonArray(All.Findings, finding)},
-             {"gaps", jsonArray(All.Gaps, gap)},
-             {"problems", jsonArray(All.Problems, remark<Problem>)},
-             {"kernels", jsonArray(All.Rows, row)},
-             {"summary", std::move(Summary)}};
-  Out << formatv("{0:2}\n", Whole);
+  return Object{{"version", FormatVersion},
+                {"findings", jsonArray(All.Findings, finding)},
+                {"gaps", jsonArray(All.Gaps, gap)},
+                {"problems", jsonArray(All.Problems, remark<Problem>)},
+                {"kernels", jsonArray(All.Rows, row)},
+                {"summary", std::move(Summary)}};
+}
+
+void printJson(raw_ostream &Out, const Listing &All) {
+  Out << formatv("{0:2}\n", json::Value(listingJson(All)));
 }
 
 } // namespace cudatidy

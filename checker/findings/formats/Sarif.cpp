@@ -118,6 +118,30 @@ private:
                   {"artifactChanges", std::move(Changes)}};
   }
 
+  /// A flow for each lane of the witness. A step's place in the schedule is its
+  /// `executionOrder`.
+  [[nodiscard]] Array threadFlows(const Evidence &Shown) const {
+    Array Flows;
+    for (const auto &[Lane, Name] : enumerate(Shown.Lanes)) {
+      Array Steps;
+      for (const auto &[Order, M] : enumerate(Shown.Moments)) {
+        if (!is_contained(M.Lanes, Lane) || M.At.File.empty())
+          continue;
+        Object At = location(M.At);
+        At["message"] = message(Name + ": " + M.Text);
+        Steps.push_back(Object{{"location", std::move(At)},
+                               {"executionOrder", Order},
+                               {"importance", M.Plays == Moment::Part::Context
+                                                  ? "important"
+                                                  : "essential"}});
+      }
+      if (!Steps.empty())
+        Flows.push_back(Object{{"message", message(Name)},
+                               {"locations", std::move(Steps)}});
+    }
+    return Flows;
+  }
+
   Object result(const Finding &F) {
     Array Related;
     for (const Note &N : F.Notes) {
@@ -137,6 +161,8 @@ private:
     if (F.At.Line - 1 < Lines->second.size())
       Result["partialFingerprints"] =
           Object{{"primaryLocationLineHash", Lines->second[F.At.Line - 1]}};
+    if (Array Flows = threadFlows(F.Shown); !Flows.empty())
+      Result["codeFlows"] = Array{Object{{"threadFlows", std::move(Flows)}}};
     if (!F.Fix.empty())
       Result["fixes"] = Array{fix(F)};
     return Result;

@@ -1,0 +1,20 @@
+// A program that makes the launch of a finding's witness.
+#pragma once
+
+#include "findings/Finding.h"
+
+#include "llvm/Support/Error.h"
+
+namespace cudatidy {
+
+/// A file name for \p F, without an extension, that is safe in a shell.
+std::string stemOf(const Finding &F);
+
+/// The text of `Stem.cu`. The error is a clause that says why there is none.
+llvm::Expected<std::string> reproducerOf(const Finding &F,
+                                         llvm::StringRef Stem);
+
+/// Whether \p Text is that of a reproducer, and so may be replaced.
+bool isReproducer(llvm::StringRef Text);
+
+} // namespace cudatidy
