@@ -203,6 +203,7 @@ private:
 void addMoments(const KernelRun &Run, const Fault &F, const Recording &Kept,
                 FindingBuilder &Finding, Evidence &Shown) {
   std::vector<Part> Parts;
+  Parts.reserve(Kept.History.size());
   for (const Occurrence &Seen : Kept.History)
     Parts.push_back(Seen.Plays);
   std::vector<size_t> Indices =
