@@ -141,9 +141,6 @@ TEST(Inputs, EveryRuleHasAFaultyOne) {
   ASSERT_TRUE(Registered);
   for (const Rule *R : allRules()) {
     const StringRef Name = R->info().Name;
-    // Its input is a project, because it needs PyTorch.
-    if (Name == "cuda-framework-stream")
-      continue;
     EXPECT_TRUE(
         any_of(inputsIn(sourcePath("test-inputs/" + Name.split('-').second)),
                [](const std::string &Path) {

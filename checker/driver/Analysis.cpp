@@ -1,5 +1,6 @@
 #include "driver/Analysis.h"
 
+#include "driver/Guesses.h"
 #include "driver/KernelRows.h"
 #include "driver/LaunchOutcome.h"
 #include "driver/QuietRuns.h"
@@ -9,6 +10,7 @@
 #include "findings/Reporter.h"
 #include "findings/Rule.h"
 #include "frontend/CudaDecls.h"
+#include "frontend/Instances.h"
 #include "logic/Rewrite.h"
 #include "syntax/Kernels.h"
 #include "syntax/Syntax.h"
@@ -32,6 +34,9 @@ constexpr unsigned MostLaunches = 16, MostPlaces = 64;
 
 /// A unit passes on at most this many different calls of one function.
 constexpr unsigned MostCalls = 8;
+
+/// A template with no instance is checked under so many guessed ones.
+constexpr size_t MostGuesses = 3;
 
 /// Whether \p Run starts in an inline function that its unit never calls.
 bool startsUnused(const HostRun &Run) {
@@ -58,7 +63,7 @@ public:
   Analysis run() {
     forEachRule([&](const Rule &R) { R.checkUnit(U, Report); });
     const std::vector<const FunctionDecl *> Entries =
-        hostEntries(U.host(), Options.DefinedElsewhere);
+        hostEntries(U.host(), Options.DefinedElsewhere, Options.Described);
     if (U.Devices.empty())
       checkView(nullptr, Entries);
     for (const View &Device : U.Devices) {
@@ -74,6 +79,7 @@ public:
       Result.Seen.Incomplete += Seen.Incomplete ? 1 : 0;
     }
     Result.Findings = Report.takeFindings();
+    checkGuesses();
     Result.Gaps = Report.gaps();
     return std::move(Result);
   }
@@ -98,17 +104,57 @@ private:
   }
 
   void checkTemplates() {
-    for (const View &Device : U.Devices)
+    for (const View &Device : U.Devices) {
       for (const clang::FunctionTemplateDecl *Template :
            kernelTemplatesOf(*Device.Context)) {
         const Place At = Place::of(*Template->getTemplatedDecl());
         Report.setRoot(Template->getTemplatedDecl(), /*OnDevice=*/true);
-        if (llvm::any_of(Template->specializations(),
-                         [](const FunctionDecl *F) { return F->hasBody(); }))
+        if (llvm::none_of(Device.UnusedTemplates,
+                          [&](const View::Unused &Each) {
+                            return Each.Template == Template;
+                          }))
           Result.Instantiated.push_back(locate(At));
         else
           Report.gap({Gap::Kind::NoInstance, At, nullptr,
                       Template->getNameAsString()});
+      }
+      for (const View::Instance &Asked : Device.Instances)
+        Result.Matched.push_back(Asked.Text);
+    }
+  }
+
+  /// Nothing if nvcc would refuse a kernel of \p Guess for its shared memory.
+  std::optional<std::vector<Finding>> findingsOf(const View &Device,
+                                                 const FunctionDecl &Guess) {
+    HostRun Run = newRun(&Device);
+    if (executionOf(Guess) == Execution::Kernel)
+      Evaluator(Run, /*RunKernels=*/true).runUnlaunched(Guess);
+    else
+      Evaluator(Run, /*RunKernels=*/true).runEntry(Guess);
+    for (const Launch *Site : Run.Events.of<Launch>())
+      if (Site->Run && Site->Run->staticSharedBytes() > DefaultSharedBytes)
+        return std::nullopt;
+    Analyser Apart(U, Rules, Options);
+    Apart.checkRun(Run);
+    return Apart.Report.takeFindings();
+  }
+
+  void checkGuesses() {
+    for (const View &Device : U.Devices)
+      for (const View::Unused &Each : Device.UnusedTemplates) {
+        std::vector<GuessedInstance> Tried;
+        for (const FunctionDecl *Guess : Each.Guesses) {
+          if (auto Found = findingsOf(Device, *Guess))
+            Tried.push_back({instanceName(*Guess), std::move(*Found)});
+          if (Tried.size() == MostGuesses ||
+              (!Tried.empty() && Tried.back().Findings.empty()))
+            break;
+        }
+        if (Tried.size() > 1 || Each.Guesses.size() == 1)
+          llvm::append_range(
+              Result.Findings,
+              commonFindings(Tried, locate(Place::of(
+                                        *Each.Template->getTemplatedDecl()))));
       }
   }
 
@@ -124,7 +170,8 @@ private:
             .Device = Device,
             .WantsPossible = Options.Possible,
             .Budget = Options.Budget,
-            .DefinedElsewhere = Options.DefinedElsewhere};
+            .DefinedElsewhere = Options.DefinedElsewhere,
+            .Described = Options.Described};
   }
 
   /// What \p Foreign is meant to call, if this unit has it.
@@ -175,7 +222,11 @@ private:
     for (const DeclaredLaunch &Declared : Options.Declared) {
       const auto Glob =
           llvm::cantFail(llvm::GlobPattern::create(Declared.Kernel));
-      if (Declared.Kernel != instanceName(Kernel) &&
+      const bool IsItsInstance =
+          llvm::any_of(Device.Instances, [&](const View::Instance &Asked) {
+            return Asked.Text == Declared.Kernel && Asked.Made == &Kernel;
+          });
+      if (!IsItsInstance && Declared.Kernel != instanceName(Kernel) &&
           !Glob.match(instanceName(Kernel)) &&
           !Glob.match(Kernel.getQualifiedNameAsString()) &&
           !Glob.match(Kernel.getNameAsString()))
@@ -353,6 +404,9 @@ private:
       Report.gap({Gap::Kind::SolverBudget, Place::of(*Run.Entry), nullptr,
                   Run.Entry->getNameAsString()});
     keepCalls(Run);
+    for (const std::string &Name : Run.Matched)
+      if (!llvm::is_contained(Result.Matched, Name))
+        Result.Matched.push_back(Name);
     const std::vector<const Launch *> Sites = launchesOf(Run, Vague);
     if (Sites.empty())
       return;

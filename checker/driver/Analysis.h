@@ -6,6 +6,7 @@
 #include "findings/ReportedGap.h"
 #include "frontend/Unit.h"
 #include "summaries/ForeignCall.h"
+#include "trace/DescribedFunction.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -27,6 +28,7 @@ struct AnalysisOptions {
   /// For extents that the code does not show.
   std::optional<std::array<int64_t, 3>> AssumedBlock, AssumedGrid;
   llvm::ArrayRef<DeclaredLaunch> Declared;
+  llvm::ArrayRef<DescribedFunction> Described;
   llvm::ArrayRef<ForeignCall> Callers;          ///< From other units.
   llvm::ArrayRef<std::string> DefinedElsewhere; ///< Sorted.
   QuietRuns *Quiet = nullptr;                   ///< Null for no cache.
@@ -47,7 +49,7 @@ struct Analysis {
   Coverage Seen;
   std::vector<KernelRow> Rows;
   std::vector<ForeignCall> Calls; ///< Into other units.
-  /// The globs of the declared launches that matched a kernel.
+  /// The configuration's launches, instances and functions that were found.
   std::vector<std::string> Matched;
   /// The kernel templates that have an instance, and so no gap in any unit.
   std::vector<Location> Instantiated;

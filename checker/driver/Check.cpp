@@ -94,8 +94,12 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
                             "configure the project here");
   const auto Started = Clock::now();
   const Activity Parsing("parsing it");
+  ParseOptions ToParse = Settings.Parsing;
+  ToParse.Instances = Configured.Own.instances();
+  ToParse.GuessesIn = Work.Headers;
+  ToParse.GuessesIn.push_back(Work.File);
   Expected<Unit> Parsed =
-      parseUnit(adjusted(Work.Command, Configured), Settings.Parsing);
+      parseUnit(adjusted(Work.Command, Configured), ToParse);
   if (!Parsed)
     return notChecked(Work.File, toString(Parsed.takeError()));
 
@@ -105,6 +109,7 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   Options.Budget = Configured.Own.Budget.value_or(1);
   Options.ExcludedHeaders = Configured.ExcludeHeaderFilterRegex.value_or("");
   Options.Declared = Configured.Own.Launches;
+  Options.Described = Configured.Own.Functions;
   Options.Callers = Work.Callers;
   Options.DefinedElsewhere = Work.DefinedElsewhere;
   for (const auto &[Key, Set] : Configured.CheckOptions)

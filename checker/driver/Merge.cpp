@@ -178,25 +178,35 @@ RunScope scopeOf(ArrayRef<Task> Tasks) {
 }
 
 /// The declared launches, and arguments of them, that no kernel has.
-std::set<std::string> unmatchedLaunches(ArrayRef<Task> Tasks) {
-  std::set<std::string> Names;
-  for (const Task &T : Tasks)
-    for (const DeclaredLaunch &Launch : T.Configured.Own.Launches) {
-      Names.insert(Launch.Kernel);
+std::set<std::string> unmatchedEntries(ArrayRef<Task> Tasks) {
+  std::map<std::string, StringRef> Kinds;
+  for (const Task &T : Tasks) {
+    const OwnKeys &Keys = T.Configured.Own;
+    for (const DeclaredLaunch &Launch : Keys.Launches) {
+      Kinds[Launch.Kernel] = "no kernel matches the declared launch";
       for (const std::string &Argument : make_first_range(Launch.Arguments))
-        Names.insert(Launch.Kernel + "(" + Argument + ")");
+        Kinds[Launch.Kernel + "(" + Argument + ")"] = Kinds[Launch.Kernel];
     }
+    for (const std::string &Text : Keys.Instantiate)
+      Kinds[Text] = "no template matches the instance";
+    for (const DescribedFunction &Function : Keys.Functions)
+      Kinds[Function.Name] =
+          "no call fits the name and the parameters of the described function";
+  }
   for (const Task &T : Tasks)
     for (const std::string &Name : T.Result.Matched)
-      Names.erase(Name);
-  return Names;
+      Kinds.erase(Name);
+  std::set<std::string> Notices;
+  for (const auto &[Name, Kind] : Kinds)
+    Notices.insert(Kind.str() + " '" + Name + "'");
+  return Notices;
 }
 
 } // namespace
 
 void mergeResults(ArrayRef<Task> Tasks, const RunSettings &Settings,
                   RunResult &Result) {
-  Result.Unmatched = unmatchedLaunches(Tasks);
+  Result.Unmatched = unmatchedEntries(Tasks);
   mergeCoverage(Tasks, Result);
   mergeFindings(Tasks, Settings, Result);
   mergeGaps(Tasks, Settings, Result);

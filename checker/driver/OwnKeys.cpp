@@ -1,8 +1,10 @@
 #include "driver/OwnKeys.h"
 
 #include "driver/project/Database.h"
+#include "evaluator/library/rows/Rows.h"
 #include "target/Gpu.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -12,7 +14,41 @@ using namespace llvm;
 using cudatidy::DeclaredLaunch;
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(DeclaredLaunch)
+LLVM_YAML_IS_SEQUENCE_VECTOR(cudatidy::DescribedFunction)
 LLVM_YAML_IS_STRING_MAP(int64_t)
+
+namespace {
+
+/// Whether \p Text is a name and then template arguments, and nothing more.
+bool isInstance(StringRef Text) {
+  const auto [Name, Arguments] = Text.split('<');
+  return !Name.trim().empty() && Arguments.rtrim().ends_with(">") &&
+         all_of(Name.trim(),
+                [](char C) { return isAlnum(C) || C == '_' || C == ':'; }) &&
+         Arguments.find_first_of(";{}#\"\\\n") == StringRef::npos;
+}
+
+/// A `*` between spaces is a product.
+bool isGlob(StringRef Text) {
+  return Text.find_first_of("?[") != StringRef::npos ||
+         Text.count('*') != Text.count(" * ");
+}
+
+} // namespace
+
+template <> struct yaml::MappingTraits<cudatidy::DescribedFunction> {
+  static void mapping(IO &Io, cudatidy::DescribedFunction &Function) {
+    Io.mapRequired("Name", Function.Name);
+    Io.mapRequired("Does", Function.Does);
+  }
+
+  static std::string validate(IO & /*Io*/,
+                              cudatidy::DescribedFunction &Function) {
+    if (Error Failure = cudatidy::checkScript(Function.Does))
+      return "in Does: " + toString(std::move(Failure));
+    return "";
+  }
+};
 
 template <> struct yaml::MappingTraits<DeclaredLaunch> {
   static void mapping(IO &Io, DeclaredLaunch &Launch) {
@@ -42,6 +78,8 @@ template <> struct yaml::MappingTraits<cudatidy::OwnKeys> {
   static void mapping(IO &Io, cudatidy::OwnKeys &Keys) {
     Io.mapOptional("IncludeFolders", Keys.IncludeFolders);
     Io.mapOptional("Launches", Keys.Launches);
+    Io.mapOptional("Instantiate", Keys.Instantiate);
+    Io.mapOptional("Functions", Keys.Functions);
     Io.mapOptional("Budget", Keys.Budget);
   }
 
@@ -49,6 +87,11 @@ template <> struct yaml::MappingTraits<cudatidy::OwnKeys> {
     if (Keys.Budget == 0U || Keys.Budget > cudatidy::LargestBudget)
       return formatv("Budget is a whole number from 1 to {0}",
                      cudatidy::LargestBudget);
+    for (const std::string &Text : Keys.Instantiate)
+      if (!isInstance(Text))
+        return "'" + Text +
+               "' is not a name with template arguments; in a "
+               "list between brackets, one that has a comma needs quotes";
     return "";
   }
 };
@@ -78,8 +121,9 @@ std::vector<std::pair<size_t, size_t>> ownEntries(StringRef Text) {
       End = Text.rfind('}');
     if (InOwn)
       Entries.back().second = At;
-    InOwn = is_contained<StringRef>({"IncludeFolders", "Launches", "Budget"},
-                                    Key->getRawValue().trim("\"'"));
+    InOwn = is_contained<StringRef>(
+        {"IncludeFolders", "Launches", "Instantiate", "Functions", "Budget"},
+        Key->getRawValue().trim("\"'"));
     if (InOwn)
       Entries.emplace_back(At, End);
   }
@@ -90,9 +134,21 @@ std::vector<std::pair<size_t, size_t>> ownEntries(StringRef Text) {
 
 } // namespace
 
+std::vector<std::string> OwnKeys::instances() const {
+  std::vector<std::string> All = Instantiate;
+  for (const DeclaredLaunch &Launch : Launches)
+    if (isInstance(Launch.Kernel) && !isGlob(Launch.Kernel))
+      All.push_back(Launch.Kernel);
+  return All;
+}
+
 void OwnKeys::merge(const OwnKeys &Stronger) {
   append_range(IncludeFolders, Stronger.IncludeFolders);
   append_range(Launches, Stronger.Launches);
+  append_range(Instantiate, Stronger.Instantiate);
+  // The first row that fits a call is taken.
+  Functions.insert(Functions.begin(), Stronger.Functions.begin(),
+                   Stronger.Functions.end());
   if (Stronger.Budget)
     Budget = Stronger.Budget;
 }
@@ -136,7 +192,8 @@ Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
 }
 
 std::string OwnKeys::asText() const {
-  if (IncludeFolders.empty() && Launches.empty() && !Budget)
+  if (IncludeFolders.empty() && Launches.empty() && Instantiate.empty() &&
+      Functions.empty() && !Budget)
     return "";
   OwnKeys Copy = *this;
   std::string Text;

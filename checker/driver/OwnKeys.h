@@ -2,6 +2,7 @@
 #pragma once
 
 #include "summaries/ForeignCall.h"
+#include "trace/DescribedFunction.h"
 
 namespace cudatidy {
 
@@ -10,7 +11,12 @@ constexpr unsigned LargestBudget = 100;
 struct OwnKeys {
   std::vector<std::string> IncludeFolders; ///< Absolute.
   std::vector<DeclaredLaunch> Launches;
+  std::vector<std::string> Instantiate;
+  std::vector<DescribedFunction> Functions;
   std::optional<unsigned> Budget; ///< See `AnalysisOptions`.
+
+  /// `Instantiate`, and the kernels of `Launches` that have template arguments.
+  [[nodiscard]] std::vector<std::string> instances() const;
 
   /// Lets \p Stronger override or add to this.
   void merge(const OwnKeys &Stronger);

@@ -30,7 +30,7 @@ struct RunResult {
   std::string Trace;                                 ///< For `--dump-trace`.
   std::vector<std::pair<std::string, Timing>> Times; ///< By unit.
   std::set<std::string> Reads;                       ///< See `UnitResult`.
-  /// Declared launches that match no kernel, as "glob" or "glob(argument)".
+  /// A notice for each entry of the configuration that matches nothing.
   std::set<std::string> Unmatched;
   /// Headers that no unit includes, and that do not parse by themselves.
   std::vector<std::string> Fragments;

@@ -116,7 +116,7 @@ void Evaluator::callIndirectly(Call &C, const CallExpr &E) {
 Summary Evaluator::summaryOf(const FunctionDecl &Callee) {
   const auto [Known, IsNew] = Summaries.try_emplace(&Callee);
   if (IsNew)
-    Known->second = findSummary(Callee);
+    Known->second = findSummary(Callee, Run.Described);
   return Known->second;
 }
 

@@ -1,5 +1,6 @@
 // Conversions.
 #include "evaluator/Evaluator.h"
+#include "evaluator/library/Library.h"
 #include "trace/Opaque.h"
 
 #include "clang/AST/RecordLayout.h"
@@ -113,6 +114,8 @@ Term Evaluator::scalarCast(const CastExpr &E) {
     else if (Pointee && !Pointee->Type && !Kernel && Old->isVoidType() &&
              E.getType()->isPointerType())
       Pointee->Type = typeRef(E.getType()->getPointeeType());
+    if (!Kernel && Old->isVoidType())
+      noteTensorElements(*this, Value, E.getType()->getPointeeType());
   }
   // Shared addresses are aligned and swizzled as numbers.
   if (Kernel && E.getCastKind() == CK_PointerToIntegral)

@@ -108,9 +108,7 @@ bool EffectCache::describeLibrary(const FunctionDecl &Function,
     Own.DependsOnThread = isWarpIntrinsic(Function);
     return true;
   }
-  Own.UsesCuda =
-      isAboutTheGpu(Function) ||
-      (Function.getIdentifier() && Function.getName().starts_with("cuda"));
+  Own.UsesCuda = isAboutTheGpu(Function);
   Own.CallsUnseen = !Own.UsesCuda && (!isStandardLibrary(Function) ||
                                       callsErasedFunction(Function));
   Own.Blocks = waitsForHostThread(Function);

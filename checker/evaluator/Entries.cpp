@@ -1,6 +1,7 @@
 // Where a run starts: a host function, or a kernel that nothing launches.
 #include "evaluator/Evaluator.h"
 
+#include "evaluator/library/Library.h"
 #include "summaries/ForeignCall.h"
 
 using namespace clang;
@@ -41,7 +42,21 @@ void applyDeclared(const DeclaredLaunch &Declared, const FunctionDecl &Kernel,
 
 Evaluator::Evaluator(HostRun &Run, bool RunKernels)
     : Run(Run), Pool(Run.Terms), Heap(Run), RunKernels(RunKernels),
-      Guard(Pool.truth(true)), Facts(Guard), Work(allow(HostSteps)) {}
+      DeviceChoice(Heap.lasting(Space::Static)), Guard(Pool.truth(true)),
+      Facts(Guard), Work(allow(HostSteps)) {
+  chooseDevice({});
+}
+
+Term Evaluator::currentDevice() {
+  const Term Device = peek({DeviceChoice.Address}, Scalar::integer());
+  // A choice between 0 and 1 is held as its condition.
+  return Range::boolean().contains(Device.range()) ? settled(Device) : Device;
+}
+
+void Evaluator::chooseDevice(Term Device) {
+  poke({DeviceChoice.Address}, Device ? Device : Pool.result({0, MostGpus - 1}),
+       Scalar::integer());
+}
 
 Term Evaluator::unknownArgument(const ParmVarDecl &Parameter) {
   const QualType Type = Parameter.getType();
@@ -54,6 +69,8 @@ Term Evaluator::unknownArgument(const ParmVarDecl &Parameter) {
     const QualType Element = scalarOf(Type) ? Type->getPointeeType() : Type;
     if (!Element.isNull() && !Element->isVoidType())
       Pointee.Type = typeRef(Element);
+    if (!Kernel)
+      describeDlpackTensor(*this, Pointee);
   } else if (Var) {
     Var->Name = Parameter.getNameAsString();
     if (InMain && Parameter.getDeclContext() == Run.Entry)
@@ -68,6 +85,9 @@ void Evaluator::runEntry(const FunctionDecl &Entry) {
   const Effects StartUp = InMain ? effects().ofStartUp() : Effects();
   for (const VarDecl *Var : StartUp.Variables)
     SetBeforeMain.insert(Var->getCanonicalDecl());
+  if (InMain && !StartUp.UsesCuda)
+    chooseDevice(Pool.constant(0));
+  Run.FirstDevice = currentDevice();
   Frames.emplace_back().Context = &Entry.getASTContext();
   Call C = {.Callee = &Entry, .ResultType = Entry.getReturnType()};
   if (isa<CXXMethodDecl>(Entry))

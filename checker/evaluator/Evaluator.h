@@ -70,8 +70,17 @@ public:
     Added.Inside = Enclosing;
     Added.Guard = Guard;
     Added.Facts = Facts;
+    if constexpr (std::is_base_of_v<ApiCall, T>)
+      Added.Device = currentDevice();
     return Added;
   }
+
+  // Entries.cpp
+  /// The GPU that the running thread of the host has chosen.
+  Term currentDevice();
+  /// A null \p Device is one that is not known.
+  void chooseDevice(Term Device);
+  void noteMatched(llvm::StringRef Name) { Run.Matched.insert(Name.str()); }
 
   /// Records that the evaluator gives up or blunts itself at \p At.
   void gap(Gap::Kind Why, const clang::Stmt *At, llvm::StringRef Subject = {});
@@ -123,6 +132,7 @@ public:
   /// threads.
   void mayOrder(Gap::Kind Why, const clang::Stmt *At, llvm::StringRef Subject);
   EffectCache &effects();
+  bool reachesGpuMemory(llvm::ArrayRef<Term> Values);
 
   // Calls.cpp
   void invoke(Call &C);
@@ -141,11 +151,16 @@ public:
   /// How the host last came to compute \p Bytes.
   [[nodiscard]] Scale scaleOf(Term Bytes) const { return Scales.of(Bytes); }
 
+  // Expressions.cpp
+  /// A scalar's value, or else the address of the object or of a temporary.
+  Term evaluate(const clang::Expr *E);
+
   // Casts.cpp
   Term convert(Term Value, clang::QualType From, clang::QualType To);
 
   // Variables.cpp
   Term temporary(clang::QualType Type);
+  Term addressOf(const clang::ValueDecl &Decl);
   /// The address of a function, or of a class's virtual table.
   Term code(const clang::NamedDecl &Decl, const clang::Stmt *TakenAt);
 
@@ -291,8 +306,6 @@ private:
   void executeAssembly(const clang::GCCAsmStmt &Asm);
 
   // Expressions.cpp
-  /// A scalar's value, or else the address of the object or of a temporary.
-  Term evaluate(const clang::Expr *E);
   void discard(const clang::Expr *E);
   Term scalar(const clang::Expr *E);
   Term scalarExpression(const clang::Expr &E);
@@ -334,7 +347,6 @@ private:
   void declare(const clang::VarDecl &Var);
   bool isSetOnce(const clang::VarDecl &Var);
   void initialiseOnce(const clang::VarDecl &Var);
-  Term addressOf(const clang::ValueDecl &Decl);
   Term captured(const clang::ValueDecl *Variable);
   Term thisPointer();
   Term global(const clang::VarDecl &Declaration);
@@ -403,7 +415,6 @@ private:
   // OpaqueCalls.cpp
   /// What \p Pointers lead to, directly or through memory of the running side.
   llvm::SmallVector<Object *, 4> reachableFrom(llvm::ArrayRef<Term> Pointers);
-  bool reachesGpuMemory(llvm::ArrayRef<Term> Values);
   void lend(Term Pointer, const clang::Stmt *At, Term Bytes);
   /// The size of the part of an object that argument \p Index of \p C stands
   /// for, or with no index its `this`. Null if that may be the whole.
@@ -437,6 +448,8 @@ private:
   Memory Heap;
   bool RunKernels;
   bool InMain = false;
+  Object &DeviceChoice; ///< Holds the current GPU, so that loops carry it.
+  bool AssumesFewGpus = false; ///< A loop over the GPUs has been cut short.
   /// The globals that may have changed by the time that `main` starts.
   llvm::SmallPtrSet<const clang::VarDecl *, 4> SetBeforeMain;
   std::deque<Frame> Frames;

@@ -1,6 +1,7 @@
 #include "evaluator/HostEntries.h"
 
 #include "evaluator/library/Library.h"
+#include "evaluator/library/rows/Rows.h"
 #include "frontend/CudaDecls.h"
 #include "syntax/CallGraph.h"
 
@@ -26,8 +27,7 @@ bool leadsToTheGpu(const FunctionDecl &Callee,
   const StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
   if (llvm::binary_search(DefinedElsewhere, Name) && !Callee.hasBody())
     return true;
-  return executionOf(Callee) == Execution::Kernel || Name.starts_with("cuda") ||
-         isAboutTheGpu(Callee);
+  return executionOf(Callee) == Execution::Kernel || isAboutTheGpu(Callee);
 }
 
 /// Whether \p Function launches something, or names a variable of the device.
@@ -46,7 +46,8 @@ bool touchesTheGpu(const FunctionDecl &Function) {
 } // namespace
 
 std::vector<const FunctionDecl *>
-hostEntries(const View &Host, ArrayRef<std::string> DefinedElsewhere) {
+hostEntries(const View &Host, ArrayRef<std::string> DefinedElsewhere,
+            ArrayRef<DescribedFunction> Described) {
   CallGraph Graph(Walk::Written);
   for (const FunctionDecl *Function : Host.Functions)
     if (!isInDeviceCode(*Function))
@@ -57,6 +58,7 @@ hostEntries(const View &Host, ArrayRef<std::string> DefinedElsewhere) {
   const auto Matters = [&](const CallEdge &Edge) {
     return !isa<CXXDestructorDecl>(Edge.Callee) &&
            (leadsToTheGpu(*Edge.Callee, DefinedElsewhere) ||
+            findRow(*Edge.Callee, Described, /*BuiltIn=*/false) ||
             UseCuda.contains(Edge.Callee->getDefinition()));
   };
   for (const FunctionDecl *Function : Graph.postOrder())

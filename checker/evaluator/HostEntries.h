@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/Unit.h"
+#include "trace/DescribedFunction.h"
 
 namespace cudatidy {
 
@@ -8,6 +9,7 @@ namespace cudatidy {
 /// DefinedElsewhere, each before those that it calls and `main` first. One that
 /// an earlier entry's run has entered needs no run.
 std::vector<const clang::FunctionDecl *>
-hostEntries(const View &Host, llvm::ArrayRef<std::string> DefinedElsewhere);
+hostEntries(const View &Host, llvm::ArrayRef<std::string> DefinedElsewhere,
+            llvm::ArrayRef<DescribedFunction> Described);
 
 } // namespace cudatidy

@@ -213,6 +213,10 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
     if (!Event.Exported)
       gap(Gap::Kind::UnseenKernel, At, Target ? Target->getNameAsString() : "");
   }
+  if (!Target && Request.PackedArguments)
+    for (const Object *Reached : reachableFrom(Request.PackedArguments))
+      if (!Reached->isPageable() && !Reached->isHandle())
+        invalidate(Reached->Address, At);
   for (const Term Argument : Event.Arguments)
     for (const cudatidy::Target &T : targetsOf(Argument))
       if (T.Pointee && !T.Pointee->isPageable())

@@ -93,11 +93,12 @@ public:
         if (Rounds) {
           rollBack();
           unroll(*Rounds);
-        } else {
-          finish();
         }
+        const bool Unrolled = Rounds || visitGpus(E.Steps - Start);
+        if (!Unrolled)
+          finish();
         remember();
-        return Rounds.has_value();
+        return Unrolled;
       }
       rollBack();
     }
@@ -434,6 +435,15 @@ private:
       return std::nullopt;
     if (Record->Continues.isFalse())
       return 1;
+    return countRounds(Cost, [&](Term Goes, int64_t /*Count*/) {
+      return assuming(Goes, Entry);
+    });
+  }
+
+  /// Likewise, where \p Decide settles the test of each round or leaves it
+  /// open.
+  std::optional<int64_t>
+  countRounds(int64_t Cost, llvm::function_ref<Term(Term, int64_t)> Decide) {
     llvm::DenseMap<Term, Term> Values;
     llvm::SmallVector<const Recurrence *, 4> Counters;
     walk(Test, [&](Term T) {
@@ -445,7 +455,7 @@ private:
       return !Flow;
     });
     for (int64_t Count = 1;; ++Count) {
-      const Term Goes = assuming(substitute(Test, Values), Entry);
+      const Term Goes = Decide(substitute(Test, Values), Count);
       if (!Goes.isTrue())
         return Goes.isFalse() ? std::optional(Count) : std::nullopt;
       if (llvm::none_of(UnrollLimits, [&](auto Limit) {
@@ -457,6 +467,53 @@ private:
         Next[Flow->Current] = substitute(Flow->Next, Values);
       Values = std::move(Next);
     }
+  }
+
+  /// Whether each round works on the GPU that the loop's counter names.
+  [[nodiscard]] bool countsGpus() const {
+    for (unsigned I = Record->Index; I < Record->End; ++I) {
+      const ApiCall *Api = apiCallOf(E.trace()[I]);
+      for (const Case &Choice :
+           Api ? casesOf(Api->Device, LongestSweep) : std::vector<Case>())
+        if (Linear(idealised(Choice.Values[0]))
+                .coefficientOf(Record->Iteration) == 1)
+          return true;
+    }
+    return false;
+  }
+
+  /// Unrolls a loop over an unknown number of GPUs, for a machine with at most
+  /// two, or as many as the program insists on. Later loops over that number
+  /// are unrolled too. Says whether this is such a loop.
+  bool visitGpus(int64_t Cost) {
+    constexpr int64_t FewGpus = 2;
+    if (E.onDevice() || E.isAbandoning() || !Parts.TestsFirst)
+      return false;
+    const bool Chooses = countsGpus();
+    if (!Chooses && !E.AssumesFewGpus)
+      return false;
+    const Term Known = both(Entry, assuming(FactsBefore, Entry));
+    Term Beyond; // That there are more.
+    const std::optional<int64_t> Rounds =
+        countRounds(Cost, [&](Term Goes, int64_t Count) {
+          Goes = assuming(Goes, Known);
+          if (Goes.constant() || Goes.depth() > E.LoopDepth)
+            return Goes;
+          if (Chooses && Count > FewGpus)
+            Beyond = Goes;
+          return Count <= FewGpus || Beyond ? Pool.truth(!Beyond) : Goes;
+        });
+    if (!Rounds)
+      return false;
+    rollBack();
+    if (Beyond) {
+      E.AssumesFewGpus = true;
+      E.gap(Gap::Kind::LongLoop, &Statement);
+      E.abortIf(Beyond, &Statement);
+    }
+    rounds(*Rounds - 1);
+    E.rejoin(Entry, Before);
+    return true;
   }
 
   /// The symbol for what \p Flow leaves behind.

@@ -10,14 +10,17 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-/// The elements of a longer array are neither constructed nor destroyed.
-constexpr int64_t MostElements = 8;
+/// The elements of a longer array are neither constructed nor destroyed. The
+/// host often has one for each GPU that there may be.
+constexpr int64_t MostElements = 8, MostOnHost = 64;
 
 /// The offsets of the elements of \p Type, which need not be an array.
-llvm::SmallVector<int64_t, 1> elementOffsets(const TypeRef &Type) {
+llvm::SmallVector<int64_t, 1> elementOffsets(const TypeRef &Type,
+                                             bool OnDevice) {
   const int64_t Stride = Type.element().bytes();
   llvm::SmallVector<int64_t, 1> Offsets;
-  if (Stride != 0 && Type.bytes() / Stride <= MostElements)
+  if (Stride != 0 &&
+      Type.bytes() / Stride <= (OnDevice ? MostElements : MostOnHost))
     for (int64_t At = 0; At < Type.bytes(); At += Stride)
       Offsets.push_back(At);
   return Offsets;
@@ -41,7 +44,7 @@ void Evaluator::construct(Term Address, const CXXConstructExpr &E) {
     return;
   }
   const llvm::SmallVector<int64_t, 1> Offsets =
-      elementOffsets(typeRef(E.getType()));
+      elementOffsets(typeRef(E.getType()), onDevice());
   if (Offsets.empty()) {
     Call Each = {.Site = &E,
                  .Callee = Constructor,
@@ -116,7 +119,7 @@ void Evaluator::destroy(Term Address, QualType Type, const Expr *At) {
   if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
       !Class->getDestructor() || Guard.isFalse())
     return;
-  for (const int64_t Offset : elementOffsets(typeRef(Type))) {
+  for (const int64_t Offset : elementOffsets(typeRef(Type), onDevice())) {
     Call C = {.Site = At,
               .Callee = Class->getDestructor(),
               .This = Address + Offset,

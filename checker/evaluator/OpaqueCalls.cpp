@@ -222,6 +222,8 @@ bool Evaluator::recordOnHost(const Call &C, const Effects &May) {
                       callsErasedFunction(*C.Callee)
                 : May.CallsUnseen)
     exposeGlobals();
+  if (May.Blocks)
+    emit<ThreadStep>(C.Site);
   if (InLibrary && !MayUseCuda)
     return false;
   auto &Event = emit<OpaqueCall>(C.Site);
@@ -231,6 +233,9 @@ bool Evaluator::recordOnHost(const Call &C, const Effects &May) {
   Event.MayUseCuda = MayUseCuda;
   if (C.Callee && !InLibrary)
     Event.Exported = exportCall(Run, Event, *C.Callee, C.Values, C.This);
+  // A library leaves the current GPU as it found it.
+  if (MayUseCuda && !InLibrary)
+    chooseDevice({});
   return Event.Exported != nullptr;
 }
 

@@ -1,5 +1,6 @@
 // Control flow, other than loops.
 #include "evaluator/Evaluator.h"
+#include "evaluator/library/Library.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -227,7 +228,7 @@ void Evaluator::execute(const Stmt *S) {
     execute(Named ? Named->getSubStmt() : cast<SwitchCase>(S)->getSubStmt());
     return;
   }
-  if (Guard.isFalse())
+  if (Guard.isFalse() || followMacro(*this, *S))
     return;
   if (const auto *E = dyn_cast<Expr>(S)) {
     discard(E);

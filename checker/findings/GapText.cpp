@@ -21,8 +21,11 @@ constexpr auto Rows = std::to_array<Row>({
     {Unparsed, "unparsed", "{0} did not parse, so it is left out", "this code",
      "mend the parse error"},
     {NoInstance, "no-instance",
-     "the kernel template {0} has no instance, so it is not checked", "",
-     "instantiate it explicitly, or check a file that launches it"},
+     "the kernel template {0} has no instance, so it is at most checked with "
+     "guessed arguments",
+     "",
+     "name one under Instantiate in .cuda-tidy, or check a file that launches "
+     "it"},
     {OverBudget, "budget",
      "{0} takes too many steps, so the rest of it is left out", "the function",
      RaiseBudget},

@@ -82,6 +82,10 @@ void ErrorLog::forgetUnusedTemplates(ArrayRef<Decl *> Roots) {
     if (!Template || Used.contains(Template->getCanonicalDecl()) ||
         !isInsideBody(Error.At, *Template))
       return;
+  clear();
+}
+
+void ErrorLog::clear() {
   Errors.clear();
   Templates.clear();
   Damaged.clear();

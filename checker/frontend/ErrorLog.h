@@ -25,6 +25,9 @@ public:
   /// instance of. nvcc does not parse those for the device.
   void forgetUnusedTemplates(llvm::ArrayRef<clang::Decl *> Roots);
 
+  /// Forgets the errors, and what they have damaged.
+  void clear() override;
+
   /// Sees every error and note.
   std::function<void(const clang::Diagnostic &)> OnDiagnostic;
   /// Tells where the parser is when an error arrives; null outside a parse.

@@ -16,6 +16,10 @@ struct ParseOptions {
   std::string CacheDir;
   /// If set, receives every path that the unit's meaning depends on.
   Dependencies *Reads = nullptr;
+  /// Instances of function templates to make, such as `scale<float, 4>`.
+  std::vector<std::string> Instances;
+  /// The files whose kernel templates get guessed instances if they have none.
+  std::vector<std::string> GuessesIn;
 };
 
 /// Whether \p Command compiles its file as CUDA rather than as host code.

@@ -1,6 +1,7 @@
 #include "frontend/Pass.h"
 
 #include "frontend/Collector.h"
+#include "frontend/Instances.h"
 #include "frontend/dialect/Prelude.h"
 #include "frontend/dialect/RepairFinder.h"
 #include "frontend/preamble/Hoisting.h"
@@ -22,10 +23,14 @@ constexpr llvm::StringLiteral RepairsPath = "/cuda-tidy-builtin/repairs.h";
 /// Notes the declarations as Clang finishes them, instantiations included.
 class RootConsumer : public ASTConsumer {
 public:
-  explicit RootConsumer(std::vector<Decl *> &Roots) : Roots(Roots) {}
+  RootConsumer(std::vector<Decl *> &Roots, bool KeepsInstancesApart)
+      : Roots(Roots), KeepsInstancesApart(KeepsInstancesApart) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     llvm::append_range(Roots, Group);
+    if (KeepsInstancesApart)
+      for (const Decl *Made : Group)
+        hideExternArrays(*Made);
     return true;
   }
   void HandleInterestingDecl(DeclGroupRef /*FromPrecompiled*/) override {}
@@ -37,16 +42,18 @@ public:
 
 private:
   std::vector<Decl *> &Roots;
+  bool KeepsInstancesApart;
 };
 
 class ParseAction : public ASTFrontendAction {
 public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance & /*Clang*/,
                                                  StringRef /*File*/) override {
-    return std::make_unique<RootConsumer>(Roots);
+    return std::make_unique<RootConsumer>(Roots, KeepsInstancesApart);
   }
 
   std::vector<Decl *> Roots;
+  bool KeepsInstancesApart = false;
 };
 
 bool anyOutside(ArrayRef<SourceLocation> Sites, ArrayRef<SourceRange> Ranges) {
@@ -59,7 +66,7 @@ bool anyOutside(ArrayRef<SourceLocation> Sites, ArrayRef<SourceRange> Ranges) {
 /// A finished parse.
 struct Parsed {
   std::shared_ptr<Session> S;
-  std::vector<Decl *> Roots;
+  const std::vector<Decl *> *Roots = nullptr; ///< The session owns them.
   /// How many of the preamble's headers were right to be read early.
   size_t SafeHeaders = 0;
   /// What its errors call for.
@@ -166,10 +173,16 @@ private:
     llvm::append_range(Includes, Line.ForcedIncludes);
 
     auto Action = std::make_unique<ParseAction>();
+    Action->KeepsInstancesApart = !Options.Instances.empty();
     const std::vector<Decl *> &Roots = Action->Roots;
     if (llvm::Error E = S->begin(Line.File, std::move(Action)))
       return E;
     S->repair(Known);
+    if (!Options.Instances.empty())
+      S->Epilogue = [Wanted = Options.Instances,
+                     &Context = S->Clang.getASTContext()] {
+        return instantiationsOf(Wanted, Context);
+      };
     const auto Finder = std::make_shared<RepairFinder>();
     if (!Line.IsC)
       S->Log.OnDiagnostic = std::bind_front(&RepairFinder::read, Finder);
@@ -188,7 +201,7 @@ private:
       for (const Preamble *Layer = From; Layer; Layer = Layer->Base.get())
         Options.Reads->merge(Layer->Reads);
     }
-    return Parsed{S, Roots, Check->Safe, Finder->Found};
+    return Parsed{S, &Roots, Check->Safe, Finder->Found};
   }
 
   const CommandLine &Line;
@@ -223,7 +236,10 @@ llvm::Expected<Pass> runPass(const Compilation &C, const TargetArch *Device,
   Done.Result.ArchBranches = S.Uses.Branches;
   Done.Dependence = S.Uses.Dependence;
   Done.HostDiffers =
-      anyOutside(S.Uses.Sites, collect(File->Roots, S.Log, Done.Result));
+      anyOutside(S.Uses.Sites, collect(*File->Roots, S.Log, Done.Result));
+  Done.Result.Instances = instancesOf(Options.Instances, *Done.Result.Context);
+  if (Device)
+    guessInstances(S, *File->Roots, Options.GuessesIn, Done.Result);
   return Done;
 }
 

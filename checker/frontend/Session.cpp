@@ -130,7 +130,22 @@ void Session::watch(Token &Tok) {
   if (std::exchange(Received, Count) == Count)
     return;
   Budget.countParsed(Tok);
-  filter(Tok);
+  if (Tok.is(tok::eof) && Epilogue)
+    appendEpilogue(Tok);
+  else
+    filter(Tok);
+}
+
+void Session::appendEpilogue(Token &End) {
+  // There is no lexer left for the parser's look-ahead to fall back on.
+  constexpr size_t LookAhead = 8;
+  Preprocessor &PP = Clang.getPreprocessor();
+  Tokens With =
+      makeTokens(PP, std::exchange(Epilogue, nullptr)(), End.getLocation());
+  if (With.empty())
+    return;
+  With.append(LookAhead, End);
+  replaceToken(PP, End, With);
 }
 
 void Session::filter(Token &Tok) {

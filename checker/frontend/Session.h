@@ -59,10 +59,13 @@ public:
   Dependencies Reads;
   /// Sees every token after the dialect's rewriting.
   std::function<void(const clang::Token &)> OnToken;
+  /// Gives code to parse after the file, once all of that has been read.
+  std::function<std::string()> Epilogue;
   clang::CompilerInstance Clang;
 
 private:
   void watch(clang::Token &Tok);
+  void appendEpilogue(clang::Token &End);
   void filter(clang::Token &Tok);
 
   bool IsCuda;

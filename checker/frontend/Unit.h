@@ -13,6 +13,7 @@
 namespace clang {
 class ASTContext;
 class FunctionDecl;
+class FunctionTemplateDecl;
 class VarDecl;
 } // namespace clang
 
@@ -36,6 +37,18 @@ struct ArchBranch {
 
 /// The unit as one compilation pass sees it.
 struct View {
+  /// One that the configuration asks for.
+  struct Instance {
+    std::string Text;
+    const clang::FunctionDecl *Made = nullptr; ///< Null if it does not compile.
+  };
+  /// A kernel template of which nothing makes an instance.
+  struct Unused {
+    const clang::FunctionTemplateDecl *Template = nullptr;
+    /// With plausible arguments. They are not among `Functions`.
+    std::vector<const clang::FunctionDecl *> Guesses;
+  };
+
   clang::ASTContext *Context = nullptr;
   /// The targets that see the project's code this way, lowest first. Empty in a
   /// host pass.
@@ -56,6 +69,8 @@ struct View {
   /// Those of `Broken` that use a type or a constant which did not parse, so
   /// that what code they have may mean something else.
   llvm::DenseSet<const clang::FunctionDecl *> Mistyped;
+  std::vector<Instance> Instances;
+  std::vector<Unused> UnusedTemplates;
   /// Keeps `Context` alive.
   std::shared_ptr<void> Owner;
 

@@ -35,6 +35,8 @@ struct ToolkitVersion {
   auto operator<=>(const ToolkitVersion &) const = default;
 };
 
+/// In one machine.
+constexpr int64_t MostGpus = 16;
 constexpr int64_t WarpSize = 32;
 constexpr int64_t MaxThreadsPerBlock = 1024;
 constexpr std::array<int64_t, 3> MaxBlockExtent = {1024, 1024, 64};

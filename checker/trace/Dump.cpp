@@ -57,6 +57,7 @@ private:
   FieldWriter appendTo(std::string &Line) { return {*this, Line}; }
 
   bool isImplied(const auto &) const { return false; }
+  static bool isImplied(const Range &Values) { return Values == Range(); }
   [[nodiscard]] bool isImplied(const Term &T) const {
     return T.isTrue() && (&T == &Current->Guard || &T == &Current->Facts);
   }
@@ -129,7 +130,26 @@ private:
                      Does);
   }
   static std::string text(Family From) {
-    return nameAmong("cuda cuda-host malloc new stream event container", From);
+    return nameAmong("cuda cuda-host malloc new stream event container array "
+                     "handle project reset",
+                     From);
+  }
+  static std::string text(Vendor Of) {
+    return nameAmong("runtime library thrust cub project", Of);
+  }
+  static std::string text(Operand::Side On) {
+    return nameAmong("device host device-scalar host-scalar anywhere", On);
+  }
+  static std::string text(Requirement::Relation Is) {
+    return nameAmong("at-least at-most equal multiple holds", Is);
+  }
+  static std::string text(GraphStep::Operation Does) {
+    return nameAmong("begin-capture end-capture relax add-node add-edge "
+                     "replace derive alter run",
+                     Does);
+  }
+  static std::string text(ThreadStep::Operation Does) {
+    return nameAmong("start end join", Does);
   }
 
   TermPrinter Terms;

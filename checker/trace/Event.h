@@ -53,6 +53,10 @@ struct Event {
     Registration,
     SymbolQuery,
     SharedOptIn,
+    PeerAccess,
+    GraphStep,
+    HostCallback,
+    ThreadStep,
     OpaqueCall,
   };
 
@@ -197,6 +201,8 @@ struct BarrierFields {
   Term Mask; ///< The lanes that take part, of a warp; null for all.
   /// What each thread gives to a barrier that reduces, and what all get back.
   Term Vote, Result;
+  /// For a collective of CUB's: the blocks that it works for, in threads.
+  Range Suits;
 };
 using Barrier = EventOf<Event::Kind::Barrier, BarrierFields>;
 

@@ -3,8 +3,32 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace cudatidy {
+
+const ApiCall *apiCallOf(const Event &E) {
+  return llvm::TypeSwitch<const Event *, const ApiCall *>(&E)
+      .Case<Allocation, Release, Copy, Fill, Launch, DeviceCall, Wait, Record,
+            Registration, SymbolQuery, SharedOptIn, PeerAccess, GraphStep,
+            HostCallback, OpaqueCall>([](const ApiCall *Api) { return Api; })
+      .Default(nullptr);
+}
+
+Term isBroken(Requirement::Relation Is, Term Value, Term Bound) {
+  switch (Is) {
+  case Requirement::Relation::AtLeast:
+    return less(Value, Bound);
+  case Requirement::Relation::AtMost:
+    return less(Bound, Value);
+  case Requirement::Relation::Equal:
+    return negation(equal(Value, Bound));
+  case Requirement::Relation::Multiple:
+    return nonZero(Value % Bound);
+  default:
+    return equal(Value, 0);
+  }
+}
 
 int64_t KernelTrace::staticSharedBytes() const {
   int64_t Total = 0;

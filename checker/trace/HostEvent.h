@@ -19,7 +19,14 @@ struct ForeignCall;
 struct ApiCall {
   llvm::StringRef Function;
   const clang::CallExpr *Call = nullptr; ///< Null for `new` and the like.
+  Term Device;                           ///< The current GPU.
 };
+
+/// Null if \p E is not a call of a library function.
+const ApiCall *apiCallOf(const Event &E);
+
+/// The handles of the default streams, which 0 stands for one of.
+constexpr int64_t LegacyStream = 1, PerThreadStream = 2;
 
 /// An event that is a call of a library function.
 template <Event::Kind K, typename OwnFields>
@@ -39,6 +46,8 @@ struct ByteCount {
   Term Bytes;
   const clang::Expr *Argument = nullptr;
   Scale MadeWith;
+  bool IsDerived =
+      false; ///< The library works it out from a count of elements.
 };
 
 /// Which function releases what an allocation returns.
@@ -50,6 +59,10 @@ enum class Family : uint8_t {
   Stream,
   Event,
   Container, ///< Its owner's destructor.
+  Array,
+  Handle,
+  Project, ///< A function that the configuration describes.
+  Reset,   ///< `cudaDeviceReset`, which releases all that a GPU has.
 };
 
 struct AllocationFields {
@@ -72,7 +85,8 @@ using Release = ApiEvent<Event::Kind::Release, ReleaseFields>;
 /// One side of a copy or a fill.
 struct Buffer {
   Term Pointer;
-  Term Pitch; ///< Set for a two-dimensional one.
+  Term Pitch;   ///< Set for a two-dimensional one.
+  Term Skipped; ///< In three dimensions, the rows between the slices.
   /// What the argument pointed to before it became `void *`.
   TypeRef Element;
   const clang::Expr *Argument = nullptr;
@@ -155,15 +169,60 @@ struct LaunchFields {
 };
 using Launch = ApiEvent<Event::Kind::Launch, LaunchFields>;
 
-/// An algorithm of Thrust or CUB that runs on the device.
+/// Memory that a library is given.
+struct Operand {
+  enum class Side : uint8_t {
+    Device,
+    Host,
+    /// A number that the handle's pointer mode puts on that side.
+    DeviceScalar,
+    HostScalar,
+    Anywhere,
+  };
+
+  std::string Name; ///< The parameter's.
+  Term Pointer;
+  Term Bytes; ///< From the pointer to the last one; null if not known.
+  int64_t ElementBytes = 1;
+  Term When; ///< Beyond the guard of the call.
+  Side On = Side::Device;
+  bool Reads = false, Writes = false;
+  bool Dense = true; ///< It has no gaps, as a leading dimension may leave.
+};
+
+/// What a library demands of an argument.
+struct Requirement {
+  enum class Relation : uint8_t { AtLeast, AtMost, Equal, Multiple, Holds };
+
+  std::string Name;
+  Relation Is = Relation::Holds;
+  Term Value, Bound;
+  Term When; ///< Beyond the guard of the call.
+  std::string Reason;
+};
+
+/// When \p Value does not stand in the relation \p Is to \p Bound.
+Term isBroken(Requirement::Relation Is, Term Value, Term Bound);
+
+/// Whose function a row of the table of calls describes.
+enum class Vendor : uint8_t { Runtime, Library, Thrust, Cub, Project };
+
+/// A call that a row describes, apart from its copies, allocations and the
+/// like, which are events of their own.
 struct DeviceCallFields {
   const clang::FunctionDecl *Callee = nullptr;
-  /// An access to the start of each range, and a call of each functor.
+  Vendor Of = Vendor::Library;
+  Term Stream; ///< Null if it puts no work on one.
+  Term Blocks; ///< When it returns only after its work is done; may be null.
+  std::vector<Operand> Operands;
+  std::vector<Requirement> Requirements;
+  std::vector<Term> Handles;
+  /// A call of each functor.
   KernelTrace Run;
   /// CUB's temporary storage. If it is null, the bytes are what CUB asks for.
   Term Storage, StorageBytes;
 };
-using DeviceCall = EventOf<Event::Kind::DeviceCall, DeviceCallFields>;
+using DeviceCall = ApiEvent<Event::Kind::DeviceCall, DeviceCallFields>;
 
 /// The host, or a stream, waits for earlier work.
 struct WaitFields {
@@ -171,11 +230,13 @@ struct WaitFields {
   Term Waiter; ///< A stream; null for the host.
   /// It only needs the work to be done, as `cudaEventElapsedTime` does.
   bool Expects = false;
+  bool External = false; ///< In a capture, it waits for work outside it.
 };
 using Wait = ApiEvent<Event::Kind::Wait, WaitFields>;
 
 struct RecordFields {
   Term Marker, Stream;
+  bool External = false; ///< In a capture, it marks the graph's runs.
 };
 using Record = ApiEvent<Event::Kind::Record, RecordFields>;
 
@@ -196,6 +257,55 @@ struct SharedOptInFields {
   Term Kernel, Bytes;
 };
 using SharedOptIn = ApiEvent<Event::Kind::SharedOptIn, SharedOptInFields>;
+
+/// The current GPU is allowed into the memory of another.
+struct PeerAccessFields {
+  Term Peer; ///< Null if any GPU may reach any other from here on.
+};
+using PeerAccess = ApiEvent<Event::Kind::PeerAccess, PeerAccessFields>;
+
+/// A step in the making or the use of a graph. The work of a node that is made
+/// by hand follows its step, on a stream of its own, which is the node.
+struct GraphStepFields {
+  enum class Operation : uint8_t {
+    BeginCapture, ///< Of `Stream`, in the mode `Subject`.
+    EndCapture,   ///< Of `Stream`, into `Graph`.
+    Relax,        ///< The thread changes its mode of capture.
+    AddNode,      ///< `Stream` joins `Graph`, after `Others`.
+    AddEdge,      ///< In `Graph`, the node `Subject` comes after `Others`.
+    /// The work on `Stream` replaces that of the node `Subject`, in `Graph` if
+    /// that is set.
+    Replace,
+    Derive, ///< `Graph` becomes a copy of `Subject`.
+    Alter,  ///< `Graph` changes in a way that is not followed.
+    Run,    ///< `Graph` is launched on `Stream`.
+  };
+
+  Operation Does = Operation::Run;
+  Term Graph, Stream, Subject;
+  std::vector<Term> Others;
+};
+using GraphStep = ApiEvent<Event::Kind::GraphStep, GraphStepFields>;
+
+/// A function of the host that a stream runs. Its events follow.
+struct HostCallbackFields {
+  Term Stream;
+  const clang::FunctionDecl *Callee = nullptr;
+  unsigned End = 0; ///< The index after its last event.
+};
+using HostCallback = ApiEvent<Event::Kind::HostCallback, HostCallbackFields>;
+
+/// The events of a thread of the host lie between its start and its end.
+struct ThreadStepFields {
+  enum class Operation : uint8_t {
+    Start,
+    End,
+    Join, ///< The thread may wait for any other.
+  };
+
+  Operation Does = Operation::Join;
+};
+using ThreadStep = EventOf<Event::Kind::ThreadStep, ThreadStepFields>;
 
 /// A call whose body is out of sight.
 struct OpaqueCallFields {

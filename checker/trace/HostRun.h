@@ -1,7 +1,10 @@
 #pragma once
 
 #include "logic/Solver.h"
+#include "trace/DescribedFunction.h"
 #include "trace/HostEvent.h"
+
+#include <set>
 
 namespace cudatidy {
 
@@ -20,6 +23,7 @@ public:
 
   /// The names of functions that other units define, sorted.
   llvm::ArrayRef<std::string> DefinedElsewhere;
+  llvm::ArrayRef<DescribedFunction> Described;
 
   TermPool Terms;
   std::deque<Object> Objects;
@@ -27,6 +31,10 @@ public:
   Trace Events;
   /// The host functions whose bodies were evaluated to their ends.
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
+  /// The GPU that is current when the entry is called.
+  Term FirstDevice;
+  /// The names in `Described` that fitted a call.
+  std::set<std::string> Matched;
   /// When the entry returns to its caller.
   Term Returns;
   /// What the entry returns, or the address of that; null if nothing.

@@ -65,6 +65,8 @@ llvm::StringRef describe(Space Where) {
     return "constant memory";
   case Space::Shared:
     return "shared memory";
+  case Space::Array:
+    return "a CUDA array";
   case Space::Local:
     return "local memory";
   default:
@@ -100,7 +102,11 @@ Range Scalar::range() const {
 }
 
 std::string Object::quoted() const {
-  return Name.empty() ? "the buffer" : "'" + Name + "'";
+  if (!Name.empty())
+    return "'" + Name + "'";
+  if (Where == Space::Stream || Where == Space::Event)
+    return Where == Space::Stream ? "the stream" : "the event";
+  return Where == Space::Handle ? "the handle" : "the buffer";
 }
 
 llvm::SmallVector<Target, 2> targetsOf(Term Pointer) {

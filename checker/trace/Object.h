@@ -28,6 +28,8 @@ enum class Space : uint8_t {
   Code,  ///< A function, or a class's virtual table.
   Stream,
   Event,
+  Array,  ///< A `cudaArray_t`.
+  Handle, ///< A library's handle, plan or descriptor; a graph; a texture.
 };
 
 /// Such as "shared memory", for messages.
@@ -104,7 +106,12 @@ struct Object {
   /// events.
   bool Accumulates = false;
 
-  /// It is the memory of a PyTorch tensor.
+  /// The GPU that it belongs to; null if none, or if that is not known.
+  Term Device;
+  /// For a texture, the memory that it reads. For a tensor's memory, the record
+  /// of the tensor.
+  Term Backing;
+  /// It is the memory of a framework's tensor.
   bool OfTensor = false;
   /// The host asked for its address on the device.
   bool Mapped = false;
@@ -133,6 +140,10 @@ struct Object {
   [[nodiscard]] bool isPageable() const {
     return Where == Space::Stack || Where == Space::Static ||
            Where == Space::Heap;
+  }
+  [[nodiscard]] bool isHandle() const {
+    return Where == Space::Stream || Where == Space::Event ||
+           Where == Space::Handle;
   }
   /// The name in quotes, or else a phrase such as "the buffer".
   [[nodiscard]] std::string quoted() const;

@@ -2,6 +2,8 @@
 
 #include "trace/Rounds.h"
 
+#include "llvm/ADT/TypeSwitch.h"
+
 using llvm::dyn_cast;
 
 namespace cudatidy {
@@ -16,6 +18,8 @@ Term stretchOf(const Buffer &Side, Term Bytes, Term Rows) {
 
 class Collector {
 public:
+  explicit Collector(const HostRun &Run) : Run(Run) {}
+
   std::vector<Use> Uses;
 
   void add(const Event &E) {
@@ -33,8 +37,16 @@ public:
     } else if (const auto *Site = dyn_cast<Launch>(&E)) {
       if (Site->Run)
         onDevice(E, *Site->Run);
-    } else if (const auto *Algorithm = dyn_cast<DeviceCall>(&E)) {
-      onDevice(E, Algorithm->Run);
+      textures(*Site);
+    } else if (const auto *Work = dyn_cast<DeviceCall>(&E)) {
+      library(*Work);
+    } else if (const auto *Callback = dyn_cast<HostCallback>(&E)) {
+      callback(*Callback);
+    } else if (const auto *Step = dyn_cast<GraphStep>(&E)) {
+      handle(E, Step->Graph);
+      handle(E, Step->Stream);
+      if (Step->Does == GraphStep::Operation::Derive)
+        handle(E, Step->Subject);
     } else if (const auto *Waits = dyn_cast<Wait>(&E)) {
       handle(E, Waits->For);
       handle(E, Waits->Waiter);
@@ -45,6 +57,44 @@ public:
   }
 
 private:
+  void library(const DeviceCall &Work) {
+    for (const Operand &Given : Work.Operands) {
+      // What the host touches is an access of its own.
+      if (Given.On == Operand::Side::Host ||
+          Given.On == Operand::Side::HostScalar)
+        continue;
+      const size_t First = Uses.size();
+      pointer(Work, Given.Pointer, Given.Dense ? Given.Bytes : Term(),
+              Given.Writes);
+      for (Use &U : llvm::drop_begin(Uses, First)) {
+        U.When = both(U.When, Given.When);
+        U.AsOperand = &Given;
+      }
+    }
+    for (const Term Handle : Work.Handles)
+      handle(Work, Handle);
+    onDevice(Work, Work.Run);
+  }
+
+  void callback(const HostCallback &Callback) {
+    for (unsigned I = Callback.Index + 1; I < Callback.End; ++I)
+      if (const auto *A = dyn_cast<Access>(&Run.Events[I]);
+          A && A->Target && !A->Volatile)
+        Uses.push_back({&Callback, nullptr, A->Target,
+                        atStart(relativeTo(A->Guard, Callback.Guard)),
+                        A->Offset, A->Guard.pool().constant(A->Width),
+                        A->writes()});
+  }
+
+  void textures(const Launch &Site) {
+    for (const Term Argument : Site.Arguments)
+      if (const Object *Texture = soleObject(Argument);
+          Texture && Texture->Where == Space::Handle && Texture->Backing) {
+        handle(Site, Argument);
+        pointer(Site, Texture->Backing, {}, false);
+      }
+  }
+
   void pointer(const Event &E, Term Pointer, Term Bytes, bool Writes) {
     for (const Target &T : targetsOf(Pointer))
       if (const Term When = assuming(T.Condition, E.condition());
@@ -77,6 +127,8 @@ private:
                         Start, Term(), A->writes()});
     }
   }
+
+  const HostRun &Run;
 };
 
 bool leadsTo(Term Pointer, const Object &O) {
@@ -87,22 +139,63 @@ bool leadsTo(Term Pointer, const Object &O) {
 } // namespace
 
 std::vector<Use> usesOf(const HostRun &Run) {
-  Collector All;
-  for (const Event &E : Run.Events.all())
-    All.add(E);
+  Collector All(Run);
+  unsigned CallbackEnd = 0;
+  for (const Event &E : Run.Events.all()) {
+    if (E.Index >= CallbackEnd || !llvm::isa<Access>(E))
+      All.add(E);
+    if (const auto *Callback = dyn_cast<HostCallback>(&E))
+      CallbackEnd = Callback->End;
+  }
   return std::move(All.Uses);
 }
 
+std::vector<Use> usesOf(const HostRun &Run, const Event &E) {
+  Collector One(Run);
+  One.add(E);
+  return std::move(One.Uses);
+}
+
 Term streamOf(const Event &E) {
-  if (const auto *Moved = dyn_cast<Copy>(&E))
-    return Moved->Stream;
-  if (const auto *Set = dyn_cast<Fill>(&E))
-    return Set->Stream;
-  if (const auto *Site = dyn_cast<Launch>(&E))
-    return Site->Stream;
-  if (const auto *Marks = dyn_cast<Record>(&E))
-    return Marks->Stream;
-  return {};
+  return llvm::TypeSwitch<const Event *, Term>(&E)
+      .Case<Copy, Fill, Launch, Record, DeviceCall, HostCallback, Allocation,
+            Release>([](const auto *Work) { return Work->Stream; })
+      .Case([](const GraphStep *Step) {
+        return Step->Does == GraphStep::Operation::Run ? Step->Stream : Term();
+      })
+      .Default(Term());
+}
+
+std::vector<const Event *> possiblyRecorded(const HostRun &Run) {
+  using Operation = GraphStep::Operation;
+  std::vector<const Event *> Found;
+  const GraphStep *Last = nullptr;
+  int Captures = 0;
+  for (const Event &E : Run.Events.all()) {
+    if (const auto *Step = dyn_cast<GraphStep>(&E)) {
+      Last =
+          Step->Does == Operation::AddNode || Step->Does == Operation::Replace
+              ? Step
+              : nullptr;
+      Captures += Step->Does == Operation::BeginCapture ? 1 : 0;
+      Captures -= Step->Does == Operation::EndCapture && Captures > 0 ? 1 : 0;
+    } else if (Captures > 0 || Last) {
+      if (const Term Stream = streamOf(E);
+          Stream && (Captures > 0 || Stream == Last->Stream))
+        Found.push_back(&E);
+    }
+  }
+  return Found;
+}
+
+bool hasExpired(const Object &O, const Event &E) {
+  const Object &Local = O.Container ? *O.Container : O;
+  if (Local.Where != Space::Stack || !Local.Frame)
+    return false;
+  for (const CallSite *Link = E.Via; Link; Link = Link->Caller)
+    if (Link == Local.Frame)
+      return false;
+  return true;
 }
 
 bool mayBeRegistered(const HostRun &Run, const Object &O, const Event &E) {

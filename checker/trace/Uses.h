@@ -14,6 +14,7 @@ struct Use {
   Term Offset;
   Term Bytes; ///< Null where the use is not one known stretch.
   bool Writes = false;
+  const Operand *AsOperand = nullptr; ///< Set if a library is given it.
 
   [[nodiscard]] Term guard() const { return both(By->Guard, When); }
 };
@@ -21,13 +22,30 @@ struct Use {
 /// In the order of the events. A release is not a use.
 std::vector<Use> usesOf(const HostRun &Run);
 
+/// Those of one event of \p Run. A callback's are the accesses that it makes.
+std::vector<Use> usesOf(const HostRun &Run, const Event &E);
+
 /// The stream that \p E puts work on; null if it puts none on any.
 Term streamOf(const Event &E);
 
 /// How many bytes from its start one side of a copy or a fill reaches.
 inline Term reachOf(const Buffer &Side, Term Bytes, Term Rows) {
-  return Side.Pitch ? Side.Pitch * (Rows - 1) + Bytes : Bytes;
+  if (!Side.Pitch)
+    return Bytes;
+  return Side.Pitch * ((Side.Skipped ? Rows + Side.Skipped : Rows) - 1) + Bytes;
 }
+
+/// Whether two GPUs are not shown to differ. A null one is not known.
+inline bool mayBeSameDevice(Term A, Term B) {
+  return !A || !B || !equal(A, B).isFalse();
+}
+
+/// The stream work that a graph may hold: the nodes, and all that is issued
+/// while some stream is captured. execution/Graphs.h says which it is.
+std::vector<const Event *> possiblyRecorded(const HostRun &Run);
+
+/// Whether the call that \p O is local to has returned by the time of \p E.
+bool hasExpired(const Object &O, const Event &E);
 
 /// Whether \p O was registered before \p E, or went to code that may have done
 /// so.

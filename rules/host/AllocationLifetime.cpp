@@ -6,9 +6,14 @@ namespace {
 
 constexpr llvm::StringLiteral Page = R"(## What it reports
 
-For CUDA's memory, streams and events:
+For CUDA's memory, arrays, textures, streams, events and graphs, and for the handles
+of its libraries:
 
-- a use before it is allocated or created, or after it is released;
+- a use before it is allocated or created, or after it is released, by
+  `cudaDeviceReset` too;
+- a use on one stream that nothing orders after `cudaMallocAsync`, or before
+  `cudaFreeAsync`, on another;
+- a callback whose data may be gone by the time that it runs;
 - a second release;
 - a release by the wrong function, such as `free` for `cudaMalloc` or `cudaFree` for
   `cudaMallocHost`, or of a pointer into the middle;
@@ -47,9 +52,11 @@ public:
               .Page = Page}) {}
 
   void checkHost(const HostRun &Run, Reporter &Report) const override {
-    const Releases Released = releasesOf(Run);
+    const Graphs Recordings = graphsOf(Run);
+    const Releases Released = releasesOf(Run, Recordings);
     checkReleases(Run, Released, Report);
-    checkUses(Run, Released, Report);
+    checkUses(Run, Recordings, Released, Report);
+    checkOrder(Run, Report);
     checkLeaks(Run, Released, Report);
   }
 };

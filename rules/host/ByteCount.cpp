@@ -1,5 +1,6 @@
 #include "Registry.h"
 #include "host/bytecount/Parts.h"
+#include "support/Arguments.h"
 
 namespace cudatidy {
 namespace {
@@ -7,10 +8,12 @@ namespace {
 constexpr llvm::StringLiteral Page = R"(## What it reports
 
 - A count of elements where bytes are meant, in an allocation, a copy, a fill or the
-  width of a 2D copy.
+  width of a 2D or 3D copy.
 - `sizeof(T) * a + b`, where only the first term is scaled.
 - The wrong `sizeof`: that of another type, or of the pointer.
-- A copy or a fill that runs past either buffer.
+- A copy or a fill that runs past either buffer, in the runtime or the driver API.
+- A copy that does not fit its array or its pitch, and a texture or a range of Thrust
+  or CUB that does not fit its buffer.
 - `cudaMemset` with its value and count swapped, or with a value that is meant for
   whole elements.
 - Temporary storage for CUB that is smaller than CUB is told, and a CUB algorithm
@@ -47,6 +50,9 @@ public:
   void checkHost(const HostRun &Run, Reporter &Report) const override {
     checkTransfers(Run, Report);
     checkTemporaryStorage(Run, Report);
+    for (const DeviceCall *Work : Run.Events.of<DeviceCall>())
+      if (!isLibraryCall(*Work) && !Report.hasReported(Work->At))
+        checkArguments(Run, *Work, Report);
   }
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {

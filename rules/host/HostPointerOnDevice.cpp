@@ -9,7 +9,8 @@ constexpr llvm::StringLiteral Page = R"(## What it reports
 A launch whose kernel reads or writes the host's stack, heap or static memory. The
 pointer may be an argument, a member of a struct, an entry of a table, a reference
 or a lambda's capture. Likewise the ranges, functors and temporary storage of a
-Thrust or CUB algorithm that runs on the device.
+Thrust or CUB algorithm that runs on the device, and the buffers of a texture or of
+a [library's call](../libraries.md).
 
 A pointer from out of sight counts as the host's if it is uploaded to a buffer and
 then passed to the kernel in that buffer's place.
@@ -96,6 +97,7 @@ public:
       return;
     for (const Use &U : usesOf(Run)) {
       if (!llvm::isa<DeviceCall>(U.By) || !U.Of || !U.Of->isPageable() ||
+          (U.AsOperand && U.AsOperand->On != Operand::Side::Device) ||
           mayBeRegistered(Run, *U.Of, *U.By))
         continue;
       const std::optional<Witness> Found = findPath(Run, *U.By, U.When);
@@ -104,12 +106,15 @@ public:
       FindingBuilder Finding = reportAt(
           Report, *U.By, *Found,
           formatv("{0} runs on the device and {1} {2}, which is in {3}",
-                  actorOf(*U.By), verbOf(*U.InKernel), U.Of->quoted(),
+                  actorOf(*U.By), U.Writes ? "writes" : "reads", U.Of->quoted(),
                   describe(U.Of->Where)));
       noteOrigin(Finding, *U.Of);
       noteKernelUse(Finding, U);
-      Finding.note(U.By->At,
-                   "give it device memory, such as a thrust::device_vector's");
+      Finding.note(
+          U.By->At,
+          llvm::cast<DeviceCall>(U.By)->Of == Vendor::Thrust
+              ? "give it device memory, such as a thrust::device_vector's"
+              : "give it a copy in memory from cudaMalloc");
     }
   }
 

@@ -36,6 +36,8 @@ constexpr std::array<llvm::StringLiteral, 4> Kinds = {
 std::optional<bool> isOnDevice(const Object *O, const Buffer &Side) {
   if (!O || O->Mapped)
     return std::nullopt;
+  if (O->Where == Space::Array)
+    return true;
   if (Side.IsSymbol)
     return O->Where == Space::Symbol || O->Where == Space::Constant
                ? std::optional(true)

@@ -2,21 +2,27 @@
 #include "execution/StreamOrder.h"
 #include "support/HostNotes.h"
 #include "support/evidence/Evidence.h"
-#include "trace/Rounds.h"
 
 namespace cudatidy {
 namespace {
 
 constexpr llvm::StringLiteral Page = R"(## What it reports
 
-Launches and asynchronous copies return before they are done. The rule reports:
+Launches, library calls, graphs and most copies return before they are done. The
+rule reports:
 
-- the host reading managed or pinned memory that such work writes;
+- the host reading managed or pinned memory that such work writes, or a variable
+  that a callback writes;
 - the host overwriting memory that such work reads, in a loop's next round too;
-- work on one stream that uses what another stream writes, with no event between;
+- work on one stream, or a node of a graph, that uses what another writes, with no
+  event or edge between;
+- two such pieces of work that store different values in the same place;
 - a dependent launch that uses what the kernel before it writes, before its
   `cudaGridDependencySynchronize`;
 - `cudaEventElapsedTime` on an event that has not been waited for.
+
+[Streams, graphs and GPUs](../platform.md) lists what each call waits for. A fill,
+or a copy to the device, may return early even without `Async`; that is a warning.
 
 ## Example
 
@@ -41,6 +47,13 @@ the other.
 )";
 
 llvm::StringRef verbOf(const Use &U) { return U.Writes ? "writes" : "reads"; }
+
+/// Whether \p E is a copy or a fill whose name has no `Async`.
+bool isBlockingCall(const Event &E) {
+  const auto *Moved = llvm::dyn_cast<Copy>(&E);
+  const auto *Set = llvm::dyn_cast<Fill>(&E);
+  return (Moved && !Moved->Async) || (Set && !Set->Async);
+}
 
 FindingBuilder reportHazard(const Hazard &H, const Witness &Found,
                             Reporter &Report) {
@@ -80,6 +93,15 @@ FindingBuilder reportHazard(const Hazard &H, const Witness &Found,
   Finding.note(Pending.At,
                H.InNextRound ? "that work is started here, in the round before"
                              : "that work is started here");
+  if (H.InGraph)
+    Finding.note(H.InGraph->At, "it runs in the graph that is launched here");
+  else if (isBlockingCall(Pending))
+    Finding.note(Pending.At,
+                 actorOf(Pending) +
+                     " may return before the device's memory is written");
+  if (H.Misplaced)
+    Finding.note(H.Misplaced->At,
+                 "this waits only for the current GPU, which is another");
   noteKernelUse(Finding, H.Pending);
   noteOrigin(Finding, *H.Next.Of);
   return Finding.note(
@@ -103,18 +125,18 @@ public:
     for (const Gap &Hides : Streams.Gaps)
       Report.gap(Hides);
     for (const Hazard &H : Streams.Hazards) {
-      if (Reported.contains(H.Next.Of) || Reported.contains(H.Pending.By) ||
-          Reported.contains(H.Next.By))
+      if (isOfLifetime(H) || Reported.contains(H.Next.Of) ||
+          Reported.contains(H.Pending.By) || Reported.contains(H.Next.By))
         continue;
-      const std::optional<Witness> Found =
-          findPath(Run, *H.Next.By,
-                   both(H.Next.When, guardSeenFrom(H.Pending.guard(),
-                                                   *H.Pending.By, *H.Next.By)));
+      std::optional<Witness> Found = witnessOf(Run, H);
       if (!Found)
         continue;
       if (Found->Sure != Certainty::Possible)
         Reported.insert_range(
             std::array<const void *, 3>{H.Next.Of, H.Pending.By, H.Next.By});
+      // The window is short, and a small copy has none.
+      if (isBlockingCall(*H.Pending.By))
+        Found->assume(Assumption::Timing);
       FindingBuilder Finding = reportHazard(H, *Found, Report);
       Finding.show([&] { return evidenceOf(Run, H, Finding); });
     }

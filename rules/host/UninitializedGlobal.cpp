@@ -1,4 +1,5 @@
 #include "Registry.h"
+#include "execution/Graphs.h"
 #include "logic/Rewrite.h"
 #include "support/Notes.h"
 #include "trace/Rounds.h"
@@ -55,6 +56,10 @@ bool writesBlindly(const Event &E) {
            statedDirection(*Moved) != FromDevice;
   if (const auto *Set = dyn_cast<Fill>(&E))
     return IsUnknown(Set->To.Pointer);
+  if (const auto *Work = dyn_cast<DeviceCall>(&E))
+    return llvm::any_of(Work->Operands, [&](const Operand &Given) {
+      return Given.Writes && IsUnknown(Given.Pointer);
+    });
   const auto *Site = dyn_cast<Launch>(&E);
   return Site &&
          (!Site->Run || !Site->Run->Complete ||
@@ -98,7 +103,8 @@ bool isFollowed(const Allocation &Fresh) {
 class FirstUseCheck {
 public:
   FirstUseCheck(const HostRun &Run, Reporter &Report)
-      : Run(Run), Report(Report), Uses(usesOf(Run)) {}
+      : Run(Run), Report(Report), Uses(usesOf(Run)), Recordings(graphsOf(Run)) {
+  }
 
   void check(const Object &Buffer) {
     const auto First =
@@ -115,14 +121,19 @@ public:
 
 private:
   [[nodiscard]] bool mayBeWritten(const Object &Buffer, const Event &At) const {
+    // A graph's node runs later, and perhaps after any other work.
+    auto MayPrecede = [&](const Event &E) {
+      return Recordings.Recorded.contains(&At) ? &E != &At
+                                               : mayComeBefore(E, At);
+    };
     return writesBlindly(At) ||
            llvm::any_of(Uses,
                         [&](const Use &U) {
                           return U.Of == &Buffer && U.Writes &&
-                                 mayComeBefore(*U.By, At);
+                                 MayPrecede(*U.By);
                         }) ||
            llvm::any_of(Run.Events.all(), [&](const Event &E) {
-             return mayComeBefore(E, At) && writesBlindly(E);
+             return MayPrecede(E) && writesBlindly(E);
            });
   }
 
@@ -171,6 +182,7 @@ private:
   const HostRun &Run;
   Reporter &Report;
   const std::vector<Use> Uses;
+  const Graphs Recordings;
 };
 
 class UninitializedGlobal : public Rule {

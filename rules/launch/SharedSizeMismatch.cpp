@@ -11,7 +11,8 @@ Shared memory whose size and the launch disagree:
 - an array that is too small for the threads of the block;
 - an array that is larger than the block fills, and is read in full;
 - dynamic shared memory whose bytes are missing from the launch, are too few, or
-  are counted in elements.
+  are counted in elements;
+- a block collective of CUB that is made for another number of threads.
 
 Every block size that can reach the launch is checked, and every target where the
 size depends on `__CUDA_ARCH__`.
@@ -74,6 +75,27 @@ void reportTooLarge(const KernelRun &Run, const Fault &F, Reporter &Report) {
             "or bound its use by blockDim");
 }
 
+void checkCollectives(const KernelRun &Run, Reporter &Report) {
+  for (const Barrier *Collective : Run.Code.Events.of<Barrier>()) {
+    const Scenario *World =
+        Collective->Suits == Range() ? nullptr : Run.scenarioWith(*Collective);
+    if (!World || Collective->Suits.contains(volume(World->Block)) ||
+        llvm::any_of(Run.Site.Block, [&](Term Extent) {
+          return !chosen(Extent, World->Case).constant();
+        }))
+      continue;
+    FindingBuilder Finding = Report.report(
+        World->Case.isTrue() ? Level::Error : Level::Warning, *Collective,
+        formatv("the collective is made for {0} threads, but the block has {1}",
+                Collective->Suits.High, extentsText(World->Block)));
+    noteCalls(Finding, *Collective);
+    noteLaunch(Finding, Run, *World, *Collective);
+    Finding.note(Collective->At, "take its template argument and the block's "
+                                 "size from one constant");
+    return;
+  }
+}
+
 class SharedSizeMismatch : public Rule {
 public:
   SharedSizeMismatch()
@@ -82,6 +104,7 @@ public:
               .Page = Page}) {}
 
   void checkKernel(const KernelRun &Run, Reporter &Report) const override {
+    checkCollectives(Run, Report);
     std::vector<const Fault *> Faults =
         Run.faults({Fault::Kind::OutOfBounds, Fault::Kind::Uninitialised});
     llvm::erase_if(Faults,

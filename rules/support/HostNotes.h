@@ -1,8 +1,8 @@
 // Words for the host's events.
 #pragma once
 
+#include "execution/StreamOrder.h"
 #include "support/Notes.h"
-#include "trace/Uses.h"
 
 namespace cudatidy {
 
@@ -13,6 +13,12 @@ std::string actorOf(const Event &E);
 FindingBuilder reportAt(Reporter &Report, const Event &E, const Witness &Found,
                         const llvm::Twine &Message,
                         llvm::ArrayRef<Term> Figures = {});
+
+/// A framework's tensor whose memory \p Site is given, or null.
+const Object *tensorOf(const Launch &Site);
+
+/// Values with which both uses of \p H happen.
+std::optional<Witness> witnessOf(const HostRun &Run, const Hazard &H);
 
 /// Notes where the kernel makes \p U, if one does.
 void noteKernelUse(FindingBuilder &Finding, const Use &U);

@@ -137,10 +137,9 @@ void noteOrigin(FindingBuilder &Finding, const Object &O) {
   const bool Declared = O.Decl || O.OfTensor || O.Where == Space::Stack ||
                         O.Where == Space::Static || O.Where == Space::Unknown ||
                         O.Where == Space::Unset;
-  const bool IsHandle = O.Where == Space::Stream || O.Where == Space::Event;
-  Finding.note(O.Origin, O.quoted() + (Declared   ? " is declared here"
-                                       : IsHandle ? " is created here"
-                                                  : " is allocated here"));
+  Finding.note(O.Origin, O.quoted() + (Declared       ? " is declared here"
+                                       : O.isHandle() ? " is created here"
+                                                      : " is allocated here"));
 }
 
 void noteWitness(FindingBuilder &Finding, const Event &At, const Witness &Found,

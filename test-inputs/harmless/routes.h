@@ -95,7 +95,7 @@ HARMLESS(struct_rng, struct C { std::mt19937 r{1}; int *d = allocate(); }; void 
 HARMLESS(struct_name, struct C { char name[32]; int *d; }; void run(const char *s) { C c; c.d = allocate(); snprintf(c.name, 32, "%s", s); fill<<<1, T>>>(c.d); cudaFree(c.d); })
 HARMLESS(struct_prop, struct C { cudaDeviceProp p; cudaStream_t s; int *d; }; void run() { C c; c.d = allocate(); cudaGetDeviceProperties(&c.p, 0); cudaStreamCreate(&c.s); fill<<<1, T, 0, c.s>>>(c.d); cudaFree(c.d); cudaStreamDestroy(c.s); })
 HARMLESS(uintptr, void run() { int *d = allocate(); uintptr_t h = (uintptr_t)d; fill<<<1, T>>>((int *)h); cudaFree(d); })
-BLUNTING(many_objs, struct B { int *d; B() { cudaMalloc(&d, 512); } ~B() { cudaFree(d); } }; void run() { B b[12]; fill<<<1, T>>>(b[11].d); })
+BLUNTING(many_objs, struct B { int *d; B() { cudaMalloc(&d, 512); } ~B() { cudaFree(d); } }; void run() { B b[100]; fill<<<1, T>>>(b[99].d); })
 HARMLESS(qsort, int cmp(const void *a, const void *b) { return *(int *)a - *(int *)b; } int *g; void run() { g = allocate(); int h[3] = {3, 1, 2}; qsort(h, 3, 4, cmp); fill<<<1, T>>>(g); cudaFree(g); })
 HARMLESS(sort_lambda, int *g; void run() { g = allocate(); std::vector<int> h = {3, 1, 2}; std::sort(h.begin(), h.end(), [](int a, int b) { return a > b; }); fill<<<1, T>>>(g); cudaFree(g); })
 BLUNTING(realloc, void run() { int **v = (int **)malloc(8); v[0] = allocate(); v = (int **)realloc(v, 16); fill<<<1, T>>>(v[0]); cudaFree(v[0]); free(v); })

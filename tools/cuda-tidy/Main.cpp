@@ -129,9 +129,8 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs,
     printFixOutcome(Fixed, Asked.Quiet);
   }
   if (!Asked.Quiet && Asked.Files.Paths.empty())
-    for (const std::string &Name : Result->Unmatched)
-      printNotice(errs(),
-                  "no kernel matches the declared launch '" + Name + "'");
+    for (const std::string &Notice : Result->Unmatched)
+      printNotice(errs(), Notice);
   if (Asked.Running.Checking.Profile && Asked.ProfileFolder.empty())
     printTimes(*Result);
   if (!Asked.Quiet)

@@ -10,10 +10,13 @@ namespace {
 
 using Definition = FileOutline::Definition;
 
-/// The runtime's functions are `cudaMalloc`, `cudaFree` and so on.
+/// The runtime's functions are `cudaMalloc`, `cudaFree` and so on, and those of
+/// the driver and of the libraries are named likewise.
 bool isRuntimeName(StringRef Name) {
-  return Name.consume_front("cuda") && !Name.empty() &&
-         llvm::isUpper(Name.front());
+  return is_contained<StringRef>({"cuda", "cu", "cublas", "cudnn", "cufft",
+                                  "curand", "cusparse", "nccl"},
+                                 Name.take_until(llvm::isUpper)) &&
+         any_of(Name, llvm::isUpper);
 }
 
 bool isName(StringRef Word) {

@@ -228,33 +228,6 @@ bool commitToBarrier(Evaluator &E, Call &C) {
   return true;
 }
 
-/// `cuTensorMapEncodeTiled`
-bool encodeTensorMap(Evaluator &E, Call &C) {
-  // By the values of `CUtensorMapDataType`.
-  constexpr auto ElementBytes =
-      std::to_array<int64_t>({1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4});
-  constexpr Scalar Extent = {Scalar::Unsigned, 4};
-  const int64_t Type = C.Values[1].constant().value_or(-1);
-  const int64_t Rank = C.Values[2].constant().value_or(0);
-  if (Type < 0 || Type >= std::ssize(ElementBytes) ||
-      !Range{1, 5}.contains(Rank))
-    return false;
-  Term Bytes = E.pool().constant(ElementBytes[Type]);
-  for (int64_t Axis = 0; Axis < Rank; ++Axis) {
-    const Term Step = Axis == 0
-                          ? E.pool().constant(1)
-                          : E.peek({C.Values[7] + Axis * Extent.Bytes}, Extent);
-    Bytes = Bytes *
-            ((E.peek({C.Values[6] + Axis * Extent.Bytes}, Extent) + Step - 1) /
-             Step);
-  }
-  // Kernels reach the tensor in a way that is not followed.
-  E.memory().escape(C.Values[3]);
-  E.poke({C.Values[0]}, encodedTensorMap(Bytes), Scalar::size());
-  C.Result = E.pool().constant(0);
-  return true;
-}
-
 /// `cudaGetDriverEntryPoint`, by which programs that do not link the driver
 /// encode their maps.
 bool findDriverFunction(Evaluator &E, Call &C) {
@@ -293,13 +266,38 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"cuda::pipeline::delete cuda::pipeline::quit", 0, noEffect},
     {"cuda::pipeline_consumer_wait_prior", 1, inKernel<waitPrior>},
     {"cuda::pipeline_producer_commit", 2, inKernel<commitToBarrier>},
-    {"cuTensorMapEncodeTiled", 12, encodeTensorMap},
     {"cudaGetDriverEntryPoint cudaGetDriverEntryPointByVersion "
      "cuGetProcAddress",
      3, findDriverFunction},
 });
 
 } // namespace
+
+bool encodeTensorMap(Evaluator &E, Call &C) {
+  // By the values of `CUtensorMapDataType`.
+  constexpr auto ElementBytes =
+      std::to_array<int64_t>({1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4});
+  constexpr Scalar Extent = {Scalar::Unsigned, 4};
+  const int64_t Type = C.Values[1].constant().value_or(-1);
+  const int64_t Rank = C.Values[2].constant().value_or(0);
+  if (Type < 0 || Type >= std::ssize(ElementBytes) ||
+      !Range{1, 5}.contains(Rank))
+    return false;
+  Term Bytes = E.pool().constant(ElementBytes[Type]);
+  for (int64_t Axis = 0; Axis < Rank; ++Axis) {
+    const Term Step = Axis == 0
+                          ? E.pool().constant(1)
+                          : E.peek({C.Values[7] + Axis * Extent.Bytes}, Extent);
+    Bytes = Bytes *
+            ((E.peek({C.Values[6] + Axis * Extent.Bytes}, Extent) + Step - 1) /
+             Step);
+  }
+  // Kernels reach the tensor in a way that is not followed.
+  E.memory().escape(C.Values[3]);
+  E.poke({C.Values[0]}, encodedTensorMap(Bytes), Scalar::size());
+  C.Result = E.pool().constant(0);
+  return true;
+}
 
 llvm::ArrayRef<SummaryEntry> asyncCopySummaries() { return Entries; }
 

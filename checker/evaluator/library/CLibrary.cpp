@@ -113,8 +113,27 @@ bool notConstant(Evaluator &E, Call &C) {
   return true;
 }
 
+/// `==` or `!=` between two `typeid` expressions whose types are static.
+bool compareTypes(Evaluator &E, Call &C) {
+  SmallVector<QualType, 2> Types;
+  for (const Expr *Side : {C.ThisArgument, C.Arguments[0]})
+    if (const auto *Asked = dyn_cast_if_present<CXXTypeidExpr>(
+            Side ? Side->IgnoreParenImpCasts() : nullptr);
+        Asked && !Asked->isPotentiallyEvaluated())
+      Types.push_back(Asked->isTypeOperand()
+                          ? Asked->getTypeOperand(E.context())
+                          : Asked->getExprOperand()->getType());
+  if (Types.size() != 2)
+    return false;
+  C.Result =
+      E.pool().truth(ASTContext::hasSameUnqualifiedType(Types[0], Types[1]) ==
+                     (C.Callee->getOverloadedOperator() == OO_EqualEqual));
+  return true;
+}
+
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"malloc calloc aligned_alloc", 1, allocate},
+    {"std::type_info::operator== std::type_info::operator!=", 1, compareTypes},
     {"free", 1, release},
     {"memcpy memmove", 3, copy},
     {"memset", 3, fill},

@@ -184,10 +184,25 @@ bool runThread(Evaluator &E, Call &C, size_t Index) {
   if (!Target.Function)
     return false;
   const Effects &May = E.effects().of(*Target.Function);
-  return May.UsesCuda && !May.Blocks && invoke(E, C, Target, Index + 1);
+  if (!May.UsesCuda || May.Blocks)
+    return false;
+  const Term Device = E.currentDevice();
+  E.emit<ThreadStep>(C.Site).Does = ThreadStep::Operation::Start;
+  E.chooseDevice(E.pool().constant(0));
+  const bool Ran = invoke(E, C, Target, Index + 1);
+  E.chooseDevice(Device);
+  E.emit<ThreadStep>(C.Site).Does = ThreadStep::Operation::End;
+  return Ran;
 }
 
 bool startThread(Evaluator &E, Call &C) { return runThread(E, C, 0); }
+
+/// The call is opaque otherwise.
+bool join(Evaluator &E, Call &C) {
+  if (!E.onDevice())
+    E.emit<ThreadStep>(C.Site);
+  return false;
+}
 
 bool startPosixThread(Evaluator &E, Call &C) {
   E.forget(C.Values[0], E.pool().constant(Scalar::size().Bytes));
@@ -218,6 +233,12 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"std::function::convert", 0, isSet},
     {"std::function::delete", 0, noEffect},
     {"std::thread::new std::jthread::new", 1, startThread},
+    {"std::thread::join std::jthread::join std::jthread::delete "
+     "std::future::delete std::mutex::lock std::recursive_mutex::lock "
+     "std::lock_guard::new std::scoped_lock::new std::unique_lock::new "
+     "std::unique_lock::lock std::shared_lock::new pthread_join "
+     "pthread_mutex_lock",
+     0, join},
     {"std::async", 1, runAsync},
     {"pthread_create", 4, startPosixThread},
     {"std::call_once", 2, callOnce},

@@ -1,4 +1,5 @@
-// CUB's block and warp collectives, and wmma's loads and stores.
+// What libraries do in kernels: CUB's block and warp collectives, wmma's loads
+// and stores, and cuRAND's generators.
 #include "evaluator/Primitives.h"
 #include "evaluator/library/Summaries.h"
 #include "trace/Opaque.h"
@@ -32,6 +33,32 @@ void giveResults(Evaluator &E, Call &C) {
   E.handOver(C);
 }
 
+/// The numbers of threads with which the collective that \p C calls works.
+Range suitableBlocks(const Call &C) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(C.Callee->getDeclContext());
+  if (!Class)
+    return {};
+  int64_t Threads = 1;
+  for (const auto [Parameter, Given] :
+       llvm::zip(*Class->getSpecializedTemplate()->getTemplateParameters(),
+                 Class->getTemplateArgs().asArray()))
+    if (Given.getKind() == TemplateArgument::Integral &&
+        llvm::is_contained<StringRef>({"BLOCK_DIM_X", "BLOCK_DIM_Y",
+                                       "BLOCK_DIM_Z", "BlockDimX", "BlockDimY",
+                                       "BlockDimZ"},
+                                      Parameter->getName()))
+      Threads *= Given.getAsIntegral().getExtValue();
+  if (Threads == 1)
+    return {};
+  // A scan's prefixes, and a reduction that is told how many threads have a
+  // value, do not depend on the threads at the end.
+  const bool NeedsAll =
+      Class->getName() == "BlockRadixSort" ||
+      (Class->getName() == "BlockReduce" && !argumentNamed(C, "num_valid"));
+  return {NeedsAll ? Threads : 1, Threads};
+}
+
 /// A collective fills its storage, waits, and reads it, with no wait after. One
 /// byte and two threads stand for that.
 template <Barrier::Scope Among> bool blockCollective(Evaluator &E, Call &C) {
@@ -44,7 +71,7 @@ template <Barrier::Scope Among> bool blockCollective(Evaluator &E, Call &C) {
     accessBytes(E, C, Storage, 1, Access::Mode::Opaque);
   }
   if (Among == Barrier::Scope::Block)
-    E.emit<Barrier>(C.Site);
+    E.emit<Barrier>(C.Site).Suits = suitableBlocks(C);
   else if (Stored)
     E.mayOrder(Gap::Kind::OpaqueCall, C.Site, nameOf(C));
   if (Stored)
@@ -117,6 +144,32 @@ template <Access::Mode How> bool moveMatrix(Evaluator &E, Call &C) {
   return true;
 }
 
+/// cuRAND advances the generator's state at argument 0, or sets up that at the
+/// last argument.
+template <bool Seeds> bool useGenerator(Evaluator &E, Call &C) {
+  const size_t Index = Seeds ? C.Values.size() - 1 : 0;
+  const QualType State =
+      C.Callee->getParamDecl(Index)->getType()->getPointeeType();
+  const RecordDecl *Class = State.isNull() ? nullptr : State->getAsRecordDecl();
+  // The threads of a block share a Mersenne twister, and wait for each other.
+  if (!Class || Class->getName() == "curandStateMtgp32")
+    return false;
+  const Term Next = E.memory().untracked(
+      {E.memory().unknown(Scalar::integer()), E.threadRank()},
+      Scalar::integer());
+  if (!Seeds)
+    E.access({C.Values[Index]}, Access::Mode::Read, State, C.Site);
+  for (Access *A :
+       E.access({C.Values[Index]}, Access::Mode::Write, State, C.Site))
+    A->Value = applied("state", {Next, E.threadRank(), E.kernel().BlockIdx[0]});
+  E.forget(C.Values[Index], E.pool().constant(E.typeRef(State).bytes()));
+  if (const std::optional<Scalar> Plain = E.scalarOf(C.ResultType))
+    C.Result = E.memory().untracked(Next, *Plain);
+  else if (C.Destination)
+    E.forget(C.Destination);
+  return true;
+}
+
 constexpr auto Entries = std::to_array<SummaryEntry>({
     {"cub::BlockReduce::new cub::BlockScan::new cub::BlockRadixSort::new "
      "cub::BlockLoad::new cub::BlockStore::new cub::BlockExchange::new "
@@ -130,6 +183,14 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"cub::BlockLoad::* cub::BlockStore::* cub::BlockExchange::*", 0,
      blockCollective<Barrier::Scope::Unknown>},
     {"cub::WarpReduce::* cub::WarpScan::*", 0, warpCollective},
+    {"curand_init", 3, inKernel<useGenerator</*Seeds=*/true>>},
+    {"curand curand4 curand_uniform curand_uniform4 curand_uniform_double "
+     "curand_uniform2_double curand_normal curand_normal2 curand_normal4 "
+     "curand_normal_double curand_normal2_double curand_log_normal "
+     "curand_log_normal2 curand_log_normal4 curand_log_normal_double "
+     "curand_log_normal2_double curand_poisson curand_poisson4 "
+     "curand_discrete curand_discrete4",
+     1, inKernel<useGenerator</*Seeds=*/false>>},
     {"nvcuda::load_matrix_sync", 3, moveMatrix<Access::Mode::Read>},
     {"nvcuda::store_matrix_sync", 3, moveMatrix<Access::Mode::Write>},
 });

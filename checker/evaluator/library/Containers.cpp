@@ -23,6 +23,13 @@ bool isSequence(QualType Type) {
                             llvm::is_contained(Others, Class->getName()));
 }
 
+/// Notes that the vector at \p Owner has taken over the memory that it holds.
+void adopt(Evaluator &E, Term Owner) {
+  for (const Target &T : targetsOf(E.peek({Owner}, Scalar::pointer())))
+    if (T.Pointee && T.Pointee->Container)
+      T.Pointee->Container = soleObject(Owner);
+}
+
 /// The vector that a member function is called on.
 class Vector {
 public:
@@ -35,7 +42,7 @@ public:
     const QualType Type = Class->getTemplateArgs()[0].getAsType();
     const auto *Allocator = instanceOf(Class->getTemplateArgs()[1].getAsType());
     if (Allocator && Allocator->getName() == "device_allocator")
-      Where = Space::Device;
+      Where = thrustUsesGpu(*C.Callee) ? Space::Device : Space::Heap;
     else if (Allocator && Allocator->isInStdNamespace())
       Where = Space::Heap;
     // `std::vector<bool>` packs its elements.
@@ -72,6 +79,7 @@ public:
       auto &Event = E.emit<Allocation>(C.Site);
       Event.Made = &Made;
       Event.From = Family::Container;
+      Made.Device = Event.Device;
     }
     E.poke({C.This}, Made.Address, Scalar::pointer());
     setCount(Count ? Count : E.memory().unknown(Scalar::size()));
@@ -148,6 +156,7 @@ bool refill(Evaluator &E, Call &C) {
            Scalar::pointer());
     V.setCount(V.count(C.Values[0]));
     E.forget(C.Values[0], E.pool().constant(16));
+    adopt(E, C.This);
   } else if (isSequence(First)) {
     const Term Count = V.count(C.Values[0]);
     const Term Source = E.peek({C.Values[0]}, Scalar::pointer());
@@ -268,6 +277,8 @@ bool swap(Evaluator &E, Call &C) {
     E.poke({Left + Offset}, E.peek({Right + Offset}, Type), Type);
     E.poke({Right + Offset}, Held, Type);
   }
+  adopt(E, Left);
+  adopt(E, Right);
   return true;
 }
 

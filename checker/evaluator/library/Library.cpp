@@ -1,6 +1,7 @@
 #include "evaluator/library/Library.h"
 
 #include "evaluator/library/Summaries.h"
+#include "evaluator/library/rows/Rows.h"
 #include "frontend/CudaDecls.h"
 #include "syntax/CallGraph.h"
 
@@ -38,7 +39,7 @@ StringRef classOf(const FunctionDecl &Function) {
 }
 
 StringRef plainName(StringRef Name) {
-  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2"})
+  for (const StringRef Suffix : {"_ptds", "_ptsz", "_64", "_v2", "_v3", "_v4"})
     Name.consume_back(Suffix);
   // An atomic's scope.
   for (const StringRef Suffix : {"_block", "_system"})
@@ -61,13 +62,12 @@ const llvm::StringMap<const SummaryEntry *> &table() {
   static const auto Table = [] {
     llvm::StringMap<const SummaryEntry *> All;
     for (const auto Entries :
-         {runtimeMemorySummaries(), runtimeControlSummaries(),
-          cLibrarySummaries(), callableSummaries(), mapSummaries(),
-          iteratorSummaries(), pointerSummaries(), mathSummaries(),
-          inputSummaries(), containerSummaries(), intrinsicSummaries(),
-          asyncCopySummaries(), atomicSummaries(), barrierSummaries(),
-          groupSummaries(), collectiveSummaries(), deviceAlgorithmSummaries(),
-          tensorSummaries()})
+         {runtimeControlSummaries(), cLibrarySummaries(), callableSummaries(),
+          mapSummaries(), iteratorSummaries(), pointerSummaries(),
+          mathSummaries(), inputSummaries(), containerSummaries(),
+          intrinsicSummaries(), asyncCopySummaries(), atomicSummaries(),
+          barrierSummaries(), groupSummaries(), collectiveSummaries(),
+          deviceAlgorithmSummaries(), tensorSummaries(), frameworkSummaries()})
       for (const SummaryEntry &Entry : Entries)
         for (const StringRef Name : llvm::split(Entry.Names, ' '))
           if (!Name.empty())
@@ -77,21 +77,28 @@ const llvm::StringMap<const SummaryEntry *> &table() {
   return Table;
 }
 
-/// The names that \p Function may be listed under, the most specific first.
-std::vector<std::string> keysOf(const FunctionDecl &Function) {
-  const std::string Space = namespaceOf(Function).str();
-  const std::string Class = classOf(Function).str();
-  const std::string Name = memberName(Function);
-  if (!Class.empty())
-    return {Space + "::" + Class + "::" + Name, Space + "::" + Class + "::*",
-            Space + "::*::" + Name};
-  StringRef Bare = Name;
-  Bare.consume_front("__builtin_");
-  if (Space.empty())
-    return {Name, Bare.str()};
-  if (Space == "std" || Space == "cuda" || Space == "thrust")
-    return {Space + "::" + Name, Name};
-  return {Space + "::" + Name};
+bool isFramework(StringRef Namespace) {
+  return llvm::is_contained<StringRef>({"at", "c10", "torch", "tvm"},
+                                       Namespace);
+}
+
+/// Whether \p Function returns the status of CUDA or of one of its libraries.
+bool returnsStatus(const FunctionDecl &Function) {
+  static const llvm::StringSet<> Statuses = wordsOf(
+      "cudaError cudaError_enum cublasStatus_t cufftResult_t curandStatus "
+      "cusparseStatus_t cusolverStatus_t cudnnStatus_t ncclResult_t");
+  const EnumDecl *Enum = Function.getReturnType()->getAsEnumDecl();
+  return Enum &&
+         (Statuses.contains(identifier(Enum)) ||
+          Statuses.contains(identifier(Enum->getTypedefNameForAnonDecl())));
+}
+
+/// Projects carry their own copies of CUB and of frameworks, and name the
+/// headers of C libraries with `-I`.
+bool mayBeListed(const FunctionDecl &Function) {
+  const StringRef Space = namespaceOf(Function);
+  return isInLibrary(*Function.getFirstDecl()) || Space == "cub" ||
+         isFramework(Space);
 }
 
 /// Whether \p Type is a library's stand-in for a number or a vector of them.
@@ -175,6 +182,22 @@ bool isFunctorLoop(const FunctionDecl &Function) {
 
 } // namespace
 
+std::vector<std::string> keysOf(const FunctionDecl &Function) {
+  const std::string Space = namespaceOf(Function).str();
+  const std::string Class = classOf(Function).str();
+  const std::string Name = memberName(Function);
+  if (!Class.empty())
+    return {Space + "::" + Class + "::" + Name, Space + "::" + Class + "::*",
+            Space + "::*::" + Name};
+  StringRef Bare = Name;
+  Bare.consume_front("__builtin_");
+  if (Space.empty())
+    return {Name, Bare.str()};
+  if (Space == "std" || Space == "cuda" || Space == "thrust")
+    return {Space + "::" + Name, Name};
+  return {Space + "::" + Name};
+}
+
 StringRef nameOf(const Call &C) { return plainName(identifier(C.Callee)); }
 
 QualType pointeeOf(const Call &C, size_t Index) {
@@ -235,6 +258,9 @@ Allocation &allocateObject(Evaluator &E, Call &C, Space Where, Family From,
   Event.Made = &E.memory().fresh(Where, Bytes, E.guard());
   Event.Made->Origin = Event.At;
   Event.From = From;
+  if (Where == Space::Device || Where == Space::Array ||
+      Where == Space::Stream || Where == Space::Event)
+    Event.Made->Device = Event.Device;
   return Event;
 }
 
@@ -252,9 +278,13 @@ bool isInLibrary(const FunctionDecl &Callee) {
   return !Place::of(Callee).isUserCode() || Callee.getBuiltinID() != 0;
 }
 
-Summary findSummary(const FunctionDecl &Callee) {
-  // Projects carry their own copies of CUB.
-  if (!isInLibrary(*Callee.getFirstDecl()) && namespaceOf(Callee) != "cub")
+Summary findSummary(const FunctionDecl &Callee,
+                    ArrayRef<DescribedFunction> Described) {
+  const bool Listed = mayBeListed(Callee);
+  if (findRow(Callee, Described,
+              Listed || (Callee.isExternC() && !Callee.hasBody())))
+    return followRow;
+  if (!Listed)
     return nullptr;
   for (const std::string &Key : keysOf(Callee))
     if (const SummaryEntry *Entry = table().lookup(Key))
@@ -264,15 +294,14 @@ Summary findSummary(const FunctionDecl &Callee) {
                  : nullptr;
   if (updatesNumber(Callee))
     return updateNumber;
-  return identifier(&Callee).starts_with("cuda") &&
-                 Callee.getReturnType()->isEnumeralType()
-             ? otherRuntimeCall
-             : nullptr;
+  return returnsStatus(Callee) && namespaceOf(Callee).empty() ? otherRuntimeCall
+                                                              : nullptr;
 }
 
 bool isAboutTheGpu(const FunctionDecl &Callee) {
   const StringRef Space = namespaceOf(Callee);
-  return (Space == "thrust" || Space == "cub" || Space == "at") &&
+  return (Space == "thrust" || Space == "cub" || isFramework(Space) ||
+          returnsStatus(Callee) || findRow(Callee, {})) &&
          findSummary(Callee);
 }
 
@@ -283,7 +312,8 @@ bool isWorthEntering(const FunctionDecl &Definition, bool OnDevice) {
       "_Tuple_impl _Head_base pair array __array_traits __normal_iterator "
       "initializer_list reference_wrapper numeric_limits integral_constant "
       "__shared_ptr_access span __extent_storage aligned_size_t ArrayRef "
-      "HeaderOnlyArrayRef _Iter_pred _Iter_negate _Bind _Mu once_flag "
+      "HeaderOnlyArrayRef ShapeView Device _Iter_pred _Iter_negate _Bind _Mu "
+      "once_flag "
       "optional _Optional_base _Optional_base_impl _Optional_payload "
       "_Optional_payload_base _Storage _Enable_copy_move "
       "TensorAccessor TensorAccessorBase GenericPackedTensorAccessor "
@@ -302,8 +332,9 @@ bool isWorthEntering(const FunctionDecl &Definition, bool OnDevice) {
   if (!classOf(Definition).empty())
     return Space != "thrust" && Classes.contains(classOf(Definition));
   if (Space.empty())
-    return identifier(&Definition).starts_with("make_") &&
-           !isNumberClass(Definition.getReturnType());
+    return (identifier(&Definition).starts_with("make_") &&
+            !isNumberClass(Definition.getReturnType())) ||
+           identifier(&Definition).starts_with("cudaCreateChannelDesc");
   if (Definition.isOverloadedOperator())
     return Space != "thrust" && Classes.contains(identifier(instanceOf(
                                     Definition.getParamDecl(0)->getType())));
@@ -415,11 +446,15 @@ bool waitsForHostThread(const FunctionDecl &Callee) {
               "operator-= operator++ operator--");
   if (Updates.contains(memberName(Callee)))
     return false;
-  const StringRef Class = classOf(Callee);
-  return llvm::any_of(std::array{"condition_variable", "future", "atomic",
-                                 "latch", "barrier", "semaphore"},
-                      [&](StringRef Part) { return Class.contains(Part); }) ||
-         identifier(&Callee).ends_with("_wait");
+  static const llvm::StringSet<> Classes =
+      wordsOf("condition_variable condition_variable_any future shared_future "
+              "__basic_future atomic __atomic_base __atomic_float atomic_flag "
+              "atomic_ref latch barrier counting_semaphore");
+  static const llvm::StringSet<> Functions =
+      wordsOf("pthread_cond_wait pthread_cond_timedwait pthread_barrier_wait "
+              "sem_wait sem_timedwait atomic_wait cnd_wait");
+  return Classes.contains(classOf(Callee)) ||
+         Functions.contains(identifier(&Callee));
 }
 
 } // namespace cudatidy

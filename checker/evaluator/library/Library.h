@@ -9,11 +9,23 @@ namespace cudatidy {
 /// where it is first used, but is not.
 bool isInLibrary(const clang::FunctionDecl &Callee);
 
-/// The summary that stands for \p Callee, or null.
-Summary findSummary(const clang::FunctionDecl &Callee);
+/// The summary that stands for \p Callee, or null. \p Described is what the
+/// project says of its own functions.
+Summary findSummary(const clang::FunctionDecl &Callee,
+                    llvm::ArrayRef<DescribedFunction> Described = {});
+/// Runs the row that the project gives for the macro that \p S comes from, in
+/// place of \p S. Says whether there is one.
+bool followMacro(Evaluator &E, const clang::Stmt &S);
 
-/// Whether \p Callee is a summarised function of Thrust, CUB or PyTorch.
+/// Whether \p Callee belongs to CUDA, to one of its libraries or to a
+/// framework.
 bool isAboutTheGpu(const clang::FunctionDecl &Callee);
+
+/// Takes a tensor's memory, which the host casts from `void *`, to hold
+/// elements of type \p Element.
+void noteTensorElements(Evaluator &E, Term Pointer, clang::QualType Element);
+/// If \p Given, from out of sight, is a `DLTensor`, relates its members.
+void describeDlpackTensor(Evaluator &E, Object &Given);
 
 /// Whether a library's function is simple enough to evaluate as it is written.
 bool isWorthEntering(const clang::FunctionDecl &Definition, bool OnDevice);

@@ -1,4 +1,5 @@
-// The runtime's streams, events, launches and queries.
+// The calls of the runtime that are no rows: a GPU's properties, and the
+// attributes of kernels and launches.
 #include "evaluator/library/Summaries.h"
 
 using namespace clang;
@@ -76,20 +77,6 @@ void forEachField(const Evaluator &E, const Call &C,
                                       E.context().getFieldOffset(Field) / 8));
 }
 
-/// A call that only answers through its pointers to numbers and structs.
-bool query(Evaluator &E, Call &C) {
-  for (const auto [Parameter, Value] :
-       llvm::zip(C.Callee->parameters(), C.Values)) {
-    const QualType Answer = Parameter->getType()->getPointeeType();
-    if (!Answer.isNull() && !Answer.isConstQualified() &&
-        E.typeRef(Answer).bytes() != 0)
-      E.forget(Value, E.pool().constant(E.typeRef(Answer).bytes()));
-  }
-  if (C.ResultType->isEnumeralType())
-    C.Result = E.pool().constant(0);
-  return true;
-}
-
 bool deviceProperties(Evaluator &E, Call &C) {
   query(E, C);
   forEachField(E, C, [&](const FieldDecl &Field, Term Address) {
@@ -124,81 +111,12 @@ bool residentBlocks(Evaluator &E, Call &C) {
 bool kernelAttribute(Evaluator &E, Call &C) {
   const StringRef Attribute = enumeratorOf(C, 1);
   if (!Attribute.empty() &&
-      Attribute != "cudaFuncAttributeMaxDynamicSharedMemorySize")
+      Attribute != "cudaFuncAttributeMaxDynamicSharedMemorySize" &&
+      Attribute != "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES")
     return query(E, C);
   auto &Event = emitApi<SharedOptIn>(E, C);
   Event.Kernel = C.Values[0];
   Event.Bytes = C.Values[2];
-  return true;
-}
-
-template <Space Kind> bool create(Evaluator &E, Call &C) {
-  if (E.onDevice())
-    return false;
-  Allocation &Event = allocateObject(
-      E, C, Kind, Kind == Space::Stream ? Family::Stream : Family::Event, {});
-  Event.Flags = C.Values.size() > 1 ? C.Values[1] : E.pool().constant(0);
-  Event.Destination = C.Values[0];
-  const auto *Address = dyn_cast_if_present<UnaryOperator>(C.Arguments[0]);
-  E.store({C.Values[0]}, Event.Made->Address, E.context().VoidPtrTy,
-          Address ? Address->getSubExpr() : C.Site);
-  return true;
-}
-
-bool wait(Evaluator &E, Call &C) {
-  if (E.onDevice())
-    return false;
-  emitApi<Wait>(E, C).For = C.Values.empty() ? Term() : C.Values[0];
-  return true;
-}
-
-/// Code that polls goes on only once the work is done.
-bool poll(Evaluator &E, Call &C) {
-  const bool Known = wait(E, C);
-  C.Result = {};
-  return Known;
-}
-
-bool streamWait(Evaluator &E, Call &C) {
-  if (E.onDevice())
-    return false;
-  auto &Event = emitApi<Wait>(E, C);
-  Event.Waiter = C.Values[0];
-  Event.For = C.Values[1];
-  return true;
-}
-
-bool record(Evaluator &E, Call &C) {
-  if (E.onDevice())
-    return false;
-  auto &Event = emitApi<Record>(E, C);
-  Event.Marker = C.Values[0];
-  Event.Stream = C.Values[1];
-  return true;
-}
-
-bool elapsedTime(Evaluator &E, Call &C) {
-  for (const Term Marker : {C.Values[1], C.Values[2]}) {
-    auto &Event = emitApi<Wait>(E, C);
-    Event.For = Marker;
-    Event.Expects = true;
-  }
-  return query(E, C);
-}
-
-bool launchPacked(Evaluator &E, Call &C) {
-  const Term One = E.pool().constant(1);
-  E.launch({.Kernel = C.Values[0],
-            .Grid = E.extentsAt(C.Values[1]),
-            .Block = E.extentsAt(C.Values[2]),
-            .Cluster = {One, One, One},
-            .SharedBytes = C.Values[4],
-            .Stream = C.Values[5],
-            .PackedArguments = C.Values[3],
-            .Function = nameOf(C),
-            .Cooperative = nameOf(C).contains("Cooperative")},
-           C.Site);
-  C.Result = E.pool().constant(0);
   return true;
 }
 
@@ -236,13 +154,15 @@ bool launchConfigured(Evaluator &E, Call &C) {
   const FieldDecl *Attributes = nullptr;
   Term Array;
   forEachField(E, C, [&](const FieldDecl &Field, Term Address) {
-    if (Field.getName() == "gridDim")
+    if (Field.getName() == "gridDim" || Field.getName() == "gridDimX")
       Request.Grid = E.extentsAt(Address);
-    else if (Field.getName() == "blockDim")
+    else if (Field.getName() == "blockDim" || Field.getName() == "blockDimX")
       Request.Block = E.extentsAt(Address);
     else if (Field.getName() == "dynamicSmemBytes")
       Request.SharedBytes = E.peek({Address}, Scalar::size());
-    else if (Field.getName() == "stream")
+    else if (Field.getName() == "sharedMemBytes")
+      Request.SharedBytes = E.peek({Address}, {Scalar::Unsigned, 4});
+    else if (Field.getName() == "stream" || Field.getName() == "hStream")
       Request.Stream = E.peek({Address}, Scalar::pointer());
     else if (Field.getName() == "attrs")
       std::tie(Attributes, Array) =
@@ -255,8 +175,8 @@ bool launchConfigured(Evaluator &E, Call &C) {
                            ->getType()
                            ->getPointeeType()
                            ->getAs<FunctionProtoType>();
-  if (!Request.Stream ||
-      (Kernel ? Kernel->getNumParams() + 2 : 3) != C.Values.size())
+  if (!Request.Stream || (Kernel ? Kernel->getNumParams() + 2 != C.Values.size()
+                                 : C.Values.size() < 3))
     return otherRuntimeCall(E, C);
   if (!Kernel)
     Request.PackedArguments = C.Values[2];
@@ -274,41 +194,33 @@ bool launchConfigured(Evaluator &E, Call &C) {
 }
 
 constexpr auto Entries = std::to_array<SummaryEntry>({
-    {"cudaGetLastError cudaPeekAtLastError cudaGetErrorString cudaGetErrorName "
-     "cudaGetDevice cudaSetDevice cudaGetDeviceCount cudaSetDeviceFlags "
-     "cudaDeviceGetLimit cudaDeviceSetLimit cudaDeviceSetCacheConfig "
-     "cudaFuncSetCacheConfig cudaFuncGetAttributes cudaMemGetInfo "
-     "cudaDriverGetVersion cudaRuntimeGetVersion cudaGetSymbolSize "
-     "cudaDeviceCanAccessPeer cudaDeviceEnablePeerAccess cudaMemAdvise "
-     "cudaMemPrefetchAsync cudaDeviceGetStreamPriorityRange cudaProfilerStart "
-     "cudaProfilerStop cudaHostUnregister cudaOccupancyMaxPotentialBlockSize "
-     "cudaTriggerProgrammaticLaunchCompletion",
-     0, query},
+    {"cudaTriggerProgrammaticLaunchCompletion", 0, noEffect},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", 1, residentBlocks},
     {"cudaGetDeviceProperties", 1, deviceProperties},
     {"cudaDeviceGetAttribute", 2, deviceAttribute},
-    {"cudaFuncSetAttribute", 3, kernelAttribute},
-    {"cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority",
-     1, create<Space::Stream>},
-    {"cudaEventCreate cudaEventCreateWithFlags", 1, create<Space::Event>},
-    {"cudaDeviceSynchronize cudaThreadSynchronize cudaStreamSynchronize "
-     "cudaEventSynchronize",
-     0, wait},
-    {"cudaStreamQuery cudaEventQuery", 1, poll},
-    {"cudaStreamWaitEvent", 2, streamWait},
-    {"cudaEventRecord cudaEventRecordWithFlags", 2, record},
-    {"cudaEventElapsedTime", 3, elapsedTime},
-    {"cudaLaunchKernel cudaLaunchCooperativeKernel", 6, launchPacked},
-    {"cudaLaunchKernelEx cudaLaunchKernelExC", 2, launchConfigured},
+    {"cudaFuncSetAttribute cuFuncSetAttribute", 3, kernelAttribute},
+    {"cudaLaunchKernelEx cudaLaunchKernelExC cuLaunchKernelEx", 2,
+     launchConfigured},
 });
 
 } // namespace
 
+bool query(Evaluator &E, Call &C) {
+  for (const auto [Parameter, Value] :
+       llvm::zip(C.Callee->parameters(), C.Values)) {
+    const QualType Answer = Parameter->getType()->getPointeeType();
+    if (!Answer.isNull() && !Answer.isConstQualified() &&
+        E.typeRef(Answer).bytes() != 0)
+      E.forget(Value, E.pool().constant(E.typeRef(Answer).bytes()));
+  }
+  if (C.ResultType->isEnumeralType())
+    C.Result = E.pool().constant(0);
+  return true;
+}
+
 bool otherRuntimeCall(Evaluator &E, Call &C) {
   E.opaque(C);
-  if (C.ResultType->getAsEnumDecl() &&
-      C.ResultType->getAsEnumDecl()->getName() == "cudaError")
-    C.Result = E.pool().constant(0);
+  C.Result = E.pool().constant(0);
   return true;
 }
 

@@ -15,7 +15,6 @@ struct SummaryEntry {
   Summary Summarise;
 };
 
-llvm::ArrayRef<SummaryEntry> runtimeMemorySummaries();
 llvm::ArrayRef<SummaryEntry> runtimeControlSummaries();
 llvm::ArrayRef<SummaryEntry> cLibrarySummaries();
 llvm::ArrayRef<SummaryEntry> callableSummaries();
@@ -33,16 +32,21 @@ llvm::ArrayRef<SummaryEntry> groupSummaries();
 llvm::ArrayRef<SummaryEntry> collectiveSummaries();
 llvm::ArrayRef<SummaryEntry> deviceAlgorithmSummaries();
 llvm::ArrayRef<SummaryEntry> tensorSummaries();
+llvm::ArrayRef<SummaryEntry> frameworkSummaries();
 
 inline bool noEffect(Evaluator & /*E*/, Call & /*C*/) { return true; }
 template <Summary Inner> bool inKernel(Evaluator &E, Call &C) {
   return E.onDevice() && Inner(E, C);
 }
-/// For a function of the runtime that has no summary of its own.
+/// For a call that only answers through its pointers to numbers and structs.
+bool query(Evaluator &E, Call &C);
+/// For a function of CUDA or its libraries that has no summary and no row.
 bool otherRuntimeCall(Evaluator &E, Call &C);
 /// For `=`, `+=` and the like on a library's number type, such as `__half`.
 bool updateNumber(Evaluator &E, Call &C);
 
+/// The names that \p Function may be listed under, the most specific first.
+std::vector<std::string> keysOf(const clang::FunctionDecl &Function);
 /// The callee's name, less the suffix that the toolkit's macros may add.
 llvm::StringRef nameOf(const Call &C);
 /// What argument \p Index pointed to before any conversion to `void *`.
@@ -84,6 +88,15 @@ Allocation &allocateObject(Evaluator &E, Call &C, Space Where, Family From,
 llvm::SmallVector<Access *, 2> accessBytes(Evaluator &E, const Call &C,
                                            Term Pointer, int64_t Bytes,
                                            Access::Mode How);
+
+/// Whether Thrust's device system is CUDA, where \p Function is Thrust's.
+bool thrustUsesGpu(const clang::FunctionDecl &Function);
+/// What \p Type points to, if it is an iterator that is held as a pointer.
+clang::QualType iteratedType(clang::QualType Type);
+/// Whether \p Type is one of Thrust's wrappers of a device pointer.
+bool isDeviceIterator(clang::QualType Type);
+/// Gives the tensor map at argument 0 of \p C its box.
+bool encodeTensorMap(Evaluator &E, Call &C);
 
 /// Calls argument \p Index of \p C, a function or functor, with the arguments
 /// after it. Says whether it is known what that calls.

@@ -59,7 +59,7 @@ std::optional<Miscount> suspectMiscount(const ByteCount &Count,
   const int64_t Width = Element.bytes();
   const Term Bytes = Count.Bytes;
   const Scale &Made = Count.MadeWith;
-  if (Width <= 1 || Bytes.isFalse())
+  if (Width <= 1 || Count.IsDerived || Bytes.isFalse())
     return std::nullopt;
   if (!Made.Sizeof)
     return Miscount{Kind::NoSizeof, Element, Bytes * Width};

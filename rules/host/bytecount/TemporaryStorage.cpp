@@ -55,8 +55,12 @@ void checkTemporaryStorage(const HostRun &Run, Reporter &Report) {
       continue;
     }
     const bool RunsLater =
-        llvm::any_of(Run.Events.of<OpaqueCall>(), [&](const OpaqueCall *Later) {
-          return Later->Callee == Work->Callee;
+        llvm::any_of(Run.Events.of<OpaqueCall>(),
+                     [&](const OpaqueCall *Later) {
+                       return Later->Callee == Work->Callee;
+                     }) ||
+        llvm::any_of(Calls, [&](const DeviceCall *Later) {
+          return Later->Callee == Work->Callee && Later->Stream;
         });
     const bool Repeats = llvm::any_of(Calls, [&](const DeviceCall *Earlier) {
       return Earlier->Index < Work->Index && Earlier->Callee == Work->Callee &&

@@ -47,11 +47,13 @@ public:
     const TypeRef Element = elementOf(Set.To);
     const std::optional<int64_t> Value = Set.Value.constant();
     const bool Swapped = Set.Bytes.isFalse() && !Set.Value.isFalse() &&
+                         Set.Count.Argument &&
                          llvm::isa<clang::IntegerLiteral>(
                              Set.Count.Argument->IgnoreParenImpCasts());
     const bool Truncated =
         Value && !Range{-128, 255}.contains(*Value) && !repeatsOneByte(*Value);
     const bool Floating =
+        Set.ValueArgument &&
         Set.ValueArgument->IgnoreParenImpCasts()->getType()->isFloatingType();
     const bool ForElements =
         Value && *Value != 0 && Element.bytes() > 1 &&

@@ -11,25 +11,20 @@ public:
         Allocations(Run.Events.of<Allocation>()) {}
 
   void run() {
+    // A graph may own what is allocated in a stream's order.
+    const bool HasGraphs = !Run.Events.of<GraphStep>().empty();
     for (const Allocation *Made : Allocations) {
       const Object &O = *Made->Made;
       if ((Made->From != Family::Cuda && Made->From != Family::CudaHost) ||
-          O.Escaped || !O.Keeper || Report.hasReported(Made->At))
+          O.Escaped || !O.Keeper || (Made->Stream && HasGraphs) ||
+          Report.hasReported(Made->At))
         continue;
-      if (!checkLoop(*Made) && O.Keeper->Where == Space::Stack &&
-          !resetsDevice())
+      if (!checkLoop(*Made) && O.Keeper->Where == Space::Stack)
         checkReturn(*Made);
     }
   }
 
 private:
-  [[nodiscard]] bool resetsDevice() const {
-    return llvm::any_of(
-        Run.Events.of<OpaqueCall>(), [](const OpaqueCall *Call) {
-          return Call->Call && systemCallee(*Call->Call) == "cudaDeviceReset";
-        });
-  }
-
   [[nodiscard]] bool isReleasedIn(const Object &O, unsigned Begin,
                                   unsigned End) const {
     return llvm::any_of(All, [&](const Released &R) {
@@ -51,7 +46,12 @@ private:
                return L->contains(*R.By) &&
                       R.What.Pointee->Where == Space::Unknown;
              });
-    return !isReleasedIn(O, 0, Run.Events.size()) &&
+    // A reset at the program's end does not make up for it.
+    return llvm::none_of(All,
+                         [&](const Released &R) {
+                           return R.What.Pointee == &O &&
+                                  R.By->By != Family::Reset;
+                         }) &&
            llvm::any_of(Allocations, [&](const Allocation *Next) {
              const Object &New = *Next->Made;
              const bool SameVariable = New.Keeper == O.Keeper ||
@@ -59,8 +59,8 @@ private:
                                         New.Keeper->Decl == O.Keeper->Decl &&
                                         New.Keeper->Frame == O.Keeper->Frame);
              return Next->Index > Made.Index && Next->At == Made.At &&
-                    SameVariable && New.KeptAt == O.KeptAt &&
-                    Next->Guard == Made.Guard;
+                    !isReleasedIn(O, Made.Index, Next->Index) && SameVariable &&
+                    New.KeptAt == O.KeptAt && Next->Guard == Made.Guard;
            });
   }
 
@@ -90,7 +90,8 @@ private:
     };
     for (const Released &R : All)
       if (R.What.Pointee == Made.Made)
-        Parts.push_back(negation(Outside(*R.By, R.guard())));
+        Parts.push_back(negation(Outside(
+            *R.By, R.By->By == Family::Reset ? R.By->Guard : R.guard())));
     for (const Exit *GivesUp : Run.Events.of<Exit>())
       if (GivesUp->Index > Made.Index)
         Parts.push_back(

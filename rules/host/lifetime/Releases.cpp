@@ -21,6 +21,10 @@ llvm::StringRef releaserOf(const Allocation &Made) {
     return "cudaStreamDestroy";
   case Family::Event:
     return "cudaEventDestroy";
+  case Family::Array:
+    return "cudaFreeArray";
+  case Family::Handle:
+    return "the function that destroys it";
   default:
     return "";
   }
@@ -50,7 +54,9 @@ bool checkMatch(const HostRun &Run, const Released &R, Reporter &Report) {
   const Allocation *Made = allocationOf(Run, O);
   const bool NotAllocated = O.Where == Space::Stack ||
                             O.Where == Space::Static || (O.Decl && O.Watched);
-  const bool Mismatch = Made && Made->From != R.By->By;
+  const bool Mismatch = Made && Made->From != R.By->By &&
+                        Made->From != Family::Project &&
+                        R.By->By != Family::Project;
   const bool Inside = R.What.Offset.constant().value_or(0) != 0 && Made;
   if ((!NotAllocated && !Mismatch && !Inside) ||
       (!isCuda(R.By->By) && !(Made && isCuda(Made->From))))
@@ -68,7 +74,7 @@ bool checkMatch(const HostRun &Run, const Released &R, Reporter &Report) {
                        grouped(R.What.Offset.value()), O.quoted());
   FindingBuilder Finding = reportAt(Report, *R.By, *Found, Message);
   noteOrigin(Finding, O);
-  if (NotAllocated || releaserOf(*Made).empty()) {
+  if (NotAllocated || Made->From == Family::Container) {
     Finding.note(R.By->At, "it needs no release");
   } else if (Mismatch) {
     Finding.note(R.By->At, "release it with " + releaserOf(*Made));
@@ -115,23 +121,38 @@ bool repeatsInLoop(const HostRun &Run, const Released &R,
 
 } // namespace
 
-Releases releasesOf(const HostRun &Run) {
+Releases releasesOf(const HostRun &Run, const Graphs &Recordings) {
   Releases All;
-  for (const Release *By : Run.Events.of<Release>())
+  for (const Release *By : Run.Events.of<Release>()) {
     for (Target T : targetsOf(By->Pointer)) {
       T.Condition = assuming(T.Condition, By->condition());
       if (T.Pointee && !T.Condition.isFalse())
-        All.push_back({By, T});
+        All.push_back({By, T, Recordings.Recorded.lookup(By)});
     }
+    if (By->By != Family::Reset)
+      continue;
+    for (const Allocation *Made : Run.Events.of<Allocation>())
+      if (const Term Same = equal(Made->Device, By->Device);
+          Made->Index < By->Index && !Same.isFalse() && isCuda(Made->From) &&
+          (Made->From != Family::Handle || Made->Made->Device))
+        All.push_back({By, {Same, Made->Made, By->Pointer}});
+  }
   return All;
 }
 
 bool mayBeRevived(const HostRun &Run, const Released &R, const Event &Later) {
-  return R.What.Pointee->Where == Space::Unknown &&
-         llvm::any_of(Run.Events.of<OpaqueCall>(), [&](const OpaqueCall *Call) {
-           return Call->MayUseCuda && R.By->Index < Call->Index &&
-                  Call->Index < Later.Index;
-         });
+  const Allocation *Made = allocationOf(Run, *R.What.Pointee);
+  const bool IsUnknown = R.What.Pointee->Where == Space::Unknown;
+  if (!IsUnknown && !(Made && Made->Stream))
+    return false;
+  for (unsigned I = R.By->Index + 1; I < Later.Index; ++I) {
+    const auto *Unseen = llvm::dyn_cast<OpaqueCall>(&Run.Events[I]);
+    const auto *Step = llvm::dyn_cast<GraphStep>(&Run.Events[I]);
+    if ((Unseen && Unseen->MayUseCuda && IsUnknown) ||
+        (Step && Step->Does == GraphStep::Operation::Run))
+      return true;
+  }
+  return false;
 }
 
 void checkReleases(const HostRun &Run, const Releases &All, Reporter &Report) {
@@ -139,8 +160,12 @@ void checkReleases(const HostRun &Run, const Releases &All, Reporter &Report) {
   llvm::DenseSet<const Object *> Reported;
   for (const Released &R : All) {
     const Object *O = R.What.Pointee;
-    if (Reported.contains(O))
+    if (Reported.contains(O) || R.In)
       continue;
+    if (R.By->By == Family::Reset) {
+      Earlier[O].push_back(&R);
+      continue;
+    }
     bool Found = checkMatch(Run, R, Report);
     for (const Released *First : Earlier[O])
       Found = Found ||

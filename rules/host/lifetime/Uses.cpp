@@ -35,9 +35,10 @@ bool isNeeded(const Use &U) {
 }
 
 bool checkUnallocated(const HostRun &Run, const Use &U, Reporter &Report) {
-  const std::optional<Witness> Found = isNeeded(U) && !llvm::isa<Access>(U.By)
-                                           ? findPath(Run, *U.By, U.When)
-                                           : std::nullopt;
+  const std::optional<Witness> Found =
+      isNeeded(U) && !llvm::isa<Access, HostCallback>(U.By)
+          ? findPath(Run, *U.By, U.When)
+          : std::nullopt;
   if (!Found || Found->Sure != Certainty::Always)
     return false;
   FindingBuilder Finding =
@@ -71,9 +72,56 @@ bool checkReleased(const HostRun &Run, const Use &U, const Released &R,
   return Found->Sure != Certainty::Possible;
 }
 
+void reportUnordered(const Hazard &H, const Witness &Found, Reporter &Report) {
+  const Event &Next = *H.Next.By;
+  const Event &Pending = *H.Pending.By;
+  const bool Releases = llvm::isa<Release>(Next);
+  FindingBuilder Finding = reportAt(
+      Report, Next, Found,
+      Releases ? actorOf(Next) + " releases " + H.Next.Of->quoted() +
+                     " while " + actorOf(Pending) + " may still be using it"
+               : actorOf(Next) + " uses " + H.Next.Of->quoted() + " before " +
+                     actorOf(Pending) + " is known to have allocated it");
+  Finding.note(Pending.At, "that work is started here");
+  noteKernelUse(Finding, Releases ? H.Pending : H.Next);
+  Finding.note(Next.At, streamOf(Next) ? "use the same stream, or have this "
+                                         "one wait for an event of the other"
+                                       : "wait for that stream first");
+}
+
 } // namespace
 
-void checkUses(const HostRun &Run, const Releases &All, Reporter &Report) {
+void checkOrder(const HostRun &Run, Reporter &Report) {
+  if (llvm::none_of(Run.Events.all(), [](const Event &E) {
+        return llvm::isa<HostCallback, Registration>(E) ||
+               (llvm::isa<Allocation, Release>(E) && streamOf(E));
+      }))
+    return;
+  const StreamHazards Streams = hazardsOf(Run);
+  llvm::DenseSet<const Object *> Reported;
+  for (const Hazard &H : Streams.Hazards) {
+    if (!isOfLifetime(H) || Reported.contains(H.Next.Of))
+      continue;
+    if (const std::optional<Witness> Found = witnessOf(Run, H)) {
+      reportUnordered(H, *Found, Report);
+      if (Found->Sure != Certainty::Possible)
+        Reported.insert(H.Next.Of);
+    }
+  }
+  for (const Use &U : Streams.Outlived)
+    if (const std::optional<Witness> Found = findPath(Run, *U.By, U.When)) {
+      FindingBuilder Finding =
+          reportAt(Report, *U.By, *Found,
+                   actorOf(*U.By) + " uses " + U.Of->quoted() +
+                       ", whose function returns without waiting for it");
+      noteOrigin(Finding, *U.Of);
+      Finding.note(U.By->At, "wait for the stream, or put the data on the heap "
+                             "and let the callback release it");
+    }
+}
+
+void checkUses(const HostRun &Run, const Graphs &Recordings,
+               const Releases &All, Reporter &Report) {
   // A failed allocation is the cause of the null pointers that follow.
   bool Failed = false;
   for (const Allocation *Made : Run.Events.of<Allocation>()) {
@@ -89,6 +137,7 @@ void checkUses(const HostRun &Run, const Releases &All, Reporter &Report) {
       Found = Failed || !Run.Complete || checkUnallocated(Run, U, Report);
     for (const Released &R : All)
       Found = Found || (R.What.Pointee == U.Of && R.By->Index < U.By->Index &&
+                        (!R.In || R.In == Recordings.Recorded.lookup(U.By)) &&
                         !mayBeRevived(Run, R, *U.By) &&
                         checkReleased(Run, U, R, Report));
     if (Found)

@@ -38,4 +38,8 @@ void storageOnTheHost(const int* in, int* out, int n) {
   cudaMalloc(&storage, bytes);
 #endif  // BUG
   cub::DeviceReduce::Sum(storage, bytes, in, out, n);  // expect: cuda-host-pointer-on-device
+#if BUG
+#else
+  cudaFree(storage);
+#endif  // BUG
 }

@@ -1,5 +1,6 @@
 // message: 'x.numel()' is
 #include <ATen/ATen.h>
+#include <c10/cuda/CUDAGuard.h>
 #include <c10/cuda/CUDAStream.h>
 
 template <typename T>
@@ -13,6 +14,7 @@ __global__ void twice(const T* in, T* out, int64_t n) {
 }
 
 at::Tensor doubled(const at::Tensor& x) {
+  const c10::cuda::OptionalCUDAGuard guard(at::device_of(x));
   at::Tensor y = at::empty_like(x);
   AT_DISPATCH_FLOATING_TYPES_AND_HALF(x.scalar_type(), "doubled", [&] {
     twice<<<(x.numel() + 255) / 256, 256, 0, c10::cuda::getCurrentCUDAStream()>>>(
@@ -37,6 +39,7 @@ at::Tensor firsts(at::Tensor x) {
 #else
   TORCH_CHECK(x.size(1) == 128, "rows of 128");
 #endif  // BUG
+  const c10::cuda::CUDAGuard guard(x.device());
   at::Tensor y = at::zeros({x.size(0)}, x.options());
   firstOfRow<<<x.size(0), x.size(1), 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), y.data_ptr<float>());
   return y;
@@ -45,6 +48,7 @@ at::Tensor firsts(at::Tensor x) {
 __global__ void count(int64_t* total) { *total += 1; }
 
 at::Tensor counted(const at::Tensor& like) {
+  const c10::cuda::CUDAGuard guard(like.get_device());
 #if BUG
   at::Tensor total = at::zeros({1}, at::kLong);
   int64_t* data = total.data_ptr<long>();  // expect: cuda-type-size-mismatch

@@ -1,0 +1,1 @@
+../../framework-stream/frameworks.h
