@@ -225,7 +225,11 @@ private:
       Own.Lost |= Own.Foreign && Own.Source && A.Offset != Own.Source->Offset;
       Own.Lost |= Own.Foreign && Own.Source && Reductions[Own.Source].Folded;
       Own.Foreign = false;
-      Slots[{&A.Target->bytes(), Offsets[Rank]}] = Own;
+      Tally &Slot = Slots[{&A.Target->bytes(), Offsets[Rank]}];
+      // A contribution that is cleared before any fold was never given.
+      if (Slot.Count == 1 && Own.Count == 0 && !Reductions[Slot.Source].Folded)
+        Reductions[Slot.Source].Places.erase(Offsets[Rank]);
+      Slot = Own;
     });
     R.Values.Work += 8 * int64_t{Who.Possible.count()};
     if (!Exact)

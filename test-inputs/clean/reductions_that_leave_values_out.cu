@@ -37,3 +37,18 @@ void run(const float* in, float* out, int n) {
   rows<<<1, dim3(64, 2)>>>(in, out);
   anyBlock<<<1, 96>>>(in, out);
 }
+
+// The first value is cleared before the tree, so it is not owed to the result.
+__global__ void withoutFirst(const float* in, float* out) {
+  __shared__ float part[64];
+  part[threadIdx.x] = in[threadIdx.x];
+  if (threadIdx.x == 0) part[0] = 0;
+  __syncthreads();
+  for (int half = 32; half > 0; half /= 2) {
+    if (threadIdx.x < half) part[threadIdx.x] += part[threadIdx.x + half];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) *out = part[0];
+}
+
+void runWithoutFirst(const float* in, float* out) { withoutFirst<<<1, 64>>>(in, out); }
