@@ -13,6 +13,9 @@ enum class Assumption : uint8_t {
   PickedBlock, ///< One that the runtime, or the size of the data, may give.
   Remainder,   ///< A size that does not fill the last block.
   DataSize,    ///< A size of the user's data that no check rules out.
+  StatedSize,  ///< One in a range that the configuration states.
+  TargetGpu,   ///< One of the GPUs that the code is built for.
+  Unintended,  ///< The program goes on, but was not meant to do this.
   DataBranch,  ///< A test of data goes one way.
   DataIndex,   ///< Data picks a place that is in range.
   Timing,      ///< One thread overtakes another where nothing stops it.
@@ -22,6 +25,7 @@ enum class Assumption : uint8_t {
   IdleWarpStalls,
   UnsolvedLaunch,
   TriedGrid,
+  FullBlock,   ///< A tried block is not a little smaller than a power of two.
   UnluckySize, ///< Of something out of sight.
   UnrelatedUnknowns,
   Last = UnrelatedUnknowns,

@@ -1,6 +1,7 @@
 #include "driver/Analysis.h"
 
 #include "driver/Guesses.h"
+#include "driver/Importer.h"
 #include "driver/KernelRows.h"
 #include "driver/LaunchOutcome.h"
 #include "driver/QuietRuns.h"
@@ -34,6 +35,9 @@ constexpr unsigned MostLaunches = 16, MostPlaces = 64;
 
 /// A unit passes on at most this many different calls of one function.
 constexpr unsigned MostCalls = 8;
+
+/// A host function is evaluated again so many times, with other units' code.
+constexpr unsigned MostImports = 2;
 
 /// A template with no instance is checked under so many guessed ones.
 constexpr size_t MostGuesses = 3;
@@ -171,7 +175,28 @@ private:
             .WantsPossible = Options.Possible,
             .Budget = Options.Budget,
             .DefinedElsewhere = Options.DefinedElsewhere,
-            .Described = Options.Described};
+            .Described = Options.Described,
+            .Ranges = &Options.Ranges,
+            .Foreign =
+                Options.Imports ? &Options.Imports->definitions() : nullptr};
+  }
+
+  /// Has \p Start evaluate a host function, and again whenever that calls for
+  /// another unit's functions. Then gives the run to \p Finish.
+  void evaluate(const View *Device, llvm::function_ref<void(Evaluator &)> Start,
+                llvm::function_ref<void(HostRun &)> Finish) const {
+    for (unsigned Round = 0;; ++Round) {
+      HostRun Run = newRun(Device);
+      {
+        Evaluator Running(Run, /*RunKernels=*/true);
+        Start(Running);
+      }
+      if (Round == MostImports || !Options.Imports ||
+          !Options.Imports->importFor(Run)) {
+        Finish(Run);
+        return;
+      }
+    }
   }
 
   /// What \p Foreign is meant to call, if this unit has it.
@@ -211,10 +236,12 @@ private:
           });
         continue;
       }
-      HostRun Run = newRun(Device);
-      Evaluator(Run, /*RunKernels=*/true).runCalled(*Definition, Foreign);
-      Entered.insert_range(Run.Entered);
-      checkRun(Run);
+      evaluate(
+          Device, [&](Evaluator &E) { E.runCalled(*Definition, Foreign); },
+          [&](const HostRun &Run) {
+            Entered.insert_range(Run.Entered);
+            checkRun(Run);
+          });
     }
   }
 
@@ -289,16 +316,19 @@ private:
       // own.
       if (Entered.contains(Entry) || (Called.contains(Entry) && !Same))
         continue;
-      HostRun Run = newRun(Device);
-      Evaluator(Run, /*RunKernels=*/true).runEntry(*Entry);
       Started.insert(Entry);
-      Entered.insert_range(Run.Entered);
-      HostRun Twin = {.Source = &U, .Device = Device};
-      if (Same) {
-        Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);
-        Run.AsDeviceSeesIt = &Twin;
-      }
-      checkRun(Run, /*Vague=*/Called.contains(Entry) || startsUnused(Run));
+      evaluate(
+          Device, [&](Evaluator &E) { E.runEntry(*Entry); },
+          [&](HostRun &Run) {
+            Entered.insert_range(Run.Entered);
+            HostRun Twin = {.Source = &U, .Device = Device};
+            if (Same) {
+              Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);
+              Run.AsDeviceSeesIt = &Twin;
+            }
+            checkRun(Run,
+                     /*Vague=*/Called.contains(Entry) || startsUnused(Run));
+          });
     }
     if (!Device)
       return;

@@ -7,6 +7,7 @@
 #include "frontend/Unit.h"
 #include "summaries/ForeignCall.h"
 #include "trace/DescribedFunction.h"
+#include "trace/StatedRanges.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -15,6 +16,7 @@
 
 namespace cudatidy {
 
+class Importer;
 class QuietRuns;
 class Rule;
 
@@ -29,7 +31,9 @@ struct AnalysisOptions {
   std::optional<std::array<int64_t, 3>> AssumedBlock, AssumedGrid;
   llvm::ArrayRef<DeclaredLaunch> Declared;
   llvm::ArrayRef<DescribedFunction> Described;
-  llvm::ArrayRef<ForeignCall> Callers;          ///< From other units.
+  StatedRanges Ranges;
+  Importer *Imports = nullptr;         ///< Null if no other unit is known.
+  llvm::ArrayRef<ForeignCall> Callers; ///< From other units.
   llvm::ArrayRef<std::string> DefinedElsewhere; ///< Sorted.
   QuietRuns *Quiet = nullptr;                   ///< Null for no cache.
 };

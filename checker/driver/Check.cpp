@@ -1,5 +1,6 @@
 #include "driver/Check.h"
 
+#include "driver/Importer.h"
 #include "driver/ParseProblems.h"
 #include "driver/Signals.h"
 #include "driver/project/Inference.h"
@@ -26,6 +27,14 @@ bool includes(const View &V, StringRef Header) {
   const FileID File = Entry ? Sources.translateFile(*Entry) : FileID();
   return File.isValid() &&
          V.place(Sources.getLocForStartOfFile(File)).isUserCode();
+}
+
+std::map<std::string, size_t> definersByName(const Job &Work) {
+  std::map<std::string, size_t> Numbers;
+  for (const auto [Number, Other] : llvm::enumerate(Work.Definers))
+    for (const std::string &Name : Other.Functions)
+      Numbers[Name] = Number;
+  return Numbers;
 }
 
 /// Tells the findings' recipes how nvcc would compile their unit.
@@ -110,6 +119,13 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   Options.ExcludedHeaders = Configured.ExcludeHeaderFilterRegex.value_or("");
   Options.Declared = Configured.Own.Launches;
   Options.Described = Configured.Own.Functions;
+  Options.Ranges = Configured.Own.Ranges;
+  const auto ParseDefiner = [&](size_t Number) {
+    return llvm::expectedToOptional(parseUnit(
+        adjusted(Work.Definers[Number].Command, Configured), Settings.Parsing));
+  };
+  auto Imports = std::make_unique<Importer>(definersByName(Work), ParseDefiner);
+  Options.Imports = Work.Definers.empty() ? nullptr : Imports.get();
   Options.Callers = Work.Callers;
   Options.DefinedElsewhere = Work.DefinedElsewhere;
   for (const auto &[Key, Set] : Configured.CheckOptions)
@@ -141,6 +157,7 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
       Result.Headers.push_back(Header);
   // The worker is about to end, and taking an AST apart takes long.
   llvm::BuryPointer(std::make_unique<Unit>(std::move(*Parsed)));
+  llvm::BuryPointer(std::move(Imports));
   return Result;
 }
 

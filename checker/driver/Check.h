@@ -15,6 +15,12 @@ enum class FileRole : uint8_t {
   IncludedHeader, ///< These flags leave it out. It may lack headers too.
 };
 
+/// Another unit, and the functions that it appears to define for this one.
+struct Definer {
+  clang::tooling::CompileCommand Command;
+  std::vector<std::string> Functions;
+};
+
 /// A unit to check.
 struct Job {
   std::string File; ///< Its real path.
@@ -28,6 +34,8 @@ struct Job {
   /// What other units pass to it.
   std::vector<ForeignCall> Callers;
   FileRole Role = FileRole::Unit;
+  /// Parsed only if what one of their functions gives back matters.
+  std::vector<Definer> Definers;
 
   bool operator<(const Job &Other) const {
     return std::tie(File, Command.Directory, Command.CommandLine) <

@@ -97,6 +97,12 @@ void mergeFindings(ArrayRef<Task> Tasks, const RunSettings &Settings,
     Slot.appendTo(Result);
   if (Settings.Accepted)
     Result.InBaseline = Settings.Accepted->removeKnown(Result.Findings);
+  // What is only possible comes last, and of that first what breaks soonest.
+  std::ranges::sort(Result.Findings, {}, [](const Finding &F) {
+    return std::make_tuple(
+        F.Severity == Level::Possible, F.BreaksAt,
+        std::tie(F.At.File, F.At.Line, F.At.Column, F.Rule, F.Kernel));
+  });
 }
 
 void mergeGaps(ArrayRef<Task> Tasks, const RunSettings &Settings,
@@ -177,7 +183,7 @@ RunScope scopeOf(ArrayRef<Task> Tasks) {
   return Scope;
 }
 
-/// The declared launches, and arguments of them, that no kernel has.
+/// The entries of the configuration that name nothing in any unit.
 std::set<std::string> unmatchedEntries(ArrayRef<Task> Tasks) {
   std::map<std::string, StringRef> Kinds;
   for (const Task &T : Tasks) {
@@ -189,6 +195,8 @@ std::set<std::string> unmatchedEntries(ArrayRef<Task> Tasks) {
     }
     for (const std::string &Text : Keys.Instantiate)
       Kinds[Text] = "no template matches the instance";
+    for (const std::string &Name : make_first_range(Keys.Ranges))
+      Kinds[Name] = "no integer of the host has the name of the range";
     for (const DescribedFunction &Function : Keys.Functions)
       Kinds[Function.Name] =
           "no call fits the name and the parameters of the described function";

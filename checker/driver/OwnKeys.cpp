@@ -50,6 +50,17 @@ template <> struct yaml::MappingTraits<cudatidy::DescribedFunction> {
   }
 };
 
+template <> struct yaml::CustomMappingTraits<cudatidy::StatedRanges> {
+  static void inputOne(IO &Io, StringRef Name, cudatidy::StatedRanges &Ranges) {
+    Io.mapRequired(Name.str().c_str(), Ranges[Name.str()]);
+  }
+
+  static void output(IO &Io, cudatidy::StatedRanges &Ranges) {
+    for (auto &[Name, Ends] : Ranges)
+      Io.mapRequired(Name.c_str(), Ends);
+  }
+};
+
 template <> struct yaml::MappingTraits<DeclaredLaunch> {
   static void mapping(IO &Io, DeclaredLaunch &Launch) {
     Io.mapRequired("Kernel", Launch.Kernel);
@@ -80,6 +91,7 @@ template <> struct yaml::MappingTraits<cudatidy::OwnKeys> {
     Io.mapOptional("Launches", Keys.Launches);
     Io.mapOptional("Instantiate", Keys.Instantiate);
     Io.mapOptional("Functions", Keys.Functions);
+    Io.mapOptional("Ranges", Keys.Ranges, cudatidy::StatedRanges());
     Io.mapOptional("Budget", Keys.Budget);
   }
 
@@ -87,6 +99,10 @@ template <> struct yaml::MappingTraits<cudatidy::OwnKeys> {
     if (Keys.Budget == 0U || Keys.Budget > cudatidy::LargestBudget)
       return formatv("Budget is a whole number from 1 to {0}",
                      cudatidy::LargestBudget);
+    for (const auto &[Name, Ends] : Keys.Ranges)
+      if (Ends.size() != 2 || Ends[0] > Ends[1])
+        return "the range of '" + Name +
+               "' is not two numbers with the lower first, such as [1, 4096]";
     for (const std::string &Text : Keys.Instantiate)
       if (!isInstance(Text))
         return "'" + Text +
@@ -121,9 +137,10 @@ std::vector<std::pair<size_t, size_t>> ownEntries(StringRef Text) {
       End = Text.rfind('}');
     if (InOwn)
       Entries.back().second = At;
-    InOwn = is_contained<StringRef>(
-        {"IncludeFolders", "Launches", "Instantiate", "Functions", "Budget"},
-        Key->getRawValue().trim("\"'"));
+    InOwn =
+        is_contained<StringRef>({"IncludeFolders", "Launches", "Instantiate",
+                                 "Functions", "Ranges", "Budget"},
+                                Key->getRawValue().trim("\"'"));
     if (InOwn)
       Entries.emplace_back(At, End);
   }
@@ -149,6 +166,8 @@ void OwnKeys::merge(const OwnKeys &Stronger) {
   // The first row that fits a call is taken.
   Functions.insert(Functions.begin(), Stronger.Functions.begin(),
                    Stronger.Functions.end());
+  for (const auto &[Name, Ends] : Stronger.Ranges)
+    Ranges[Name] = Ends;
   if (Stronger.Budget)
     Budget = Stronger.Budget;
 }
@@ -193,7 +212,7 @@ Expected<OwnKeys> OwnKeys::take(std::string &Text, StringRef Origin,
 
 std::string OwnKeys::asText() const {
   if (IncludeFolders.empty() && Launches.empty() && Instantiate.empty() &&
-      Functions.empty() && !Budget)
+      Functions.empty() && Ranges.empty() && !Budget)
     return "";
   OwnKeys Copy = *this;
   std::string Text;

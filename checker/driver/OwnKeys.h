@@ -3,6 +3,7 @@
 
 #include "summaries/ForeignCall.h"
 #include "trace/DescribedFunction.h"
+#include "trace/StatedRanges.h"
 
 namespace cudatidy {
 
@@ -13,6 +14,7 @@ struct OwnKeys {
   std::vector<DeclaredLaunch> Launches;
   std::vector<std::string> Instantiate;
   std::vector<DescribedFunction> Functions;
+  StatedRanges Ranges;
   std::optional<unsigned> Budget; ///< See `AnalysisOptions`.
 
   /// `Instantiate`, and the kernels of `Launches` that have template arguments.

@@ -72,6 +72,10 @@ std::string ResultCache::keyOf(const Job &Work,
       surroundingsOf(adjusted(Work.Command, Configured), Settings.Parsing),
       utostr(Work.Headers.size()), utostr(to_underlying(Work.Role)),
       join(Work.DefinedElsewhere, " "), encode(Work.Callers));
+  for (const Definer &Other : Work.Definers)
+    append_values(Inputs, Other.Command.Directory,
+                  join(Other.Command.CommandLine, StringRef("\0", 1)),
+                  join(Other.Functions, " "));
   for (const DeclaredLaunch &Launch : Configured.Own.Launches)
     Inputs.push_back(sourceText(Launch.At.File));
   append_range(Inputs, concat<const std::string>(Work.Headers,

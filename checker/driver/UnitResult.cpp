@@ -58,9 +58,9 @@ auto fields(Edit &Value) {
 }
 auto fields(Finding &Value) {
   auto &[At, Rule, Severity, Message, Notes, Fix, Promoted, InHelpers, Kernel,
-         Shown] = Value;
+         Shown, BreaksAt] = Value;
   return std::tie(At, Rule, Severity, Message, Notes, Fix, Promoted, InHelpers,
-                  Kernel, Shown);
+                  Kernel, Shown, BreaksAt);
 }
 auto fields(ReportedGap &Value) {
   auto &[At, Function, Kind, Reason, Advice] = Value;

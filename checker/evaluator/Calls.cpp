@@ -197,6 +197,8 @@ void Evaluator::invoke(Call &C) {
   if (const Summary Summarise = summaryOf(*C.Callee))
     if (Summarise(*this, C))
       return;
+  if (followImported(C))
+    return;
   const FunctionDecl *Definition = nullptr;
   if (C.Callee->getBody(Definition) && shouldEnter(*Definition))
     follow(*Definition, C);
@@ -217,6 +219,7 @@ void Evaluator::bindParameters(const FunctionDecl &Definition, const Call &C) {
         I < C.Values.size() ? C.Values[I] : unknownArgument(*Parameter);
     if (Plain && !Type->isReferenceType()) {
       const Term Value = Address;
+      applyRange(Value, Parameter);
       Address = local(Type, Parameter).Address;
       poke({Address}, Value, *Plain);
     } else if (Object *Copy = Plain ? nullptr : soleObject(Address);

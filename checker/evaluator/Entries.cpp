@@ -75,6 +75,7 @@ Term Evaluator::unknownArgument(const ParmVarDecl &Parameter) {
     Var->Name = Parameter.getNameAsString();
     if (InMain && Parameter.getDeclContext() == Run.Entry)
       Var->From = Source::User;
+    applyRange(Value, &Parameter);
   }
   return Value;
 }

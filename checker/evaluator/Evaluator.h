@@ -390,6 +390,17 @@ private:
   void noteDereference(const Object &Pointee) const;
   void nameAfter(Term Value, const clang::Expr *Holder);
 
+  // StatedRanges.cpp
+  /// Holds \p Value to the range that the configuration gives \p Holder.
+  void applyRange(Term Value, const clang::Decl *Holder);
+
+  // ForeignFunctions.cpp
+  /// Says whether \p C went into another unit's definition.
+  bool followImported(Call &C);
+  /// What \p C has given its caller, if its definition could be imported.
+  std::vector<Term> outputsOf(const Call &C);
+  [[nodiscard]] bool isForeign(const clang::Decl &D) const;
+
   // Calls.cpp
   Term call(const clang::CallExpr &E, Term Destination);
   void evaluateArguments(Call &C,
@@ -421,8 +432,8 @@ private:
   Term extentOf(const Call &C, std::optional<size_t> Index);
   bool isGivenGpuMemory(const Call &C, const Effects &May);
   Effects effectsOf(const Call &C);
-  /// Says whether another unit checks the call.
-  bool recordOnHost(const Call &C, const Effects &May);
+  /// Null for a library's function that has nothing to do with CUDA.
+  OpaqueCall *recordOnHost(const Call &C, const Effects &May);
   [[nodiscard]] bool isExposed(const Object &Global) const;
   void exposeGlobals();
 

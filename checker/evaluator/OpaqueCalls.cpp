@@ -172,8 +172,9 @@ bool Evaluator::isExposed(const Object &Global) const {
   // A call back into this file may set up a pointer that is private to it.
   const bool InReach =
       Var.isExternallyVisible() || !Var.getType()->isArithmeticType();
-  return InReach && !Var.isStaticLocal() && Global.Where == Space::Static &&
-         !isConstant(Global);
+  // Any call out of sight may go into the unit of an imported function.
+  return ((InReach && !Var.isStaticLocal()) || isForeign(Var)) &&
+         Global.Where == Space::Static && !isConstant(Global);
 }
 
 void Evaluator::exposeGlobals() {
@@ -211,7 +212,7 @@ Effects Evaluator::effectsOf(const Call &C) {
   return May;
 }
 
-bool Evaluator::recordOnHost(const Call &C, const Effects &May) {
+OpaqueCall *Evaluator::recordOnHost(const Call &C, const Effects &May) {
   const bool InLibrary = C.Callee && isInLibrary(*C.Callee);
   const bool MayUseCuda = May.UsesCuda || May.CallsUnseen;
   auto IsUnseenCode = [&](const Expr *Argument) {
@@ -225,7 +226,7 @@ bool Evaluator::recordOnHost(const Call &C, const Effects &May) {
   if (May.Blocks)
     emit<ThreadStep>(C.Site);
   if (InLibrary && !MayUseCuda)
-    return false;
+    return nullptr;
   auto &Event = emit<OpaqueCall>(C.Site);
   Event.Call = dyn_cast_if_present<CallExpr>(C.Site);
   Event.Callee = C.Callee;
@@ -236,7 +237,7 @@ bool Evaluator::recordOnHost(const Call &C, const Effects &May) {
   // A library leaves the current GPU as it found it.
   if (MayUseCuda && !InLibrary)
     chooseDevice({});
-  return Event.Exported != nullptr;
+  return &Event;
 }
 
 Term Evaluator::extentOf(const Call &C, std::optional<size_t> Index) {
@@ -285,8 +286,10 @@ void Evaluator::opaque(Call &C, Gap::Kind Why) {
   // Such a function only reads or fills what it is given.
   const bool IsPlain = !Kernel && IsStandard && !isa<CXXMethodDecl>(C.Callee);
   bool Hides = Why == Gap::Kind::Unparsed || isGivenGpuMemory(C, May);
+  OpaqueCall *Event = Kernel ? nullptr : recordOnHost(C, May);
   if (!Kernel) {
-    if (recordOnHost(C, May) || IsPlain)
+    // Another unit checks a call that is exported.
+    if ((Event && Event->Exported) || IsPlain)
       Hides = false;
     Hides |= May.UsesCuda && (!InLibrary || IsStandard);
     Hides |= !C.Callee || callsErasedFunction(*C.Callee);
@@ -300,6 +303,8 @@ void Evaluator::opaque(Call &C, Gap::Kind Why) {
   for (const VarDecl *Var : May.Variables)
     invalidate(addressOf(*Var), C.Site);
   handOver(C);
+  if (Event)
+    Event->Outputs = outputsOf(C);
   if (Hides || (IsPlain && Heap.lostBufferSince(JournalSize)))
     gap(Why, C.Site, calleeName(C));
   if (IsPlain && rejectsBadText(*C.Callee))

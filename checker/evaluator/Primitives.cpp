@@ -48,7 +48,9 @@ Term Primitives::atomic(Term Pointer, clang::QualType Type,
   }
   E.forget(Pointer, Pool.constant(E.typeRef(Type).bytes()));
   llvm::append_range(Key, E.memory().DeviceLoops);
-  Key.push_back(E.threadRank());
+  // Adding 0 is a way to load, and gives no thread a value of its own.
+  const bool AddsNothing = Is.Counts && Operands.front().isFalse();
+  Key.push_back(AddsNothing ? Pool.constant(0) : E.threadRank());
   const Term Before =
       Pool.make(Op::AtomicResult, Key, E.kernel().Events.size(), Result);
   if (Is.Acquires)

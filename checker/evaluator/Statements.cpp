@@ -1,6 +1,7 @@
 // Control flow, other than loops.
 #include "evaluator/Evaluator.h"
 #include "evaluator/library/Library.h"
+#include "frontend/RawLines.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -232,6 +233,10 @@ void Evaluator::execute(const Stmt *S) {
     return;
   if (const auto *E = dyn_cast<Expr>(S)) {
     discard(E);
+    return;
+  }
+  if (!Kernel && isa<CompoundStmt, ForStmt>(S) && isOffloaded(place(S))) {
+    giveUp(Gap::Kind::Statement, S);
     return;
   }
   switch (S->getStmtClass()) {

@@ -1,6 +1,7 @@
 // Loads and stores through pointers, and the access events that they make.
 #include "evaluator/Evaluator.h"
 #include "logic/Rewrite.h"
+#include "syntax/Syntax.h"
 #include "trace/Opaque.h"
 
 using namespace clang;
@@ -157,6 +158,8 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
 }
 
 void Evaluator::nameAfter(Term Value, const Expr *Holder) {
+  if (Holder && !Kernel)
+    applyRange(Value, namedBy(*Holder));
   const Symbol *Var = Value.symbol();
   if (!Var || !Holder || frame().Outside.isValid())
     return;

@@ -37,7 +37,7 @@ Space spaceOf(const VarDecl &Var, bool OnDevice) {
   }
 }
 
-/// Names a device variable in the same way in every view.
+/// Names a variable in the same way in every view and every unit.
 std::string linkName(const VarDecl &Var) {
   std::string Name;
   llvm::raw_string_ostream Stream(Name);
@@ -137,7 +137,9 @@ void Evaluator::declare(const VarDecl &Var) {
   const std::optional<Scalar> Plain = scalarOf(Type);
   if (!Init || !Plain || Kernel || frame().Outside.isValid())
     return;
-  if (const Symbol *Held = peek({Address}, *Plain).symbol()) {
+  const Term Value = peek({Address}, *Plain);
+  applyRange(Value, &Var);
+  if (const Symbol *Held = Value.symbol()) {
     std::string &Name = Held->Pointee ? Held->Pointee->Name : Held->Name;
     if (Name.empty())
       Name = Var.getNameAsString();
@@ -204,8 +206,11 @@ Term Evaluator::global(const VarDecl &Declaration) {
   auto &Known = Kernel && !OnBothSides ? KernelVariables : GlobalAddresses;
   if (const Term Address = Known.lookup(&Var))
     return Address;
+  const bool InEveryView = OnBothSides && !isForeign(Var);
+  const bool InEveryUnit = Var.isExternallyVisible() && !Kernel;
+  const bool IsShared = InEveryView || InEveryUnit;
   const std::string Link =
-      OnBothSides && !Var.isStaticLocal() ? linkName(Var) : "";
+      IsShared && !Var.isStaticLocal() ? linkName(Var) : "";
   if (const Object *Seen = Globals.lookup(Link))
     return Known[&Var] = Seen->Address;
 
@@ -224,8 +229,9 @@ Term Evaluator::global(const VarDecl &Declaration) {
   // Its first value is known if it cannot change, or the program has just
   // begun.
   const bool Fixed = Var.getType().isConstant(context());
-  const bool Untouched =
-      InMain && !SetBeforeMain.contains(Var.getCanonicalDecl());
+  const bool Untouched = InMain &&
+                         !SetBeforeMain.contains(Var.getCanonicalDecl()) &&
+                         !isForeign(Var);
   const bool Fresh = Untouched && !Kernel && Definition && !OnBothSides;
   if ((!Fixed && !Fresh) || Bytes == 0 || isSetOnce(Var))
     return Made.Address;

@@ -96,6 +96,13 @@ Holds holdsHost(const HostRun &Run, const Event &E) {
              : Holds::Nothing;
 }
 
+/// Each GPU has a device variable of its own.
+bool mayBeOneCopy(const Use &A, const Use &B) {
+  const ApiCall *First = apiCallOf(*A.By), *Second = apiCallOf(*B.By);
+  return (A.Of->Where != Space::Symbol && A.Of->Where != Space::Constant) ||
+         !First || !Second || mayBeSameDevice(First->Device, Second->Device);
+}
+
 class Simulation {
 public:
   /// \p OpaqueCallsWait: whether code out of sight waits for all work.
@@ -394,7 +401,7 @@ private:
             Repeating->contains(Earlier.InGraph ? *Earlier.InGraph
                                                 : *Earlier.Work);
         for (const Use &Pending : Uses.find(Earlier.Work)->second)
-          if (conflicts(Pending, Next) &&
+          if (conflicts(Pending, Next) && mayBeOneCopy(Pending, Next) &&
               (!Wraps || (isSameEachRound(Pending) && isSameEachRound(Next))))
             Result.Hazards.push_back(
                 {Pending, Next, Wraps, Earlier.InGraph, Earlier.Missed});

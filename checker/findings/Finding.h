@@ -38,6 +38,8 @@ struct Finding {
   /// fault of the host or of a declaration. Two kernels give two findings.
   std::string Kernel;
   Evidence Shown; ///< Empty unless it has a picture.
+  /// For one that is only possible, the largest size in its witness.
+  int64_t BreaksAt = 0;
 
   [[nodiscard]] bool isError() const {
     return Promoted || Severity == Level::Error;

@@ -79,6 +79,13 @@ FindingBuilder &FindingBuilder::quote(const Place &At, const Twine &Message) {
   return *this;
 }
 
+void FindingBuilder::needsSize(StringRef Name, int64_t Size) {
+  if (Target.Severity != Level::Possible)
+    return;
+  Target.BreaksAt = std::max(Target.BreaksAt, Size);
+  Owner.Causes[&Target].insert(Name.str());
+}
+
 FindingBuilder &FindingBuilder::show(llvm::function_ref<Evidence()> Make) {
   if (Owner.keeps(Target))
     Target.Shown = Make();
@@ -202,7 +209,28 @@ StringRef Reporter::option(StringRef Name) const {
   llvm_unreachable("the rule does not list this option");
 }
 
+void Reporter::dropRepeatedCauses() {
+  std::map<std::pair<std::string, std::set<std::string>>, Finding *> Soonest;
+  for (Finding &F : Findings) {
+    const auto Cause = Causes.find(&F);
+    if (Cause == Causes.end() || F.At.File.empty())
+      continue;
+    // A witness that cannot say which size it needs shows nothing.
+    if (Cause->second == std::set<std::string>{""}) {
+      F.At = {};
+      continue;
+    }
+    Finding *&Kept = Soonest[{F.Rule, Cause->second}];
+    Finding *Later =
+        !Kept || F.BreaksAt < Kept->BreaksAt ? std::exchange(Kept, &F) : &F;
+    if (Later)
+      Later->At = {};
+  }
+  Causes.clear();
+}
+
 std::vector<Finding> Reporter::takeFindings() {
+  dropRepeatedCauses();
   std::map<
       std::tuple<std::string, unsigned, unsigned, std::string, std::string>,
       Finding>

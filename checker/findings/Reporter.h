@@ -37,6 +37,10 @@ public:
   /// Likewise, for a place whose line the reader needs to see.
   FindingBuilder &quote(const Place &At, const llvm::Twine &Message);
 
+  /// Says that the witness needs \p Name to be \p Size. Possible findings of
+  /// one rule that need the same sizes have one cause, and the soonest is kept.
+  void needsSize(llvm::StringRef Name, int64_t Size);
+
   /// Attaches a witness. \p Make is not called for a finding that will not be
   /// shown, since it may take a replay.
   FindingBuilder &show(llvm::function_ref<Evidence()> Make);
@@ -117,12 +121,18 @@ public:
   }
 
 private:
+  friend class FindingBuilder;
+
+  void dropRepeatedCauses();
+
   const llvm::StringMap<std::string> &Options;
   bool WantsPossible;
   const Rule *Current = nullptr;
   UserFrames Frames;
   const clang::FunctionDecl *Root = nullptr, *Kernel = nullptr;
   std::deque<Finding> Findings;
+  /// The names of the sizes that each possible finding needs.
+  llvm::DenseMap<const Finding *, std::set<std::string>> Causes;
   std::set<ReportedGap> Gaps;
   llvm::StringSet<> Blamed;
   std::vector<std::pair<Location, Location>> Explained;

@@ -14,6 +14,21 @@ constexpr StringRef PlatformMacros[] = {
     "__GNUC__",   "__LP64__",  "_LP64",    "__SIZEOF_LONG__", "__LONG_MAX__",
     "__WORDSIZE", "ULONG_MAX", "LONG_MAX"};
 
+/// \p Directive is what follows a `#`.
+bool offloads(StringRef Directive) {
+  auto Takes = [&](std::initializer_list<StringRef> Words) {
+    Directive = Directive.ltrim(" \t\\\r\n");
+    return llvm::any_of(
+        Words, [&](StringRef Word) { return Directive.consume_front(Word); });
+  };
+  if (!Takes({"pragma"}))
+    return false;
+  if (Takes({"acc"}))
+    return Takes({"parallel", "kernels", "serial"});
+  return Takes({"omp"}) && Takes({"target"}) &&
+         !Takes({"data", "enter", "exit", "update"});
+}
+
 } // namespace
 
 std::vector<RawLine> rawLines(const Place &Range) {
@@ -45,6 +60,27 @@ std::vector<RawLine> rawLines(const Place &Range) {
     Lines.back().Tokens.push_back(Text.substr(Offset, Next.getLength()));
   }
   return Lines;
+}
+
+bool isOffloaded(const Place &At) {
+  if (!At.isValid() || At.Range.getBegin().isMacroID())
+    return false;
+  const auto [File, Begin] = At.Sources->getDecomposedLoc(At.Range.getBegin());
+  StringRef Before = At.Sources->getBufferData(File).take_front(Begin);
+  // The pragma may stand under a condition, or among others.
+  while (true) {
+    Before = Before.rtrim();
+    size_t Break = Before.rfind('\n');
+    while (Break != StringRef::npos &&
+           Before.take_front(Break).rtrim('\r').ends_with("\\"))
+      Break = Before.rfind('\n', Break);
+    StringRef Line = Before.substr(Break + 1).ltrim();
+    if (!Line.consume_front("#"))
+      return false;
+    if (offloads(Line))
+      return true;
+    Before = Before.take_front(Break + 1);
+  }
 }
 
 bool isPlatformSpecific(const Place &At) {

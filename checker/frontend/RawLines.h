@@ -23,6 +23,9 @@ struct RawLine {
 /// The whole lines from the one where \p Range begins to the one where it ends.
 std::vector<RawLine> rawLines(const Place &Range);
 
+/// Whether a pragma of OpenACC or OpenMP sends the statement \p At to a GPU.
+bool isOffloaded(const Place &At);
+
 /// Whether \p At is under a conditional that tests the system or its `long`.
 bool isPlatformSpecific(const Place &At);
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/SetVector.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace cudatidy {
 namespace {
@@ -170,17 +171,21 @@ private:
 
 } // namespace
 
-void shrink(Assignment &Values, Term Goal, llvm::ArrayRef<Term> Unknowns) {
-  for (const Term Unknown : Unknowns) {
-    int64_t Holds = Values.valueOf(Unknown);
-    for (int64_t Fails = std::max<int64_t>(Unknown.range().Low, 1) - 1;
-         Holds - Fails > 1;) {
-      const int64_t Middle = Fails + ((Holds - Fails) / 2);
-      Values.set(Unknown, Middle);
-      (Values.satisfies(Goal) ? Holds : Fails) = Middle;
-    }
-    Values.set(Unknown, Holds);
+void approach(Assignment &Values, Term Goal, Term Unknown, int64_t Target) {
+  int64_t Holds = Values.valueOf(Unknown);
+  for (int64_t Fails = Target, Next = Target; Next != Holds;
+       Next = std::midpoint(Holds, Fails)) {
+    Values.set(Unknown, Next);
+    (Values.satisfies(Goal) ? Holds : Fails) = Next;
   }
+  Values.set(Unknown, Holds);
+}
+
+void shrink(Assignment &Values, Term Goal, llvm::ArrayRef<Term> Unknowns) {
+  for (const Term Unknown : Unknowns)
+    if (const int64_t Least = std::max<int64_t>(Unknown.range().Low, 1);
+        Values.valueOf(Unknown) > Least)
+      approach(Values, Goal, Unknown, Least);
 }
 
 bool adjust(Assignment &Values, Term Goal) {

@@ -12,6 +12,9 @@ namespace cudatidy {
 /// it can, until \p Goal holds. Says whether it got there.
 bool adjust(Assignment &Values, Term Goal);
 
+/// Moves \p Unknown towards \p Target, as far as \p Goal still holds.
+void approach(Assignment &Values, Term Goal, Term Unknown, int64_t Target);
+
 /// Lowers each of \p Unknowns in turn, to where \p Goal starts to hold.
 void shrink(Assignment &Values, Term Goal, llvm::ArrayRef<Term> Unknowns);
 

@@ -129,6 +129,7 @@ enum class Source : uint8_t {
   Result,     ///< The code computes it, in a way that is not followed.
   User,       ///< An argument, a file, a tensor's shape.
   Gpu,        ///< The runtime picks it, and may pick any in its range.
+  Stated,     ///< The configuration gives its range, all of which occurs.
 };
 
 struct Symbol {

@@ -42,6 +42,8 @@ constexpr int64_t MaxThreadsPerBlock = 1024;
 constexpr std::array<int64_t, 3> MaxBlockExtent = {1024, 1024, 64};
 constexpr std::array<int64_t, 3> MaxGridExtent = {2147483647, 65535, 65535};
 constexpr int64_t KiB = 1024;
+/// The memory of the largest GPU, a B300.
+constexpr int64_t MostDeviceBytes = 288 * KiB * KiB * KiB;
 constexpr int64_t MaxConstantBytes = 64 * KiB;
 /// Static plus dynamic shared memory of a kernel that has not opted in to more.
 constexpr int64_t DefaultSharedBytes = 48 * KiB;

@@ -75,7 +75,7 @@ FIELDS(ThreadStepFields, Does)
 FIELDS(RegistrationFields, Pointer)
 FIELDS(SymbolQueryFields, Symbol)
 FIELDS(SharedOptInFields, Kernel, Bytes)
-FIELDS(OpaqueCallFields, Callee, Arguments, MayUseCuda, Exported)
+FIELDS(OpaqueCallFields, Callee, Arguments, MayUseCuda, Exported, Outputs)
 
 #undef FIELDS
 

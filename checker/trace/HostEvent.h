@@ -315,6 +315,8 @@ struct OpaqueCallFields {
   bool MayUseCuda = true;
   /// Set if another unit may define the callee.
   std::shared_ptr<const ForeignCall> Exported;
+  /// What it returns and stores, if its definition could be imported.
+  std::vector<Term> Outputs;
 };
 using OpaqueCall = ApiEvent<Event::Kind::OpaqueCall, OpaqueCallFields>;
 

@@ -3,10 +3,20 @@
 #include "logic/Solver.h"
 #include "trace/DescribedFunction.h"
 #include "trace/HostEvent.h"
+#include "trace/StatedRanges.h"
 
 #include <set>
 
 namespace cudatidy {
+
+/// The functions of other units that a run may enter.
+struct ForeignDefinitions {
+  /// The names of those whose units are known, sorted.
+  std::vector<std::string> Available;
+  /// Those that have been parsed, by this unit's first declaration.
+  llvm::DenseMap<const clang::FunctionDecl *, const clang::FunctionDecl *>
+      Imported;
+};
 
 /// What happens when one host function is called with unknown arguments, for
 /// one view of the device code. It owns everything that its events point to.
@@ -24,6 +34,8 @@ public:
   /// The names of functions that other units define, sorted.
   llvm::ArrayRef<std::string> DefinedElsewhere;
   llvm::ArrayRef<DescribedFunction> Described;
+  const StatedRanges *Ranges = nullptr;
+  const ForeignDefinitions *Foreign = nullptr;
 
   TermPool Terms;
   std::deque<Object> Objects;
@@ -33,7 +45,8 @@ public:
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
   /// The GPU that is current when the entry is called.
   Term FirstDevice;
-  /// The names in `Described` that fitted a call.
+  /// The names in `Described` that fitted a call, and those in `Ranges` that
+  /// were met.
   std::set<std::string> Matched;
   /// When the entry returns to its caller.
   Term Returns;

@@ -1,6 +1,7 @@
 #include "verdict/Doubts.h"
 
 #include "logic/Rewrite.h"
+#include "verdict/Sizes.h"
 
 using llvm::dyn_cast;
 
@@ -38,9 +39,11 @@ void addTerms(const Event &E, const Launch &Site, std::vector<Term> &Terms) {
 
 std::vector<Term> inputsOf(llvm::ArrayRef<Term> Terms) {
   std::vector<Term> Found = unknownsOf(Terms);
-  // A byte may be a count too, but a flag has been tried both ways already.
+  // A byte may be a count too, but a flag has been tried both ways already, and
+  // a stated size gets no benefit of the doubt.
   llvm::erase_if(Found, [](Term T) {
     return !T.symbol() || T.symbol()->Kind != Role::Input ||
+           comesFrom(Source::Stated, T) ||
            T.range().High < std::numeric_limits<int8_t>::max();
   });
   return Found;
@@ -193,6 +196,28 @@ std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
 }
 
 } // namespace
+
+Unrelated unrelatedIn(const KernelRun &Run, const Fault &F) {
+  if (F.Is != Kind::OutOfBounds)
+    return {};
+  const Access &A = F.access();
+  std::vector<Term> Bounds = {A.Guard, Run.Site.condition(), Run.Code.Facts};
+  llvm::append_range(Bounds,
+                     llvm::concat<const Term>(Run.Site.Grid, Run.Site.Block));
+  for (const Loop *L = A.Inside; L; L = L->Inside)
+    Bounds.push_back(L->Continues);
+  auto HasOwnSize = [&](Term Side, Term Other) {
+    std::vector<Term> Rest = Bounds;
+    Rest.push_back(Other);
+    llvm::erase(Rest, Term());
+    const std::vector<Term> Related = unknownsOf(Rest);
+    return Side && llvm::any_of(inputsOf(Side), [&](Term T) {
+             return isSize(T) && !llvm::is_contained(Related, T);
+           });
+  };
+  return {HasOwnSize(A.Offset, A.Target->Size),
+          HasOwnSize(A.Target->Size, A.Offset)};
+}
 
 std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
                                               const Fault &F) {

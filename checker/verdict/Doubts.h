@@ -15,4 +15,11 @@ using Doubt = std::vector<std::pair<Term, int64_t>>;
 std::optional<std::vector<Doubt>> doubtsAbout(const KernelRun &Run,
                                               const Fault &F);
 
+/// The sides of an overrun that rest on a size which has nothing to do with the
+/// other side, the launch or any test.
+struct Unrelated {
+  bool Index = false, Capacity = false;
+};
+Unrelated unrelatedIn(const KernelRun &Run, const Fault &F);
+
 } // namespace cudatidy

@@ -105,14 +105,45 @@ bool expectsSeveralWarps(const KernelTrace &Kernel) {
          });
 }
 
+/// Odd blocks that lack one of the threads of the race \p F: one that stops
+/// just short, if the kernel \p HasLimit on its block, and a single row or
+/// column.
+llvm::SmallVector<Triple, 2> blocksWithout(const Draft &D, const Fault &F,
+                                           bool HasLimit) {
+  const Triple &Full = F.World->Block;
+  llvm::SmallVector<Triple, 2> Blocks;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const auto [Low, High] =
+        std::minmax({coordinatesOf(F.Thread, Full)[Axis],
+                     coordinatesOf(F.OtherThread, Full)[Axis]});
+    if (!D.OpenBlock[Axis])
+      continue;
+    if (HasLimit && 2 * High > Full[Axis])
+      Blocks.emplace_back(Full)[Axis] = High;
+    if (Low != High && F.At == F.Other && volume(Full) > Full[Axis])
+      Blocks.emplace_back(Full)[Axis] = 1;
+  }
+  return Blocks;
+}
+
 bool isPipeline(const KernelRun &Run) {
   return Run.Shape.IsConcurrent || !Run.Code.Events.of<Commit>().empty();
+}
+
+bool restsOnStatedSize(const Fault &F) {
+  std::vector<Term> Terms = {F.At->Guard};
+  if (const auto *A = llvm::dyn_cast<Access>(F.At))
+    llvm::append_values(Terms, A->Offset, A->Target ? A->Target->Size : Term());
+  return F.World->LargeSizes || llvm::any_of(unknownsOf(Terms), [](Term T) {
+           return comesFrom(Source::Stated, T);
+         });
 }
 
 void addAssumptionsOfLaunch(Fault &F) {
   const Scenario &World = *F.World;
   F.Assumes.add(Assumption::TriedBlock, World.TriedBlock);
   F.Assumes.add(Assumption::PickedBlock, World.Picked != Scenario::Pick::None);
+  F.Assumes.add(Assumption::StatedSize, restsOnStatedSize(F));
   F.Assumes.add(Assumption::Remainder, World.Uneven != Remainder::None);
   F.Assumes.add(Assumption::UnsolvedLaunch,
                 World.Approximate && !holdsForAnySizes(F));
@@ -154,6 +185,9 @@ private:
     for (const Draft &D : Cases)
       for (const Draft &Picked : Plans.picked(D))
         consider(Picked);
+    for (const Draft &D : Cases)
+      for (const Draft &Extreme : Plans.atStatedEnds(D))
+        consider(Extreme);
     if (const std::optional<Draft> Empty = Plans.emptied(Cases.front()))
       consider(*Empty);
     takeDetours(Cases.front());
@@ -281,33 +315,30 @@ private:
           if (const Outcome Seen = replay(std::move(*World));
               blockMismatches(Seen) <= blockMismatches(Best))
             KeepShown(Seen, /*OnlyMismatches=*/false);
-    if (llvm::any_of(Tried, [&](const Outcome &Seen) {
-          return blockMismatches(Seen) > blockMismatches(Best);
-        }))
-      llvm::erase_if(Common, [&](const Fault &F) {
-        return F.Is == Kind::Race && isNew(F) &&
-               spareThreadsCause(D, F, blockMismatches(Best));
-      });
+    const bool HasLimit = llvm::any_of(Tried, [&](const Outcome &Seen) {
+      return blockMismatches(Seen) > blockMismatches(Best);
+    });
+    for (Fault &F : Common)
+      F.Assumes.add(Assumption::FullBlock,
+                    F.Is == Kind::Race && isNew(F) &&
+                        llvm::any_of(blocksWithout(D, F, HasLimit),
+                                     [&](const Triple &Block) {
+                                       return avoids(D, Block, F, Best);
+                                     }));
     return Common;
   }
 
-  /// Whether a block that is no power of two, and stops short of one of the
-  /// threads of the race \p F, fits the kernel as well and is free of it.
-  bool spareThreadsCause(const Draft &D, const Fault &F, size_t Mismatches) {
-    const Triple &Full = F.World->Block;
-    for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      Triple Block = Full;
-      Block[Axis] = std::max(coordinatesOf(F.Thread, Full)[Axis],
-                             coordinatesOf(F.OtherThread, Full)[Axis]);
-      if (!D.OpenBlock[Axis] || 2 * Block[Axis] <= Full[Axis])
-        continue;
-      if (std::optional<Scenario> World = Plans.settle(D, Block))
-        if (const Outcome Seen = replay(std::move(*World));
-            Seen.Complete && blockMismatches(Seen) <= Mismatches &&
-            !Seen.shows(F))
-          return true;
-    }
-    return false;
+  /// Whether \p Block fits the kernel as well as that of \p Best, and is free
+  /// of
+  /// \p F.
+  bool avoids(const Draft &D, const Triple &Block, const Fault &F,
+              const Outcome &Best) {
+    std::optional<Scenario> World = Plans.settle(D, Block);
+    if (!World)
+      return false;
+    const Outcome Seen = replay(std::move(*World));
+    return Seen.Complete && blockMismatches(Seen) <= blockMismatches(Best) &&
+           !Seen.shows(F);
   }
 
   void noteReached(const Outcome &Seen) {
@@ -378,8 +409,15 @@ private:
       F.Assumes.add(Assumption::HostChoice,
                     SeveralCases || !D.World.Case.isTrue());
       addAssumptionsOfLaunch(F);
+      const Unrelated Apart = unrelatedIn(Run, F);
+      F.Assumes.add(Assumption::UnrelatedUnknowns, Apart.Capacity);
       if (!isOnlyPossible(F.Assumes))
         F.Assumes.add(Assumption::UnluckySize, isDoubtful(D, F));
+      // That unrelated values may disagree says nothing of the code.
+      if (isOnlyPossible(F.Assumes) && (Apart.Index || Apart.Capacity) &&
+          !llvm::is_contained(Result.Gaps,
+                              ReplayGap{Gap::Kind::Unjudged, F.At}))
+        continue;
       llvm::erase_if(Result.Faults,
                      [&](const Fault &Old) { return Old.repeats(F); });
       Result.Faults.push_back(F);
@@ -433,7 +471,7 @@ private:
       D.World.LargeSizes = true;
       std::optional<Scenario> World =
           Plans.settle(D, Plans.blocks(D, false).front());
-      if (!World)
+      if (!World || !fitsSomeGpu(Run.Host, World->Values))
         continue;
       for (Fault &F : replay(std::move(*World)).Faults)
         if (F.Is == Kind::Overflow &&

@@ -16,6 +16,9 @@ constexpr std::array ProvidedFor = {
     PickedBlock, // The code takes whatever it is given.
     Remainder,   // The code rounds up or guards for it.
     DataSize,    // The code's own checks say which sizes it accepts.
+    StatedSize,  // The project says that it occurs.
+    TargetGpu,   // The build names it.
+    Unintended,  // A leak or a pattern of bytes has no use.
     DataBranch,  // Both ways were written to be taken.
     DataIndex,   // The array was made for every index.
     Timing,      // The hardware promises no order.
@@ -23,6 +26,7 @@ constexpr std::array ProvidedFor = {
 
 constexpr auto Notes = std::to_array<
     std::pair<Assumption, llvm::StringLiteral>>({
+    {StatedSize, "the configuration's Ranges allow this size"},
     {DataBranch, "this assumes that the data lets that thread through"},
     {DataIndex, "this assumes that an index from data comes to that element"},
     {DataCollides,
@@ -34,6 +38,7 @@ constexpr auto Notes = std::to_array<
     {UnsolvedLaunch, "no values were found that meet all of the host's "
                      "conditions, so these may not occur"},
     {TriedGrid, "this assumes a grid of that many blocks"},
+    {FullBlock, "a block of a less usual shape avoids this"},
     {UnluckySize, "other sizes avoid this, and code out of sight may see to it "
                   "that only those occur"},
     {UnrelatedUnknowns,

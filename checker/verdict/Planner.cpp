@@ -105,7 +105,8 @@ int64_t Planner::ordinarySize() const {
 /// to.
 bool Planner::isUnrelated(Term Extent) const {
   const Term Plain = idealised(Extent);
-  return isFree(Plain) && !KernelInputs.contains(Plain);
+  return isFree(Plain) && !KernelInputs.contains(Plain) &&
+         !comesFrom(Source::Stated, Plain);
 }
 
 Term Planner::isValid() const {
@@ -273,6 +274,12 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
   if (!Even)
     return {};
   const std::vector<Term> InGrid = unknownsOf(Site.Grid);
+  // One that is only tested rounds nothing, and there may be very many such.
+  llvm::DenseSet<Term> Counted;
+  walk(Site.Grid, [&](Term T) {
+    Counted.insert(T);
+    return T.range() != Range::boolean();
+  });
   Draft Up = D;
   Draft Down = D;
   for (const Term Size : Sizes) {
@@ -280,8 +287,8 @@ std::vector<Draft> Planner::uneven(const Draft &D) const {
     const bool SetsGrid = llvm::is_contained(InGrid, Size);
     if (Size.symbol()->From == Source::Result)
       continue;
-    if (const auto Step =
-            SetsGrid ? roundingStep({*Even}, Size) : std::nullopt) {
+    if (const auto Step = Counted.contains(Size) ? roundingStep({*Even}, Size)
+                                                 : std::nullopt) {
       Up.World.Values.set(Size, Start + *Step);
       Up.World.Uneven = RoundedUp;
     } else if ((SetsGrid || Even->TriedGrid) && isGuardedAgainst(Size)) {
@@ -335,6 +342,24 @@ std::vector<Draft> Planner::picked(const Draft &D) const {
     Changed.Goal = both(D.Goal, equal(Threads, Count));
     if (adjust(Changed.World.Values, Changed.Goal))
       Drafts.push_back(std::move(Changed));
+  }
+  return Drafts;
+}
+
+std::vector<Draft> Planner::atStatedEnds(const Draft &D) const {
+  std::vector<Term> Roots = Run.Shape.Places;
+  llvm::append_range(Roots, llvm::concat<const Term>(Site.Grid, Site.Block));
+  std::vector<Term> Stated = unknownsOf(Roots);
+  llvm::erase_if(Stated, [](Term T) { return !comesFrom(Source::Stated, T); });
+  if (Stated.empty())
+    return {};
+  std::vector<Draft> Drafts = {D, D};
+  for (const auto [Changed, End] :
+       llvm::zip(Drafts, std::array{&Range::High, &Range::Low})) {
+    Changed.World.LargeSizes = true;
+    // The host's checks, or the limits on a launch, may stop it short.
+    for (const Term Size : Stated)
+      approach(Changed.World.Values, D.Goal, Size, Size.range().*End);
   }
   return Drafts;
 }

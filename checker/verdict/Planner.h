@@ -26,6 +26,8 @@ public:
   [[nodiscard]] std::vector<Draft> uneven(const Draft &D) const;
   /// \p D with the blocks that the runtime or the user's data may give it.
   [[nodiscard]] std::vector<Draft> picked(const Draft &D) const;
+  /// \p D with its stated sizes at their highest, and at their lowest.
+  [[nodiscard]] std::vector<Draft> atStatedEnds(const Draft &D) const;
   /// \p D with its one size at 0, if the grid allows that and a guard then
   /// wraps.
   [[nodiscard]] std::optional<Draft> emptied(Draft D) const;

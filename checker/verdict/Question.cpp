@@ -45,6 +45,34 @@ bool isAvoidable(const HostRun &Run, Term Reached, Term Fault) {
   return !Run.Logic.isImpossible(both(Avoided, ordinary(Ideal)));
 }
 
+/// Whether stated ranges alone bring \p Fault about. Several sizes may be kept
+/// in step, so they must do so at their highest.
+bool isInStatedRanges(Term Fault) {
+  const std::vector<Term> Sizes = statedSizesOf(Fault);
+  Assignment Highest;
+  for (const Term Size : Sizes)
+    Highest.set(Size, Size.range().High);
+  return Sizes.size() == 1 || (!Sizes.empty() && Highest.satisfies(Fault));
+}
+
+/// Lowers the sizes in \p Fault as far as \p Goal allows: all alike if that
+/// works, since a square is how soon a product breaks.
+void makeSmallest(Assignment &Values, Term Goal, Term Fault) {
+  constexpr int64_t Largest = int64_t{1} << 32;
+  const std::vector<Term> Unknowns = unknownsOf(Fault);
+  for (int64_t Side = LeastSize; Side <= Largest && Unknowns.size() > 1;
+       Side *= 2) {
+    Assignment Alike = Values;
+    for (const Term Size : llvm::make_filter_range(Unknowns, isSize))
+      Alike.set(Size, Size.range().clamp(Side));
+    if (Alike.satisfies(Goal)) {
+      Values = std::move(Alike);
+      break;
+    }
+  }
+  shrink(Values, Goal, Unknowns);
+}
+
 } // namespace
 
 std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
@@ -59,9 +87,10 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     const Term Choices = assuming(C.Condition, Reached);
     const Term Fault = IsFault(C.Values);
     if (Choices.isFalse() ||
-        (Best && Best->Sure != Certainty::Possible && Sound > 0))
+        (Best && Best->sure() != Certainty::Possible && Sound > 0))
       continue;
-    const bool Grows = Sized && !dataSizesOf(Fault, *Sized).empty();
+    const bool Stated = isInStatedRanges(Fault);
+    const bool Grows = Stated || (Sized && !dataSizesOf(Fault, *Sized).empty());
     if (Fault.isFalse() || Fault.has(Varying) ||
         (!Run.WantsPossible && !Grows && !isUsual(Fault, Choices))) {
       ++Sound;
@@ -75,13 +104,16 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     const bool Avoidable = !Certain || isAvoidable(Run, Here, Fault);
     const bool Firm = Certain && (!Avoidable || Grows);
     if (Values && Avoidable)
-      shrink(*Values, Goal, unknownsOf(Fault));
+      makeSmallest(*Values, Goal, Fault);
+    if (Values && Avoidable && !fitsSomeGpu(Run, *Values))
+      Values.reset();
     Sound += Avoidable ? 1 : 0;
-    if (!Values || (Best && (!Firm || Best->Sure != Certainty::Possible)))
+    if (!Values || (Best && (!Firm || Best->sure() != Certainty::Possible)))
       continue;
     Best = {.Values = *Values, .Case = Choices};
-    Best->assume(Firm ? Assumption::DataSize : Assumption::UnluckySize,
-                 Avoidable);
+    const Assumption Provided =
+        Stated ? Assumption::StatedSize : Assumption::DataSize;
+    Best->assume(Firm ? Provided : Assumption::UnluckySize, Avoidable);
   }
   if (Best && Run.Logic.isImpossible(Reached))
     return std::nullopt;
@@ -100,7 +132,7 @@ std::optional<Witness> findPath(const HostRun &Run, const Event &E, Term Also) {
       Run.Logic.satisfy(both(bearingOn(Reached, Choices), Choices));
   if (!Values || Run.Logic.isImpossible(Reached))
     return std::nullopt;
-  Witness Found = {*Values, Certainty::Always, Choices};
+  Witness Found = {*Values, Choices};
   if (Choices.isTrue() ||
       Run.Logic.implies(bearingOn(Reached, Choices), Choices))
     return Found;

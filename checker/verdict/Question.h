@@ -12,14 +12,11 @@ namespace cudatidy {
 
 struct Witness {
   Assignment Values;
-  Certainty Sure = Certainty::Always;
   Term Case; ///< The choices that lead to it.
   Assumptions Assumes;
 
-  void assume(Assumption Made, bool If = true) {
-    Assumes.add(Made, If);
-    Sure = std::max(Sure, certaintyOf(Assumes));
-  }
+  void assume(Assumption Made, bool If = true) { Assumes.add(Made, If); }
+  [[nodiscard]] Certainty sure() const { return certaintyOf(Assumes); }
 };
 
 /// Builds the condition for a fault from the subjects of a question.
@@ -28,7 +25,7 @@ using FaultCondition = llvm::function_ref<Term(llvm::ArrayRef<Term>)>;
 /// Values with which \p Reached holds and \p IsFault holds of \p Subjects. Each
 /// way that the code chooses the subjects is judged apart, and is `Possible` if
 /// some positive, moderate sizes avoid the fault, unless those are the sizes of
-/// the data that the user gives the launch \p Sized.
+/// the data that the user gives the launch \p Sized, or have stated ranges.
 std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
                                    llvm::ArrayRef<Term> Subjects,
                                    FaultCondition IsFault,

@@ -13,4 +13,11 @@ bool isSize(Term T);
 /// code's checks let through. A number that only tunes the launch does not.
 std::vector<Term> dataSizesOf(llvm::ArrayRef<Term> Terms, const Launch &Site);
 
+/// The unknowns of \p Terms, if the configuration states a range for each;
+/// otherwise none.
+std::vector<Term> statedSizesOf(llvm::ArrayRef<Term> Terms);
+
+/// Whether, with \p Values, each buffer of \p Run is small enough for some GPU.
+bool fitsSomeGpu(const HostRun &Run, const Assignment &Values);
+
 } // namespace cudatidy

@@ -49,7 +49,7 @@ public:
       const std::optional<Witness> Found = findPath(Run, Reached, A->Aims);
       if (!Found)
         continue;
-      if (Found->Sure != Certainty::Possible)
+      if (Found->sure() != Certainty::Possible)
         Reported.insert(A->Target);
       FindingBuilder Finding =
           reportAt(Report, *A, *Found,

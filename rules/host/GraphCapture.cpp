@@ -113,7 +113,7 @@ bool checkFault(const HostRun &Run, const CaptureFault &F, Reporter &Report) {
   if (F.Other)
     Finding.note(F.Other->At, Words.OfOther);
   Finding.note(F.At->At, Words.WayOut);
-  return Found->Sure != Certainty::Possible;
+  return Found->sure() != Certainty::Possible;
 }
 
 /// \p By is null for a variable whose function has returned.
@@ -134,7 +134,7 @@ bool reportGone(const HostRun &Run, const GraphStep &Step, const Use &U,
       Step.At,
       By ? "keep it until the graph's last launch, or update the graph"
          : "that function has returned: use memory that outlives the graph");
-  return Found->Sure != Certainty::Possible;
+  return Found->sure() != Certainty::Possible;
 }
 
 bool checkUse(const HostRun &Run, const Graphs &Recordings,

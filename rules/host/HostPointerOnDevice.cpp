@@ -131,12 +131,11 @@ public:
       const Copy *Upload = O->isPageable() ? nullptr : bypassedUpload(Run, *O);
       if (O->isPageable() ? mayBeRegistered(Run.Host, *O, Run.Site) : !Upload)
         continue;
-      const Term Case = Run.scenarioWith(*A)->Case;
+      Witness Found = {.Case = Run.scenarioWith(*A)->Case};
+      Found.assume(Assumption::HostChoice, !Found.Case.isTrue());
+      Found.assume(Assumption::Unintended, Upload != nullptr);
       FindingBuilder Finding = reportAt(
-          Report, Run.Site,
-          {{},
-           Upload || !Case.isTrue() ? Certainty::Sometimes : Certainty::Always,
-           Case},
+          Report, Run.Site, Found,
           formatv("{0} {1} {2}, which is in {3}, out of the GPU's reach",
                   actorOf(Run.Site), verbOf(*A), O->quoted(),
                   Upload ? "host memory" : describe(O->Where)));

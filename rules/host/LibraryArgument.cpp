@@ -76,7 +76,7 @@ void checkCallback(const HostRun &Run, const HostCallback &Callback,
       continue;
     if (const std::optional<Witness> Found = findPath(Run, E)) {
       FindingBuilder Finding =
-          Report.report(levelOf(Found->Sure), E.At,
+          Report.report(levelOf(Found->sure()), E.At,
                         actorOf(E) + " is called from " + actorOf(Callback) +
                             ", which may not use CUDA");
       Finding.note(Callback.At, "a stream is given it here");

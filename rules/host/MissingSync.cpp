@@ -82,7 +82,7 @@ FindingBuilder reportHazard(const Hazard &H, const Witness &Found,
   const bool OnHost = llvm::isa<Access>(Next);
   const Place At = OnHost ? placeBetween(Next, Pending) : Next.At;
   FindingBuilder Finding = Report.report(
-      levelOf(Found.Sure), At,
+      levelOf(Found.sure()), At,
       formatv("{0} {1} {2} while {3}{4} may still be {5} it", actorOf(Next),
               verbOf(H.Next), H.Next.Of->quoted(), actorOf(Pending),
               OnHost ? "" : ", on another stream,",
@@ -131,7 +131,7 @@ public:
       std::optional<Witness> Found = witnessOf(Run, H);
       if (!Found)
         continue;
-      if (Found->Sure != Certainty::Possible)
+      if (Found->sure() != Certainty::Possible)
         Reported.insert_range(
             std::array<const void *, 3>{H.Next.Of, H.Pending.By, H.Next.By});
       // The window is short, and a small copy has none.

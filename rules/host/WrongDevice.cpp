@@ -94,7 +94,7 @@ private:
                          Found->Values.valueOf(O.Device)));
     noteOrigin(Finding, O);
     Finding.note(E.At, WayOut);
-    return Found->Sure != Certainty::Possible;
+    return Found->sure() != Certainty::Possible;
   }
 
   /// Whether code that this run does not show may have set things up for \p E.

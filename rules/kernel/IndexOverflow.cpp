@@ -2,6 +2,7 @@
 #include "logic/Rewrite.h"
 #include "support/Notes.h"
 #include "trace/Rounds.h"
+#include "verdict/Sizes.h"
 
 namespace cudatidy {
 namespace {
@@ -13,7 +14,8 @@ to 64 bits or added to a pointer, in a kernel or on the host. The wider type com
 too late to help.
 
 With `--possible` it also reports a product of unknown sizes, such as
-`row * stride`, with a size at which it breaks.
+`row * stride`, with a size at which it breaks: in a kernel, or on the host where it
+sizes or places the GPU's data.
 
 ## Example
 
@@ -80,6 +82,27 @@ std::string problem(const Widening &Wide, int64_t Value) {
                  Wide.IntoPointer ? "added to the pointer" : "widened");
 }
 
+/// Whether what \p Wide computes sizes or places a buffer, a copy or a launch.
+bool isForTheGpu(const HostRun &Run, const Widening &Wide) {
+  std::vector<Term> Uses;
+  for (const Event &E : Run.Events.all())
+    if (const auto *Made = dyn_cast<Allocation>(&E);
+        Made && !Made->Made->isPageable())
+      Uses.push_back(Made->Count.Bytes);
+    else if (const auto *Moved = dyn_cast<Copy>(&E))
+      llvm::append_values(Uses, Moved->Bytes, Moved->To.Pointer,
+                          Moved->From.Pointer);
+    else if (const auto *Site = dyn_cast<Launch>(&E))
+      llvm::append_range(Uses, Site->Arguments);
+  llvm::erase(Uses, Term());
+  const Linear Parts(Wide.Exact);
+  return llvm::any_of(Uses, [&](Term Use) {
+    return llvm::all_of(llvm::make_first_range(Parts.Parts), [&](Term Part) {
+      return mentions(Use, [&](Term T) { return T == Part; });
+    });
+  });
+}
+
 class IndexOverflow : public Rule {
 public:
   IndexOverflow()
@@ -106,6 +129,7 @@ public:
       const Term Exact = inLastRounds(Wide->Exact, *Wide);
       if (wrapsOnPurpose(*Wide) || Reported.contains(Exact) ||
           (Exact.has(OnInput) && !Report.wantsPossible() &&
+           statedSizesOf(Exact).empty() &&
            !mentions(Exact, [](Term T) { return T.is(Op::Select); })))
         continue;
       const std::optional<Witness> Found = findWitness(
@@ -113,14 +137,16 @@ public:
           [&](llvm::ArrayRef<Term> Values) {
             return less(Exact.pool().constant(Wide->Fits.High), Values[0]);
           });
-      // One unknown alone must itself be near the limit.
+      // One unknown alone must itself be near the limit, and what the host
+      // keeps to itself is no matter of CUDA's.
       if (!Found ||
-          (Found->Sure == Certainty::Possible &&
-           !mentions(Exact, [](Term T) { return T.is(Op::Product); })))
+          (Found->sure() == Certainty::Possible &&
+           (!mentions(Exact, [](Term T) { return T.is(Op::Product); }) ||
+            !isForTheGpu(Run, *Wide))))
         continue;
       Reported.insert(Exact);
       FindingBuilder Finding = Report.report(
-          levelOf(Found->Sure), Wide->At,
+          levelOf(Found->sure()), Wide->At,
           "this comes to " + problem(*Wide, Found->Values.valueOf(Exact)));
       noteWitness(Finding, *Wide, *Found, Exact);
       finish(Finding, *Wide);

@@ -98,16 +98,16 @@ private:
               const llvm::Twine &Message, const Place &WayOutAt,
               const llvm::Twine &WayOut) {
     FindingBuilder Finding =
-        Report.report(levelOf(Found.Sure), Site.At, Message);
+        Report.report(levelOf(Found.sure()), Site.At, Message);
     noteWitness(Finding, Site, Found, Terms);
     Finding.note(WayOutAt, WayOut);
-    return Found.Sure != Certainty::Possible;
+    return Found.sure() != Certainty::Possible;
   }
 
   bool isEmpty(llvm::StringRef What, const Extents &Of, unsigned Axis) {
     // A zero among several choices is usually a variable's first value.
     if (!Of[Axis].isFalse()) {
-      if (What == "grid" && Run.WantsPossible)
+      if (What == "grid")
         checkNoWork(Axis);
       return false;
     }
@@ -122,16 +122,23 @@ private:
                "launch when there is no work");
   }
 
-  /// A count of things that the code gathers may well be 0.
+  /// A count of things that the code gathers may well be 0, and so may one
+  /// whose stated range starts there.
   void checkNoWork(unsigned Axis) {
-    const std::vector<Term> Counts = unknownsOf(Site.Grid[Axis]);
-    if (Counts.size() != 1 || idealised(Site.Grid[Axis]) != Counts[0] ||
-        !comesFrom(Source::Result, Counts[0]))
+    const Term Blocks = Site.Grid[Axis];
+    const std::vector<Term> Counts = unknownsOf(Blocks);
+    if (Counts.size() != 1)
+      return;
+    const bool IsGathered = Run.WantsPossible &&
+                            idealised(Blocks) == Counts[0] &&
+                            comesFrom(Source::Result, Counts[0]);
+    if (!IsGathered && !comesFrom(Source::Stated, Counts[0]))
       return;
     Witness Found;
-    Found.assume(Assumption::UnluckySize);
+    Found.assume(IsGathered ? Assumption::UnluckySize : Assumption::StatedSize);
     const Term Goal =
-        both(bearingOn(Site.condition(), Counts), equal(Counts[0], 0));
+        allOf(Blocks.pool(), {bearingOn(Site.condition(), Counts),
+                              equal(Counts[0], 0), equal(Blocks, 0)});
     if (adjust(Found.Values, Goal))
       report(Found, Counts,
              formatv("the grid's {0} extent is 0 when there is no work, so the "
@@ -143,7 +150,7 @@ private:
   bool exceeds(llvm::StringRef What, const Extents &Of, unsigned Axis,
                int64_t Limit) {
     const std::optional<Witness> Found = over(Of[Axis], Limit);
-    if (!Found || (Found->Sure == Certainty::Possible &&
+    if (!Found || (Found->sure() == Certainty::Possible &&
                    (Axis == 0 || What == "block" || isPassedIn(Of))))
       return false;
     return report(
@@ -164,7 +171,7 @@ private:
                               return nonZero(idealised(Grid[0]) % Blocks);
                             })
               : std::nullopt;
-      if (Found && Found->Sure != Certainty::Possible)
+      if (Found && Found->sure() != Certainty::Possible)
         report(
             *Found, Site.Grid[Axis],
             formatv("the grid's {0} extent is {1}, which clusters of {2} "
@@ -184,7 +191,7 @@ private:
           MostMultiprocessors *
           residencyOn(RoomiestArch, std::max<int64_t>(Threads, 1), 0).Blocks;
       if (const std::optional<Witness> Found = over(Site.Grid, Most);
-          Found && Found->Sure != Certainty::Possible)
+          Found && Found->sure() != Certainty::Possible)
         report(
             *Found, Site.Grid,
             formatv("the cooperative grid has {0} blocks, but no GPU can hold "
@@ -224,7 +231,7 @@ private:
         std::min(Bound.value_or(MaxThreadsPerBlock), MaxThreadsPerBlock);
     const std::optional<Witness> Found =
         over(Site.Block, Limit, /*IsNear=*/true);
-    if (!Found || Found->Sure == Certainty::Possible)
+    if (!Found || Found->sure() == Certainty::Possible)
       return false;
     const Triple Block = valuesOf(Site.Block, Found->Values);
     std::string Threads = extentsText(Block);
@@ -295,16 +302,15 @@ private:
   }
 
   bool needsMoreThan(int64_t Limit, const llvm::Twine &Why,
-                     const llvm::Twine &WayOut,
-                     Certainty AtMost = Certainty::Always) {
+                     const llvm::Twine &WayOut, bool OnOneTarget = false) {
     const Term Bytes =
         Site.SharedBytes + (Site.Run ? Site.Run->staticSharedBytes() : 0);
     std::optional<Witness> Found =
         over(Bytes, Limit, Limit == DefaultSharedBytes);
-    if (!Found || (Found->Sure == Certainty::Possible &&
+    if (!Found || (Found->sure() == Certainty::Possible &&
                    (Limit != DefaultSharedBytes || isFree(Site.SharedBytes))))
       return false;
-    Found->Sure = std::max(Found->Sure, AtMost);
+    Found->assume(Assumption::TargetGpu, OnOneTarget);
     return report(
         *Found, Bytes,
         formatv("the launch needs {0} bytes of shared memory, but {1} {2}",
@@ -368,7 +374,7 @@ private:
               multiprocessorOf(Target.Gpu).SharedBytesPerBlock,
               "a block on " + Target.name() + " can have at most",
               "use less, or choose the size by sharedMemPerBlockOptin",
-              Certainty::Sometimes))
+              /*OnOneTarget=*/true))
         return true;
     return false;
   }

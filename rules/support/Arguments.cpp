@@ -33,7 +33,7 @@ bool checkRequirement(const HostRun &Run, const DeviceCall &Work,
              {Wanted.Value, Wanted.Bound})
         .note(Work.At, Wanted.Reason);
   }
-  return Found->Sure != Certainty::Possible;
+  return Found->sure() != Certainty::Possible;
 }
 
 void reportOverrun(const DeviceCall &Work, const Operand &Given,
@@ -80,7 +80,7 @@ bool checkExtent(const HostRun &Run, const DeviceCall &Work,
     if (!assuming(To.Condition, Work.condition()).isTrue())
       Found->assume(Assumption::HostChoice);
     reportOverrun(Work, Given, *To.Pointee, Last, Size, *Found, Report);
-    if (Found->Sure != Certainty::Possible)
+    if (Found->sure() != Certainty::Possible)
       return true;
   }
   return false;

@@ -68,7 +68,7 @@ std::string actorOf(const Event &E) {
 FindingBuilder reportAt(Reporter &Report, const Event &E, const Witness &Found,
                         const llvm::Twine &Message,
                         llvm::ArrayRef<Term> Figures) {
-  FindingBuilder Finding = Report.report(levelOf(Found.Sure), E, Message);
+  FindingBuilder Finding = Report.report(levelOf(Found.sure()), E, Message);
   noteWitness(Finding, E, Found, Figures);
   return Finding;
 }

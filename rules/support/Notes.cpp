@@ -4,6 +4,7 @@
 #include "logic/Rewrite.h"
 #include "support/evidence/Evidence.h"
 #include "syntax/Kernels.h"
+#include "verdict/Sizes.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -145,8 +146,15 @@ void noteOrigin(FindingBuilder &Finding, const Object &O) {
 void noteWitness(FindingBuilder &Finding, const Event &At, const Witness &Found,
                  llvm::ArrayRef<Term> Terms) {
   noteCase(Finding, At.At, Found.Case);
-  if (const std::string Text = valuesText(Found.Values, Terms); !Text.empty())
+  llvm::SmallVector<Term, 8> Figures;
+  for (const Term T : Terms)
+    if (T)
+      Figures.push_back(Found.Case ? decided(T, Found.Case) : T);
+  if (const std::string Text = valuesText(Found.Values, Figures); !Text.empty())
     Finding.note(At.At, "the figures are for when " + Text);
+  for (const Term Unknown : unknownsOf(Figures))
+    if (isSize(Unknown))
+      Finding.needsSize(Unknown.symbol()->Name, Found.Values.valueOf(Unknown));
   noteAssumptions(Finding, At.At, Found.Assumes);
   noteCalls(Finding, At);
 }
@@ -195,8 +203,7 @@ void noteLaunch(FindingBuilder &Finding, const KernelRun &Run,
     Terms.push_back(Site.Block[0]);
   Event Where = Site;
   Where.At = At;
-  noteWitness(Finding, Where, {World.Values, Certainty::Always, World.Case},
-              Terms);
+  noteWitness(Finding, Where, {World.Values, World.Case}, Terms);
 }
 
 FindingBuilder reportFault(Reporter &Report, const KernelRun &Run,

@@ -128,9 +128,11 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs,
                        First.FormatStyle.value_or("none"));
     printFixOutcome(Fixed, Asked.Quiet);
   }
-  if (!Asked.Quiet && Asked.Files.Paths.empty())
+  if (!Asked.Quiet)
     for (const std::string &Notice : Result->Unmatched)
-      printNotice(errs(), Notice);
+      printNotice(errs(), Asked.Files.Paths.empty()
+                              ? Notice
+                              : "in the files that were checked, " + Notice);
   if (Asked.Running.Checking.Profile && Asked.ProfileFolder.empty())
     printTimes(*Result);
   if (!Asked.Quiet)

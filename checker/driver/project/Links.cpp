@@ -1,6 +1,7 @@
 #include "driver/project/Links.h"
 
 #include "driver/project/Database.h"
+#include "driver/project/Definers.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -20,48 +21,36 @@ constexpr unsigned MostCallers = 64;
 /// Calls \p Visit on what the CUDA unit \p Work defines for others, with its
 /// file.
 void forEachOffer(
-    const Job &Work, IncludeScanner &Scanner,
+    const Job &Work, IncludeScanner &Scanner, const FileOutline &Own,
     function_ref<void(const Definition &, StringRef File)> Visit) {
   for (const StringRef File : Scanner.filesOf(Work).keys())
-    for (const Definition &D : Scanner.outlineOf(File).Definitions)
+    for (const Definition &D :
+         (File == Work.File ? Own : Scanner.outlineOf(File)).Definitions)
       if (D.IsOffered &&
           (File == Work.File || File.ends_with(".cu") || D.IsKernel))
         Visit(D, File);
 }
 
-/// Higher for the likelier of the units that define what \p Caller calls.
-std::pair<size_t, ptrdiff_t> kinship(const Job &Caller, const Job &Callee) {
-  auto MacrosOf = [](const Job &Work) {
-    Names Macros;
-    for (const StringRef Word : Work.Command.CommandLine)
-      if (Word.starts_with("-D"))
-        Macros.insert(Word);
-    return Macros;
-  };
-  const Names A = MacrosOf(Caller), B = MacrosOf(Callee);
-  return {sharedFolders(Caller.File, Callee.File),
-          -std::ssize(set_difference(A, B)) - std::ssize(set_difference(B, A))};
-}
-
 class Linker {
 public:
   Linker(std::vector<Job> All, IncludeScanner &Scanner)
-      : Units(std::move(All)), Scanner(Scanner) {
+      : Units(std::move(All)), Outlines(Scanner), Scanner(Scanner) {
     std::vector<size_t> Hosts;
     for (const auto [I, Work] : enumerate(Units)) {
       if (!compilesCuda(Work.Command))
         Hosts.push_back(I);
       else
-        forEachOffer(Work, Scanner, [&](const Definition &D, StringRef File) {
-          Offers[D.Name].push_back({I, File});
-          if (D.IsKernel)
-            Kernels.insert(D.Name);
-        });
+        forEachOffer(Work, Scanner, Outlines.of(Work),
+                     [&](const Definition &D, StringRef File) {
+                       Offers[D.Name].push_back({I, File});
+                       if (D.IsKernel)
+                         Kernels.insert(D.Name);
+                     });
     }
     // A host function that passes its arguments straight on is a link too.
     std::vector<std::pair<StringRef, size_t>> Relays;
     for (const size_t I : Hosts)
-      for (const Definition &D : Scanner.outlineOf(Units[I].File).Definitions)
+      for (const Definition &D : Outlines.of(Units[I]).Definitions)
         if (D.IsOffered && !D.IsMember &&
             (D.CallsRuntime || any_of(D.Uses, [&](StringRef Name) {
                return Offers.contains(Name);
@@ -75,6 +64,7 @@ public:
   }
 
   std::vector<Job> Units;
+  UnitOutlines Outlines;
   /// By callee, then by caller.
   std::map<size_t, std::map<size_t, Link::Functions>> Edges;
 
@@ -122,14 +112,14 @@ private:
       for (const auto &[Wrapper, Inner] : wrappersIn(File))
         set_union(Through[Wrapper], Inner);
     Names Used;
-    for (const Definition &D : Scanner.outlineOf(Work.File).Definitions)
+    for (const Definition &D : Outlines.of(Work).Definitions)
       for (const StringRef Name : callsOf(D)) {
         if (Offers.contains(Name))
           Used.insert(Name);
         if (const auto Inner = Through.find(Name); Inner != Through.end())
           set_union(Used, Inner->second);
       }
-    for (const Definition &D : Scanner.outlineOf(Work.File).Definitions)
+    for (const Definition &D : Outlines.of(Work).Definitions)
       // Its own function is meant, unless it declares an overload.
       if (Used.contains(D.Name) && !D.IsMember && !declares(Work, D.Name))
         Used.erase(D.Name);
@@ -178,11 +168,12 @@ void addAcyclic(size_t Callee, Linker &All,
 } // namespace
 
 bool mayHaveCallers(const Job &Work, IncludeScanner &Scanner) {
-  const FileOutline &Own = Scanner.outlineOf(Work.File);
+  UnitOutlines Outlines(Scanner);
+  const FileOutline &Own = Outlines.of(Work);
   bool Offers = any_of(Own.Definitions, std::mem_fn(&Definition::IsOffered));
-  forEachOffer(Work, Scanner,
+  forEachOffer(Work, Scanner, Own,
                [&](const Definition &, StringRef) { Offers = true; });
-  return Offers && !Own.HasMain;
+  return (Offers && !Own.HasMain) || mayNeedDefiners(Work, Own, Scanner);
 }
 
 void addLinks(Plan &Work, ArrayRef<const Job *> Others, bool WithCallees,
@@ -227,8 +218,11 @@ void addLinks(Plan &Work, ArrayRef<const Job *> Others, bool WithCallees,
     for (const auto &[Caller, Functions] : Callers)
       for (const std::string &Name : make_first_range(Functions))
         Called[Caller].insert(Name);
-  for (const auto [Unit, Index] : Placed)
+  const DefinerIndex Definers(All.Units, All.Outlines);
+  for (const auto [Unit, Index] : Placed) {
     append_range(Work.Jobs[Index].DefinedElsewhere, Called[Unit]);
+    Work.Jobs[Index].Definers = Definers.of(Unit, Scanner);
+  }
 }
 
 } // namespace cudatidy

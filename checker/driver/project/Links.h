@@ -7,7 +7,8 @@
 
 namespace cudatidy {
 
-/// Whether another unit may have something to tell \p Work.
+/// Whether another unit may have something to tell \p Work, as its caller or
+/// its callee.
 bool mayHaveCallers(const Job &Work, IncludeScanner &Scanner);
 
 /// Fills in the links of \p Work, and adds those of \p Others that call its

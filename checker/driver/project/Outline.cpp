@@ -93,7 +93,7 @@ public:
         Directive.push_back(Word);
       else
         Now.BodyDepth > 0 ? inBody(Word) : outside(Word);
-      Last = Word;
+      BeforeLast = std::exchange(Last, Word);
     }
     directive(Directive);
     return std::move(Result);
@@ -150,6 +150,8 @@ private:
       include(Text.substr(Words[2].begin() - Text.begin()));
     } else if (Name == "define" && Words.size() > 2) {
       Result.Macros.push_back(Words[2]);
+      Result.Defines.emplace_back(Words[0].begin(),
+                                  Words.back().end() - Words[0].begin());
       if (Words.size() > 3)
         llvm::copy_if(
             Words.drop_front(3),
@@ -171,11 +173,9 @@ private:
   void inBody(StringRef Word) {
     Now.BodyDepth += int(Word == "{") - int(Word == "}");
     // A library's `reduce` or `sort` is no call of the project's namesake.
-    const StringRef Before = Text.take_front(Word.begin() - Text.begin());
-    if (!isName(Word) || llvm::any_of(std::array{"std::", "thrust::", "cub::"},
-                                      [&](StringRef Library) {
-                                        return Before.ends_with(Library);
-                                      }))
+    if (!isName(Word) ||
+        (Last == "::" &&
+         is_contained<StringRef>({"std", "thrust", "cub"}, BeforeLast)))
       return;
     const StringRef After = Text.substr(Word.end() - Text.begin()).ltrim();
     const bool IsAddress = Last == "&" && !After.starts_with("(");
@@ -185,6 +185,8 @@ private:
   }
 
   void outside(StringRef Word) {
+    if (Word == "(" && isName(Last))
+      Result.Applied.insert(Last);
     if (Word == "{") {
       open();
     } else if (Word == "}" && Now.Scopes > 0) {
@@ -202,6 +204,8 @@ private:
   void declare() {
     Definition Made;
     readHead(Made);
+    if (!Made.Name.empty() && Head.back() != "0" && !has({"typedef"}))
+      Result.Prototypes.insert(Made.Name);
     if (!Made.Name.empty() && !Now.Private && !has({"static"}))
       Result.Declared.insert(Made.Name);
     if (has({"extern"}) && has({"__constant__", "__device__", "__managed__"}) &&
@@ -256,9 +260,10 @@ private:
       return;
     }
     Made.IsKernel = has({"__global__"});
-    Made.IsOffered &= !Now.Private && Made.Name != "main" &&
+    Made.IsExternal = !Now.Private && Made.Name != "main" &&
                       !has({"static", "inline", "__forceinline__", "constexpr",
                             "__device__"});
+    Made.IsOffered &= Made.IsExternal;
     Result.HasMain |= Made.Name == "main";
     Open = Result.Definitions.size();
     Result.Definitions.push_back(std::move(Made));
@@ -266,7 +271,7 @@ private:
   }
 
   StringRef Text;
-  StringRef Last; ///< The token before the one being read.
+  StringRef Last, BeforeLast; ///< The tokens before the one being read.
   FileOutline Result;
   Nesting Now;
   std::vector<Conditional> Conditionals;

@@ -18,6 +18,7 @@ struct FileOutline {
     std::vector<llvm::StringRef> Addressed;
     bool IsKernel = false;
     bool IsMember = false;
+    bool IsExternal = false; ///< Another unit can call it.
     /// Another unit can call it, and may pass it a number or a buffer.
     bool IsOffered = false;
     bool CallsRuntime = false;
@@ -28,8 +29,12 @@ struct FileOutline {
 
   std::vector<llvm::StringRef> Includes; ///< As written, with `"` or `<` first.
   std::vector<Definition> Definitions;
-  llvm::StringSet<> Declared;          ///< Functions, without a body.
-  std::vector<llvm::StringRef> Macros; ///< Those that it defines.
+  llvm::StringSet<> Declared;           ///< Functions, without a body.
+  llvm::StringSet<> Prototypes;         ///< Those, and the members of classes.
+  std::vector<llvm::StringRef> Macros;  ///< Those that it defines.
+  std::vector<llvm::StringRef> Defines; ///< The directive for each of those.
+  /// The names that parentheses follow, outside the bodies of functions.
+  llvm::StringSet<> Applied;
   /// Macros that must be set for it to include CUDA's headers.
   std::vector<llvm::StringRef> CudaSwitches;
   /// Options that it cannot be compiled without.

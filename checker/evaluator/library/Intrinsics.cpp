@@ -174,6 +174,9 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
 
 Term sourceLane(StringRef Name, Term Lane, Term Selector, Term Width) {
   const Term Within = Lane % Width;
+  // The instruction reads only the low five bits.
+  if (Name.contains("_xor"))
+    Selector = bitAnd(Selector, Selector.pool().constant(WarpSize - 1));
   if (Name.contains("_up"))
     return select(less(Within, Selector), Lane, Lane - Selector);
   if (Name.contains("_down"))

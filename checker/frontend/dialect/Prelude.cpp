@@ -98,13 +98,13 @@ __device__ void __nv_atomic_thread_fence(int order, int scope = 4);
 extern "C" __attribute__((cuda_tidy_launch)) unsigned
 __cudaPushCallConfiguration(dim3, dim3, size_t, struct CUstream_st *);
 
-// The toolkit withdraws these from sm_70 on, and a rule explains why. The wide
+// The toolkit withdraws these from sm_70 on, and a rule explains why. The narrow
 // lane parameter lets a project's own replacements win.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-template <class T> __device__ T __shfl(T, long long, int width = 32);
-template <class T> __device__ T __shfl_up(T, long long, int width = 32);
-template <class T> __device__ T __shfl_down(T, long long, int width = 32);
-template <class T> __device__ T __shfl_xor(T, long long, int width = 32);
+template <class T> __device__ T __shfl(T, short, int width = 32);
+template <class T> __device__ T __shfl_up(T, short, int width = 32);
+template <class T> __device__ T __shfl_down(T, short, int width = 32);
+template <class T> __device__ T __shfl_xor(T, short, int width = 32);
 #endif
 )cuda";
 

@@ -123,7 +123,8 @@ void checkAllocationSizes(const KernelRun &Run, Reporter &Report) {
                 How->Element.bytes() <
             F->World->Values.valueOf(How->Meant))
       continue;
-    reportMiscount(Report, *Made, {F->World->Values, certaintyOf(F->Assumes)},
+    reportMiscount(Report, *Made,
+                   {.Values = F->World->Values, .Assumes = F->Assumes},
                    Made->Count, *How)
         .note(F->At->At,
               formatv("{0} {1} {2}, past the end", threadText(*F),

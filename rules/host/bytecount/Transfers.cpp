@@ -68,7 +68,7 @@ public:
           .note(Set.At, "the value comes before the count");
       return true;
     }
-    Found->Sure = Certainty::Sometimes;
+    Found->assume(Assumption::Unintended);
     reportAt(
         Report, Set, *Found,
         formatv(
@@ -174,10 +174,10 @@ private:
                       {Last, Size}, [](llvm::ArrayRef<Term> Values) {
                         return less(idealised(Values[1]), idealised(Values[0]));
                       });
-      if (!Found || Found->Sure == Certainty::Possible)
+      if (!Found || Found->sure() == Certainty::Possible)
         continue;
-      if (!assuming(To.Condition, T.E.condition()).isTrue())
-        Found->Sure = Certainty::Sometimes;
+      Found->assume(Assumption::HostChoice,
+                    !assuming(To.Condition, T.E.condition()).isTrue());
       reportOverrun(T, Side, *To.Pointee, Last, Size, *Found);
       return true;
     }

@@ -69,7 +69,7 @@ private:
         isOverwritten(Made) ? findPath(Run, Made) : std::nullopt;
     if (!Found)
       return false;
-    Found->Sure = Certainty::Sometimes;
+    Found->assume(Assumption::Unintended);
     reportAt(Report, Made, *Found,
              Made.Made->quoted() +
                  " is allocated again before it is released, so the "
@@ -117,9 +117,10 @@ private:
     std::optional<Witness> Found = findPath(Run, Ends, Lost);
     // One forgotten clean-up loses several buffers at once.
     if (!Found ||
-        (Found->Sure != Certainty::Possible && !Reported.insert(Owner).second))
+        (!Reported.insert({Owner, Found->sure() == Certainty::Possible})
+              .second))
       return;
-    Found->Sure = std::max(Found->Sure, Certainty::Sometimes);
+    Found->assume(Assumption::Unintended);
     reportAt(
         Report, Made, *Found,
         formatv(
@@ -142,7 +143,7 @@ private:
   const Releases &All;
   Reporter &Report;
   std::vector<const Allocation *> Allocations;
-  llvm::DenseSet<const clang::FunctionDecl *> Reported;
+  std::set<std::pair<const clang::FunctionDecl *, bool>> Reported;
 };
 
 } // namespace

@@ -104,7 +104,7 @@ bool reportAgain(const HostRun &Run, const Released &R, const Released &First,
   noteOrigin(Finding, *R.What.Pointee);
   Finding.note(R.By->At,
                "release it once, and let only one pointer or object own it");
-  return Found->Sure != Certainty::Possible;
+  return Found->sure() != Certainty::Possible;
 }
 
 /// Whether each round of a loop releases what was made before the loop.

@@ -39,7 +39,7 @@ bool checkUnallocated(const HostRun &Run, const Use &U, Reporter &Report) {
       isNeeded(U) && !llvm::isa<Access, HostCallback>(U.By)
           ? findPath(Run, *U.By, U.When)
           : std::nullopt;
-  if (!Found || Found->Sure != Certainty::Always)
+  if (!Found || Found->sure() != Certainty::Always)
     return false;
   FindingBuilder Finding =
       reportAt(Report, *U.By, *Found,
@@ -69,7 +69,7 @@ bool checkReleased(const HostRun &Run, const Use &U, const Released &R,
   noteOrigin(Finding, *U.Of);
   noteKernelUse(Finding, U);
   Finding.note(R.By->At, "release it after its last use");
-  return Found->Sure != Certainty::Possible;
+  return Found->sure() != Certainty::Possible;
 }
 
 void reportUnordered(const Hazard &H, const Witness &Found, Reporter &Report) {
@@ -104,7 +104,7 @@ void checkOrder(const HostRun &Run, Reporter &Report) {
       continue;
     if (const std::optional<Witness> Found = witnessOf(Run, H)) {
       reportUnordered(H, *Found, Report);
-      if (Found->Sure != Certainty::Possible)
+      if (Found->sure() != Certainty::Possible)
         Reported.insert(H.Next.Of);
     }
   }

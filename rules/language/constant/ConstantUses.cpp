@@ -61,7 +61,7 @@ void checkCopy(const HostRun &Run, const Copy &Moved, const Buffer &Side,
   noteOrigin(Finding, *O);
   Finding.note(O->Origin,
                "size it for the largest case, or use memory from cudaMalloc");
-  if (Found->Sure != Certainty::Possible)
+  if (Found->sure() != Certainty::Possible)
     Report.blame(O->Origin);
 }
 
