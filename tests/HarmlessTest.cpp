@@ -37,6 +37,7 @@ protected:
       void run(int n) {
         int *in, *out, *c;
         cudaMalloc(&in, 4096), cudaMalloc(&out, 512), cudaMalloc(&c, 4096);
+        cudaMemset(in, 0, 4096), cudaMemset(out, 0, 512), cudaMemset(c, 0, 4096);
         k<<<1, 128>>>(in, out, c, n);
         cudaFree(in), cudaFree(out), cudaFree(c);
       })");

@@ -81,7 +81,8 @@ TEST_F(OutputFiles, AnyCharacterMayStandInAPath) {
   expectClean(Tidy({"--write-baseline=%.json"}));
   expectClean(Tidy({"--baseline=%.json"}));
   EXPECT_EQ(Tidy({"--fix", "--export-fixes=%.yaml"}).Status, 1);
-  expectClean(Tidy({"--depfile=stamp.d"}));
+  expectClean(
+      Tidy({"--depfile=stamp.d", "--checks=-cuda-uninitialized-global"}));
   EXPECT_NE(run({"find", "c%", "-size", "+0"}, Folder).Out, "c%\n");
 
   write(Folder + "/Makefile", "stamp:\n\ttouch stamp\ninclude stamp.d\n");

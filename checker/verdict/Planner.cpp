@@ -476,6 +476,12 @@ std::optional<Scenario> Planner::settle(const Draft &D,
       World.Grid[Axis] = 1;
     if (Run.Options.AssumedGrid)
       World.Grid[Axis] = (*Run.Options.AssumedGrid)[Axis];
+    // The host's conditions may rule that extent out.
+    if (const Term Extent = idealised(Site.Grid[Axis]);
+        isFree(Extent) && !Run.Options.AssumedGrid) {
+      approach(World.Values, D.Goal, Extent, World.Grid[Axis]);
+      World.Grid[Axis] = World.Values.valueOf(Extent);
+    }
     Fix(Site.Grid[Axis], World.Grid[Axis]);
   }
   if (!adjust(World.Values, allOf(Pool, Goal)))

@@ -263,7 +263,7 @@ constexpr auto Rows = std::to_array<Row>({
      "{cuda,cu}MemAdvise {cuda,cu}MemPrefetchAsync cudaStreamAttachMemAsync "
      "cudaDeviceGetStreamPriorityRange cudaProfiler{Start,Stop} "
      "cudaHostUnregister cuMemHostUnregister cudaPointerGetAttributes "
-     "cudaOccupancyMaxPotentialBlockSize cudaMemPool{SetAttribute,TrimTo} "
+     "cudaMemPool{SetAttribute,TrimTo} "
      "cudaStreamGet{Priority,Flags,Id,Attribute} cudaStreamSetAttribute "
      "cudaCtxResetPersistingL2Cache cudaArrayGetInfo cudaGetChannelDesc "
      "cuInit cuDeviceGetAttribute cuDeviceTotalMem cuFuncGetAttribute "
