@@ -22,7 +22,7 @@ inline const std::string Unchecked =
 /// An error from cuda-memcpy-direction on line 4, which has a fix.
 inline const std::string Fixable = R"(void fetch() {
 float host[1], *device;
-cudaMalloc(&device, 4);
+cudaMalloc(&device, 4), cudaMemset(device, 0, 4);
 /*😀*/ cudaMemcpy(host, device, 4, cudaMemcpyHostToDevice);
 cudaFree(device);
 }
