@@ -19,10 +19,10 @@ auto fields(Moment &Value) {
   return std::tie(Is, Plays, Lanes, At, Text, State);
 }
 auto fields(Spread &Value) {
-  auto &[Array, ElementBytes, Width, Bound, BoundText, Thread, Stretches] =
-      Value;
-  return std::tie(Array, ElementBytes, Width, Bound, BoundText, Thread,
-                  Stretches);
+  auto &[Array, ElementBytes, Width, Bound, BoundText, Alignment, Aligned,
+         NotLaunched, Thread, Stretches] = Value;
+  return std::tie(Array, ElementBytes, Width, Bound, BoundText, Alignment,
+                  Aligned, NotLaunched, Thread, Stretches);
 }
 auto fields(Region &Value) {
   auto &[Name, Type, Bytes, Words, Symbol, SizeIsAssumed, FloatBytes,
@@ -37,8 +37,10 @@ auto fields(LaunchSetup &Value) {
                   Arguments, Buffers);
 }
 auto fields(Recipe &Value) {
-  auto &[Obstacle, Source, Flags, Function, Tool, Expected, MayHang] = Value;
-  return std::tie(Obstacle, Source, Flags, Function, Tool, Expected, MayHang);
+  auto &[Obstacle, Source, Flags, Function, Tool, Expected, MayHang, Grid] =
+      Value;
+  return std::tie(Obstacle, Source, Flags, Function, Tool, Expected, MayHang,
+                  Grid);
 }
 auto fields(Evidence &Value) {
   auto &[Shape, Launched, Path, Lanes, Moments, Touched, Rerun] = Value;

@@ -44,7 +44,10 @@ struct Spread {
   int64_t ElementBytes = 1, Width = 1;
   int64_t Bound = -1; ///< In bytes; negative if not known.
   std::string BoundText;
-  int64_t Thread = 0; ///< The one that the finding names.
+  /// If that is the fault: what the access needs, and an offset that has it.
+  int64_t Alignment = 1, Aligned = 0;
+  bool NotLaunched = false; ///< The block is one that the grid lacks.
+  int64_t Thread = 0;       ///< The one that the finding names.
   std::vector<Stretch> Stretches;
 
   auto operator<=>(const Spread &) const = default;
@@ -92,6 +95,7 @@ struct Recipe {
   std::string Tool;               ///< Of compute-sanitizer; empty if none.
   std::string Expected;
   bool MayHang = false;
+  std::array<int64_t, 3> Grid = {}; ///< The part of it that the fault needs.
 
   auto operator<=>(const Recipe &) const = default;
 };

@@ -55,7 +55,7 @@ void printHeading(raw_ostream &Out, const Finding &F, StringRef Stem) {
       << commented(formatv("{0}:{1}: {2} [{3}]", F.At.File, F.At.Line,
                            F.Message, F.Rule))
       << "//\n"
-      << commented(formatv("Build:  nvcc -G -w {0} {1} {2}.cu -o {2}",
+      << commented(formatv("Build:  nvcc -w {0} {1} {2}.cu -o {2}",
                            join(map_range(Rerun.Flags, forShell), " "),
                            DropsUnused, Stem))
       << commented("Run:    " + Tool + "./" + Stem)
@@ -77,7 +77,8 @@ void printContents(raw_ostream &Out, const Twine &Name, const Region &Of) {
   }
 }
 
-void printMain(raw_ostream &Out, const LaunchSetup &Setup, StringRef Function) {
+void printMain(raw_ostream &Out, const LaunchSetup &Setup,
+               const Recipe &Rerun) {
   Out << "int main() {\n";
   for (const auto &[Index, Buffer] : enumerate(Setup.Buffers)) {
     Out << "  "
@@ -99,10 +100,14 @@ void printMain(raw_ostream &Out, const LaunchSetup &Setup, StringRef Function) {
         << formatv("  cuda_tidy_launch.argument({0});\n", Argument.Bytes);
     printContents(Out, "cuda_tidy_launch", Argument);
   }
-  Out << formatv("\n  return cuda_tidy_launch.run(\n      {0},\n"
+  Out << '\n';
+  if (Rerun.Grid != Setup.Grid)
+    Out << "  // Of the grid " << extents(Setup.Grid)
+        << ", only the first blocks are needed.\n";
+  Out << formatv("  return cuda_tidy_launch.run(\n      {0},\n"
                  "      /*grid*/ {1}, /*block*/ {2}, /*cluster*/ {3},\n"
                  "      /*dynamic shared bytes*/ {4}, /*cooperative*/ {5});\n",
-                 Function, extents(Setup.Grid), extents(Setup.Block),
+                 Rerun.Function, extents(Rerun.Grid), extents(Setup.Block),
                  extents(Setup.Cluster), Setup.SharedBytes, Setup.Cooperative)
       << "}\n";
 }
@@ -135,7 +140,7 @@ Expected<std::string> reproducerOf(const Finding &F, StringRef Stem) {
   Out << '\n'
       << Harness << "\n#define main cuda_tidy_replaced_main\n#include \""
       << Rerun.Source << "\"\n#undef main\n\n";
-  printMain(Out, F.Shown.Launched, Rerun.Function);
+  printMain(Out, F.Shown.Launched, Rerun);
   return Text;
 }
 

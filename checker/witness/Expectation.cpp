@@ -80,11 +80,32 @@ bool mayHang(const KernelRun &Run) {
          llvm::any_of(Run.Code.Events.all(), Waits);
 }
 
+/// Whether \p F lies within one warp, which shuffles or votes between the two
+/// accesses. CUDA does not promise that this orders memory.
+bool spansWarpOperation(const KernelRun &Run, const Fault &F) {
+  if (!F.isConflict() || F.Thread / WarpSize != F.OtherThread / WarpSize)
+    return false;
+  const auto [First, Last] = std::minmax(F.At->Index, F.Other->Index);
+  return llvm::any_of(Run.Code.Events.all(), [&](const Event &E) {
+    return llvm::isa<WarpOperation>(E) && First < E.Index && E.Index < Last;
+  });
+}
+
+/// With -G no access is optimised away. But a matrix is then moved one element
+/// at a time, which needs no alignment.
+llvm::StringRef debugFlagFor(const Fault &F) {
+  const bool MovesRows =
+      llvm::is_contained({Misaligned, UnevenlyAligned}, F.Is) &&
+      F.access().Width > F.access().Type.bytes();
+  return MovesRows ? "-lineinfo" : "-G";
+}
+
 } // namespace
 
 Recipe expectationOf(const KernelRun &Run, const Fault &F,
                      const Recording &Kept) {
-  Recipe Result = {.Expected = "no report, since compute-sanitizer has no "
+  Recipe Result = {.Flags = {debugFlagFor(F).str()},
+                   .Expected = "no report, since compute-sanitizer has no "
                                "check for this fault; follow the launch in "
                                "cuda-gdb",
                    .MayHang = Kept.Endless || mayHang(Run)};
@@ -93,6 +114,9 @@ Recipe expectationOf(const KernelRun &Run, const Fault &F,
   for (const Symptom &Row : Symptoms)
     if (Row.Is == F.Is && isIn(F, Row.In))
       std::tie(Result.Tool, Result.Expected) = std::tie(Row.Tool, Row.Expected);
+  if (Result.Tool == "racecheck" && spansWarpOperation(Run, F))
+    Result.Expected += ", unless racecheck takes the shuffle or vote between "
+                       "the two accesses to order them";
   return Result;
 }
 

@@ -5,7 +5,8 @@
 
 namespace cudatidy {
 
-/// A recipe with only its tool, what to expect, and whether it may hang.
+/// A recipe with only its debug flag, its tool, what to expect, and whether it
+/// may hang.
 Recipe expectationOf(const KernelRun &Run, const Fault &F,
                      const Recording &Kept);
 

@@ -2,6 +2,7 @@
 
 #include "execution/Replay.h"
 #include "logic/Rewrite.h"
+#include "witness/Grid.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -128,14 +129,20 @@ private:
     const auto *A = dyn_cast<Access>(&E);
     if (!A)
       return true;
-    const int64_t Offset = valueIn(A->Offset, Rank);
     if (F.Is == Kind::OutOfMember)
       return valueIn(A->Offset - A->Member.Start, Rank) == F.Value;
-    if (!namesOffset() || Offset == NoValue || F.Value == NoValue)
+    return !namesOffset() || F.Value == NoValue ||
+           covers(*A, Rank, &E == F.At ? 1 : F.access().Width);
+  }
+
+  /// Whether \p A may reach, in \p Rank, one of \p Bytes from the fault's
+  /// offset.
+  bool covers(const Access &A, int64_t Rank, int64_t Bytes) {
+    const int64_t Offset = valueIn(A.Offset, Rank);
+    if (Offset == NoValue)
       return true;
-    const int64_t Length = A->Length ? valueIn(A->Length, Rank) : A->Width;
-    const int64_t Wanted = &E == F.At ? 1 : F.access().Width;
-    return Offset < F.Value + Wanted &&
+    const int64_t Length = A.Length ? valueIn(A.Length, Rank) : A.Width;
+    return Offset < F.Value + Bytes &&
            (Length == NoValue || F.Value < Offset + Length);
   }
 
@@ -158,9 +165,28 @@ private:
     add(E, ByWarps ? Threads : only(Rank), Rank, Plays);
   }
 
+  /// Those of \p Threads in which \p E bears on the fault. An access to other
+  /// bytes has no part in a conflict, unless it is queued with one of the two.
+  LaneSet concerned(const Event &E, const LaneSet &Threads) {
+    const auto *A = dyn_cast<Access>(&E);
+    if (!A || !F.isConflict() || F.Value == NoValue)
+      return Threads;
+    const auto *Other = dyn_cast<Access>(F.Other);
+    if (A->isAsync() &&
+        (A->Async == F.access().Async || (Other && A->Async == Other->Async)))
+      return Threads;
+    LaneSet Meeting;
+    Threads.forEach([&](unsigned Rank) {
+      if (covers(*A, Rank, F.access().Width))
+        Meeting.add(Rank);
+    });
+    return Meeting;
+  }
+
   void keepContext(const Event &E, const LaneSet &Threads) {
     if (ByWarps) {
-      add(E, Threads, Threads.first(), Part::Context);
+      if (const LaneSet Doing = concerned(E, Threads); Doing.any())
+        add(E, Doing, Doing.first(), Part::Context);
       return;
     }
     LaneSet Named;
@@ -168,7 +194,7 @@ private:
       Named = only(F.Thread);
     if (R.block() == F.OtherBlock && hasOtherThread(F))
       Named = Named | only(F.OtherThread);
-    Named = Named & Threads;
+    Named = concerned(E, Named & Threads);
     if (isa<Access>(E))
       Named.forEach(
           [&](unsigned Rank) { add(E, only(Rank), Rank, Part::Context); });
@@ -219,7 +245,8 @@ public:
     if (!isGlobal(*A))
       return;
     Usage &Used = Kept.Memory[A->Target];
-    if (!Used.Element)
+    // A copy moves bytes, whatever they are.
+    if (!Used.Element && !A->isAsync())
       Used.Element = A->Type;
     extend(Used.Reach, *A, Who);
     if (readsWhatMatters(*A))
@@ -298,7 +325,7 @@ bool hasOtherThread(const Fault &F) {
 }
 
 Recording record(const KernelRun &Run, const Fault &F) {
-  Recording Kept;
+  Recording Kept = {.Grid = gridToLaunch(Run, F)};
   Replay R(Run.Shape, *F.World, /*WithValues=*/false,
            RecordingBudget * Run.Host.Budget, Run.Host.Budget);
   Historian Events(R, F, isOfPipeline(Run, F), Kept);
@@ -311,7 +338,7 @@ Recording record(const KernelRun &Run, const Fault &F) {
   Events.finish();
 
   // The last block usually reaches farthest into a buffer of unknown size.
-  const Triple &Grid = F.World->Grid;
+  const Triple &Grid = Kept.Grid;
   if (const Triple Last =
           leaderOf({Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, Run.Shape);
       Last != Own && llvm::any_of(Run.Shape.Accesses, [](const Access *A) {

@@ -28,6 +28,7 @@ struct Usage {
 };
 
 struct Recording {
+  Triple Grid = {}; ///< As much of the launch's as `Memory` is good for.
   /// Waits, signals, and accesses to the fault's object, up to the fault.
   std::vector<Occurrence> History;
   /// The offset of the faulty access in each thread that makes it.

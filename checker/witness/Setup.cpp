@@ -189,6 +189,15 @@ int64_t dynamicBytes(const KernelRun &Run, const Fault &F,
   return std::max(IsShown ? Given : 0, Kept.DynamicReach);
 }
 
+std::string archFlag(const TargetArch &Target) {
+  // -arch=sm_90a would build for plain compute_90 too, which has no wgmma.
+  return Target.Suffix
+             ? llvm::formatv("-gencode=arch=compute_{0}{1},code={2}",
+                             Target.Gpu.Number, Target.Suffix, Target.name())
+                   .str()
+             : "-arch=" + Target.name();
+}
+
 } // namespace
 
 void describeSetup(const KernelRun &Run, const Fault &F, const Recording &Kept,
@@ -208,12 +217,13 @@ void describeSetup(const KernelRun &Run, const Fault &F, const Recording &Kept,
 
   Recipe &Rerun = Shown.Rerun;
   Rerun = expectationOf(Run, F, Kept);
+  Rerun.Grid = Kept.Grid;
   Rerun.Function = spellKernel(Kernel);
   if (Rerun.Function.empty())
     Rerun.Obstacle = "other code cannot name this instance of the kernel, "
                      "which rests on a lambda or a local type";
   if (!Run.Code.Device->Gpus.empty())
-    Rerun.Flags.push_back("-arch=" + Run.Code.Device->Gpus.front().name());
+    Rerun.Flags.push_back(archFlag(Run.Code.Device->Gpus.front()));
   // Code that is not optimised may take more registers than this block allows.
   constexpr int64_t WarpsOfQuarter = 4 * WarpSize;
   if (const int64_t Registers =

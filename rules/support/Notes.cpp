@@ -14,14 +14,6 @@ namespace {
 constexpr size_t MostValues = 4;
 constexpr size_t MostCalls = 8;
 
-std::string positionText(const Triple &Position, const Triple &Extents) {
-  if (Extents[1] == 1 && Extents[2] == 1)
-    return grouped(Position[0]);
-  if (Extents[2] == 1)
-    return formatv("({0}, {1})", Position[0], Position[1]);
-  return formatv("({0}, {1}, {2})", Position[0], Position[1], Position[2]);
-}
-
 void noteAssumptions(FindingBuilder &Finding, const Place &At,
                      const Assumptions &Made) {
   for (const llvm::StringRef Sentence : describe(Made))
@@ -40,6 +32,14 @@ Level levelOf(Certainty Sure) {
   if (Sure == Certainty::Always)
     return Level::Error;
   return Sure == Certainty::Sometimes ? Level::Warning : Level::Possible;
+}
+
+std::string positionText(const Triple &Position, const Triple &Extents) {
+  if (Extents[1] == 1 && Extents[2] == 1)
+    return grouped(Position[0]);
+  if (Extents[2] == 1)
+    return formatv("({0}, {1})", Position[0], Position[1]);
+  return formatv("({0}, {1}, {2})", Position[0], Position[1], Position[2]);
 }
 
 std::string extentsText(const Triple &Extents) {

@@ -15,6 +15,8 @@ Level levelOf(Certainty Sure);
 
 /// "256" or "16 x 16".
 std::string extentsText(const Triple &Extents);
+/// With only the coordinates that \p Extents uses.
+std::string positionText(const Triple &Position, const Triple &Extents);
 /// "thread 5", "thread (3, 1)", and "of block 2" where it is not the first.
 std::string threadText(const Scenario &World, int64_t Rank,
                        const Triple &Block = {});

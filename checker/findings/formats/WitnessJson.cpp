@@ -69,6 +69,11 @@ Object extent(const Spread &Touched) {
   if (Touched.Bound >= 0)
     Fields["bound"] =
         Object{{"offset", Touched.Bound}, {"text", Touched.BoundText}};
+  if (Touched.Alignment > 1)
+    Fields["alignment"] =
+        Object{{"bytes", Touched.Alignment}, {"offset", Touched.Aligned}};
+  if (Touched.NotLaunched)
+    Fields["notLaunched"] = true;
   return Fields;
 }
 

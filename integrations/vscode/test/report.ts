@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
-import { chromium, type Page } from "playwright-core";
+import { chromium, type Locator, type Page } from "playwright-core";
 
 const address = pathToFileURL(process.argv[2]).href;
 
@@ -42,12 +42,20 @@ async function checkFiltersAndLinks(page: Page) {
   assert.match(await page.innerText("#kernels"), /spill<float>/);
 }
 
+// The fault is often at the right edge, so no part may need scrolling to.
+async function checkFits(picture: Locator) {
+  const box = await picture.boundingBox();
+  const screen = picture.page().viewportSize();
+  assert.ok(box && screen && box.x + box.width <= screen.width);
+}
+
 async function checkPictures(page: Page) {
   await page.goto("about:blank");
   const overrun = await open(page, "overrun.cu");
   assert.equal(await overrun.locator(".within").count(), 128);
   assert.equal(await overrun.locator(".beyond").count(), 128);
   assert.match((await overrun.textContent()) ?? "", /thread 128 → stage\[128]/);
+  await checkFits(overrun.locator("svg"));
 
   for (const [file, lanes, fault] of [
     ["race.cu", ["thread 63", "thread 0"], /reads 'stage\[63]'/],
@@ -57,6 +65,7 @@ async function checkPictures(page: Page) {
     const figure = await open(page, file);
     assert.deepEqual(await figure.locator("th").allInnerTexts(), lanes);
     assert.match(await figure.locator(".fault").innerText(), fault);
+    await checkFits(figure.locator("table"));
     assert.ok(
       await page.evaluate("document.documentElement.scrollWidth <= innerWidth"),
     );

@@ -93,11 +93,13 @@ Moment describe(const Occurrence &Seen) {
                       "commits a group of " + queueText(Group->Of));
       })
       .Case([&](const GroupWait *Wait) {
-        return saying(Does::Wait,
-                      "waits for " + queueText(Wait->Of) +
-                          (Seen.Value > 0 ? ", except the newest " +
-                                                counted(Seen.Value, "group")
-                                          : ""));
+        return saying(
+            Does::Wait,
+            "waits for " + queueText(Wait->Of) +
+                (Wait->Of == Queue::BulkRead ? " to read their source" : "") +
+                (Seen.Value > 0
+                     ? ", except the newest " + counted(Seen.Value, "group")
+                     : ""));
       })
       .Case([](const Fence *) { return saying(Does::Other, "a fence"); })
       .Case([](const ProxyFence *Own) {
@@ -188,8 +190,7 @@ private:
           Alike.push_back(Other.second);
       std::string Name = warpsText(Alike);
       if (Done.begin()->first.first != Done.rbegin()->first.first)
-        Name += formatv(" of block ({0:$[, ]})",
-                        llvm::make_range(Warp.first.begin(), Warp.first.end()));
+        Name += " of block " + positionText(Warp.first, F.World->Grid);
       Roles[Warp] = laneNamed(Shown, Name);
     }
   }
@@ -200,19 +201,85 @@ private:
   std::map<std::pair<Triple, unsigned>, unsigned> Roles;
 };
 
+/// An occurrence, which may stand for others like it that follow.
+struct Step {
+  const Occurrence *Seen = nullptr;
+  Location At;
+  size_t Repeats = 0;
+};
+
+/// Whether \p E is the second of the two events that one commit of bulk stores,
+/// or one wait for them, comes to.
+bool completesInstruction(const Event &E) {
+  const auto *Group = llvm::dyn_cast<Commit>(&E);
+  const auto *Wait = llvm::dyn_cast<GroupWait>(&E);
+  return (Group && Group->Of == Queue::BulkWrite) ||
+         (Wait && Wait->Of == Queue::BulkWrite);
+}
+
+/// Whether \p Next tells a reader nothing that \p Last has not.
+bool repeats(const Step &Last, const Step &Next) {
+  const Occurrence &One = *Last.Seen;
+  const Occurrence &Other = *Next.Seen;
+  if (One.Block != Other.Block || One.Who != Other.Who ||
+      Last.At.File != Next.At.File || Last.At.Line != Next.At.Line)
+    return false;
+  const auto *A = llvm::dyn_cast<Access>(One.What);
+  if (const auto *B = llvm::dyn_cast<Access>(Other.What); A && B)
+    return A->How == B->How && A->Async == B->Async;
+  return llvm::isa<Barrier>(One.What) && llvm::isa<Barrier>(Other.What);
+}
+
+std::vector<Step> stepsOf(const Recording &Kept, FindingBuilder &Finding) {
+  std::vector<Step> Steps;
+  llvm::DenseMap<const Event *, Location> Places;
+  for (const Occurrence &Seen : Kept.History) {
+    const auto [Known, IsNew] = Places.try_emplace(Seen.What);
+    if (IsNew)
+      Known->second = locate(Finding.frameOf(*Seen.What).At);
+    const Step Next = {&Seen, Known->second};
+    const bool MayFold = !Steps.empty() && Seen.Plays == Part::Context &&
+                         Steps.back().Seen->Plays == Part::Context;
+    if (MayFold && completesInstruction(*Seen.What) &&
+        Steps.back().At == Next.At)
+      Steps.back() = Next;
+    else if (MayFold && repeats(Steps.back(), Next))
+      ++Steps.back().Repeats;
+    else
+      Steps.push_back(Next);
+  }
+  return Steps;
+}
+
+std::string textOf(const Step &Shown, const Fault &F, std::string Plain) {
+  const Occurrence &Seen = *Shown.Seen;
+  const auto *A = llvm::dyn_cast<Access>(Seen.What);
+  // The two may have different types, or one a whole range. Both are named by
+  // the element where they meet.
+  if (F.isConflict() && Seen.Plays != Part::Context && A && A->Target &&
+      A->Target == F.target())
+    return (verbOf(*A) + " " + elementText(F.access(), F.Value)).str();
+  if (F.Is == Kind::Deadlock && Seen.Plays != Part::Context)
+    return Plain + ", for ever";
+  if (Shown.Repeats > 0)
+    Plain += ", and " + grouped(static_cast<int64_t>(Shown.Repeats)) + " more";
+  return Plain;
+}
+
 void addMoments(const KernelRun &Run, const Fault &F, const Recording &Kept,
                 FindingBuilder &Finding, Evidence &Shown) {
+  const std::vector<Step> Steps = stepsOf(Kept, Finding);
   std::vector<Part> Parts;
-  Parts.reserve(Kept.History.size());
-  for (const Occurrence &Seen : Kept.History)
-    Parts.push_back(Seen.Plays);
+  Parts.reserve(Steps.size());
+  for (const Step &Each : Steps)
+    Parts.push_back(Each.Seen->Plays);
   std::vector<size_t> Indices =
-      worthShowing(Parts, isOfPipeline(Run, F) ? 14 : 4);
+      worthShowing(Parts, isOfPipeline(Run, F) ? 10 : 4);
   // The barrier that both accesses follow is shown however long ago it was.
   for (size_t Index = Indices.front(); F.Interval && Index-- > 0;)
-    if (Kept.History[Index].What == F.Interval &&
+    if (Steps[Index].Seen->What == F.Interval &&
         llvm::none_of(Indices, [&](size_t Known) {
-          return Kept.History[Known].What == F.Interval;
+          return Steps[Known].Seen->What == F.Interval;
         }))
       Indices.insert(Indices.begin(), Index);
 
@@ -222,15 +289,14 @@ void addMoments(const KernelRun &Run, const Fault &F, const Recording &Kept,
     if (Index > Next)
       Shown.Moments.push_back(omission(Index - Next));
     Next = Index + 1;
-    const Occurrence &Seen = Kept.History[Index];
+    const Occurrence &Seen = *Steps[Index].Seen;
     Moment Added = describe(Seen);
     Added.Plays = Seen.Plays;
     Added.Lanes = Actors.lanesOf(Seen);
-    Added.At = locate(Finding.frameOf(*Seen.What).At);
+    Added.At = Steps[Index].At;
+    Added.Text = textOf(Steps[Index], F, Added.Text);
     if (Seen.State && Seen.State->Expected > 0)
       Added.State = stateText(*Seen.State);
-    if (F.Is == Kind::Deadlock && Seen.Plays != Part::Context)
-      Added.Text += ", for ever";
     Shown.Moments.push_back(std::move(Added));
   }
 }
@@ -254,7 +320,11 @@ Spread spreadOf(const Fault &F, const Recording &Kept) {
     Result.BoundText = "the end of what is written";
   } else if (F.Is == Kind::Uncovered || F.Is == Kind::NotWritten) {
     Result.Bound = F.Value;
-    Result.BoundText = "the first element that the grid leaves out";
+    Result.BoundText = "the first element left out";
+    Result.NotLaunched = true;
+  } else if (F.Is == Kind::Misaligned || F.Is == Kind::UnevenlyAligned) {
+    Result.Alignment = A.Alignment;
+    Result.Aligned = F.Limit;
   }
   for (const auto &[Thread, Offset] : Kept.Offsets) {
     Spread::Stretch *Last =

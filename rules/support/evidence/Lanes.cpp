@@ -36,7 +36,9 @@ std::vector<size_t> worthShowing(llvm::ArrayRef<Moment::Part> Parts,
 }
 
 Moment omission(size_t Count) {
-  return {.Is = Moment::Kind::Omitted, .Text = counted(Count, "more step")};
+  return {.Is = Moment::Kind::Omitted,
+          .Text = grouped(static_cast<int64_t>(Count)) +
+                  (Count == 1 ? " more step" : " more steps")};
 }
 
 } // namespace cudatidy

@@ -91,14 +91,15 @@ function codeLine({ file = "", line = 0 }) {
  * Columns count bytes.
  * @param {string} text
  * @param {Place} place
+ * @param {number} indent How much of the line's start is left out.
  */
-function marked(text, { column = 1, endColumn = 1 }) {
+function marked(text, { column = 1, endColumn = 1 }, indent) {
   const bytes = new TextEncoder().encode(text);
   /** @type {(from: number, to?: number) => (Node | string)[]} */
   const part = (from, to) =>
     coloured(new TextDecoder().decode(bytes.slice(from, to)));
   return [
-    ...part(0, column - 1),
+    ...part(indent, column - 1),
     tag("mark", "", ...part(column - 1, endColumn - 1)),
     ...part(endColumn - 1),
   ];
@@ -115,6 +116,11 @@ function excerpt(places) {
       [-3, -2, -1, 0, 1, 2, 3].map((n) => line + n),
     ),
   );
+  const indent = Math.min(
+    ...[...numbers]
+      .map((number) => (lines[number] ?? "").search(/[^ \t]/))
+      .filter((start) => start >= 0),
+  );
   const block = tag("pre", "source");
   block.tabIndex = 0;
   for (const number of [...numbers].sort((a, b) => a - b)) {
@@ -128,7 +134,7 @@ function excerpt(places) {
         "div",
         place ? "hit" : "",
         tag("span", "number", String(number)),
-        ...(place ? marked(text, place) : coloured(text)),
+        ...(place ? marked(text, place, indent) : coloured(text.slice(indent))),
       ),
     );
   }

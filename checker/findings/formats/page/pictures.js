@@ -5,16 +5,36 @@
  * Each thread, with the element that it reaches.
  * @param {Extent} extent
  */
-function pointsOf({ stretches, elementBytes, width, bound }) {
+function pointsOf({ stretches, elementBytes, width, bound, alignment }) {
   return stretches.flatMap(({ thread, count, offset, stride }) =>
     Array.from({ length: count }, (_, step) => {
       const at = offset + step * stride;
       return {
         thread: thread + step,
         element: Math.floor(at / elementBytes),
-        beyond: at < 0 || (bound !== undefined && at + width > bound.offset),
+        beyond: alignment
+          ? (at - alignment.offset) % alignment.bytes !== 0
+          : at < 0 || (bound !== undefined && at + width > bound.offset),
       };
     }),
+  );
+}
+
+/**
+ * @param {Extent} extent
+ * @param {{ beyond: boolean }[]} points
+ */
+function extentCaption({ alignment, notLaunched }, points) {
+  const all = grouped(points.length);
+  if (notLaunched)
+    return `This block is not launched. Threads of it that would make the access: ${all}.`;
+  const wrong = points.filter(({ beyond }) => beyond).length;
+  const fault = alignment
+    ? `Not aligned to ${alignment.bytes} bytes`
+    : "Outside the bound";
+  return (
+    `Threads of this block that make the access: ${all}.` +
+    (wrong ? ` ${fault}: ${grouped(wrong)}.` : "")
   );
 }
 
@@ -24,7 +44,9 @@ function pointsOf({ stretches, elementBytes, width, bound }) {
  */
 function extentPicture(extent) {
   const points = pointsOf(extent);
-  const [left, right, top] = [84, 620, 66];
+  // A narrow screen gets a narrow drawing, whose text stays readable.
+  const width = Math.min(Math.max(byId("list").clientWidth, 320), 640);
+  const [left, right, top] = [84, width - 12, 66];
   const bottom = top + Math.min(150, 20 * points.length);
   const elements = points.map(({ element }) => element);
   const limit = extent.bound && extent.bound.offset / extent.elementBytes;
@@ -43,15 +65,20 @@ function extentPicture(extent) {
   /** @type {(atX: number, atY: number, anchor: string, text: string, kind?: string) => Element} */
   const label = (atX, atY, anchor, text, kind = "") =>
     shape("text", { x: atX, y: atY, "text-anchor": anchor, class: kind }, text);
-  /** @param {number} atX */
-  const inwards = (atX) => (atX > (left + right) / 2 ? "end" : "start");
+  /** @type {(atX: number, atY: number, text: string) => Element} */
+  const alarm = (atX, atY, text) => {
+    // Centred on its place, as far as the edges allow.
+    const half = Math.min(3.5 * text.length, width / 2);
+    const centre = Math.min(Math.max(atX, half), width - half);
+    return label(centre, atY, "middle", text, "alarm");
+  };
 
   const name = extent.array || "buffer";
   const start = x(Math.max(low, 0));
   const end = x(limit ?? high);
   const drawing = shape(
     "svg",
-    { viewBox: `0 0 640 ${bottom + 30}`, role: "img" },
+    { viewBox: `0 0 ${width} ${bottom + 30}`, role: "img" },
     shape("rect", {
       x: left,
       y: 24,
@@ -92,13 +119,7 @@ function extentPicture(extent) {
   if (extent.bound && limit !== undefined)
     drawing.append(
       shape("path", { d: `M${end} 20V${bottom}`, class: "bound" }),
-      label(
-        end,
-        14,
-        inwards(end),
-        `${extent.bound.text}: ${grouped(limit)}`,
-        "alarm",
-      ),
+      alarm(end, 14, `${extent.bound.text}: ${grouped(limit)}`),
     );
   const named = points.find(({ thread }) => thread === extent.thread);
   if (named) {
@@ -106,26 +127,16 @@ function extentPicture(extent) {
     drawing.append(
       shape("circle", { cx, cy, r: 7, class: "named" }),
       shape("path", { d: `M${cx} ${cy + 7}V${bottom + 8}`, class: "axis" }),
-      label(
+      alarm(
         cx,
         bottom + 22,
-        inwards(cx),
         `thread ${named.thread} → ${name}[${grouped(named.element)}]`,
-        "alarm",
       ),
     );
   }
-  const beyond = points.filter((point) => point.beyond).length;
-  const caption =
-    `Threads of this block that make the access: ${grouped(points.length)}.` +
-    (beyond ? ` Outside the bound: ${grouped(beyond)}.` : "");
+  const caption = extentCaption(extent, points);
   drawing.setAttribute("aria-label", caption);
-  return tag(
-    "figure",
-    "extent",
-    tag("div", "scrolls", drawing),
-    tag("figcaption", "", caption),
-  );
+  return tag("figure", "extent", drawing, tag("figcaption", "", caption));
 }
 
 /** @param {Step} step */
@@ -135,7 +146,7 @@ function stepBox(step) {
     `step ${step.kind} ${step.part}`,
     tag("b", "", step.text),
   );
-  if (step.line) box.append(tag("small", "", ` line ${step.line}`));
+  if (step.line) box.append(" ", tag("small", "line", `line ${step.line}`));
   if (step.state) box.append(tag("small", "state", step.state));
   if (step.part !== "context") box.append(codeLine(step));
   box.title = where(step);
@@ -188,10 +199,12 @@ function lanePicture({ picture, lanes, steps }) {
     tag("tbody", "", ...rows),
   );
   grid.style.setProperty("--lanes", String(used.length));
+  const frame = tag("div", "scrolls", grid);
+  frame.tabIndex = 0;
   return tag(
     "figure",
     picture,
-    tag("div", "scrolls", grid),
+    frame,
     tag("figcaption", "", captions[picture] + meet),
   );
 }

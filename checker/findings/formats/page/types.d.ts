@@ -30,6 +30,8 @@ interface Extent {
     stride: number;
   }[];
   bound?: { offset: number; text: string };
+  alignment?: { bytes: number; offset: number };
+  notLaunched?: boolean;
 }
 
 interface Region {
