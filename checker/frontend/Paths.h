@@ -22,4 +22,10 @@ inline std::string realPath(const llvm::Twine &Path) {
   return llvm::sys::fs::real_path(Path, Result) ? "" : Result.str().str();
 }
 
+/// The folder above the `bin` that holds \p Program.
+inline std::string prefixOf(llvm::StringRef Program) {
+  using llvm::sys::path::parent_path;
+  return parent_path(parent_path(Program)).str();
+}
+
 } // namespace cudatidy

@@ -1,5 +1,7 @@
 #include "support/Paths.h"
 
+#include "frontend/command/Toolkit.h"
+
 namespace cudatidy::test {
 
 std::string sourcePath(const llvm::Twine &Relative) {
@@ -8,6 +10,10 @@ std::string sourcePath(const llvm::Twine &Relative) {
 
 std::string buildPath(const llvm::Twine &Relative) {
   return (BINARY_FOLDER "/" + Relative).str();
+}
+
+std::string cudaHeaders() {
+  return llvm::cantFail(findToolkit("", {})).IncludeDir;
 }
 
 } // namespace cudatidy::test

@@ -13,4 +13,7 @@ std::string sourcePath(const llvm::Twine &Relative);
 /// \p Relative under the build folder.
 std::string buildPath(const llvm::Twine &Relative);
 
+/// The folder of the CUDA headers that the built program uses.
+std::string cudaHeaders();
+
 } // namespace cudatidy::test

@@ -123,17 +123,6 @@ std::string spelledPath(StringRef Path) {
          sys::path::filename(Path).str();
 }
 
-std::vector<std::string> listFolder(StringRef Folder) {
-  std::vector<std::string> Paths;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator It(Folder, Failure), End;
-       It != End && !Failure; It.increment(Failure))
-    if (!sys::path::filename(It->path()).starts_with("."))
-      Paths.push_back(It->path());
-  sort(Paths);
-  return Paths;
-}
-
 FileKind kindOf(StringRef Path) {
   return StringSwitch<FileKind>(sys::path::extension(Path))
       .Case(".cu", FileKind::Cuda)

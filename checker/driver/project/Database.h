@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/Check.h"
+#include "frontend/Folders.h"
 
 namespace cudatidy {
 
@@ -48,9 +49,6 @@ std::string realPath(llvm::StringRef Path, llvm::StringRef Folder = {});
 
 /// Likewise, but a link to a file keeps its own name, which says its language.
 std::string spelledPath(llvm::StringRef Path);
-
-/// The paths of what \p Folder holds, sorted, without hidden names.
-std::vector<std::string> listFolder(llvm::StringRef Folder);
 
 /// Whether \p Folder, found in a project, is worth searching for its sources.
 bool holdsSources(const std::string &Folder);

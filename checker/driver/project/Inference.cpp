@@ -2,7 +2,6 @@
 
 #include "driver/project/Database.h"
 #include "findings/Wording.h"
-#include "frontend/command/Toolkit.h"
 
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,10 +16,9 @@ namespace {
 constexpr std::array LibraryFolders = {"/usr/include/opencv4",
                                        "/usr/include/eigen3"};
 
-bool isToolkitHeader(const std::string &Toolkit, StringRef Name) {
-  return !Toolkit.empty() && Toolkit != "/usr/include" &&
-         (sys::fs::exists(Toolkit + "/" + Name) ||
-          sys::fs::exists(Toolkit + "/cccl/" + Name));
+bool isToolkitHeader(const Toolkit &Cuda, StringRef Name) {
+  return !Cuda.IncludeDir.empty() && Cuda.IncludeDir != "/usr/include" &&
+         Cuda.has(Name);
 }
 
 bool isSystemHeader(StringRef Written) {
@@ -91,13 +89,11 @@ std::string includeFlag(const std::string &Folder) {
 }
 
 bool FlagInference::isInstalled(StringRef Written) {
-  if (!Toolkit)
-    Toolkit = expectedToOptional(findToolkit(CudaPath, {}))
-                  .value_or(cudatidy::Toolkit())
-                  .IncludeDir;
+  if (!Cuda)
+    Cuda = expectedToOptional(findToolkit(CudaPath, {})).value_or(Toolkit());
   if (!Installed.contains(Written))
-    Installed[Written] = isToolkitHeader(*Toolkit, Written.drop_front()) ||
-                         isSystemHeader(Written);
+    Installed[Written] =
+        isToolkitHeader(*Cuda, Written.drop_front()) || isSystemHeader(Written);
   return Installed.lookup(Written);
 }
 

@@ -4,6 +4,7 @@
 
 #include "driver/project/HeaderSearch.h"
 #include "driver/project/PyTorch.h"
+#include "frontend/command/Toolkit.h"
 
 namespace cudatidy {
 
@@ -54,7 +55,7 @@ private:
   std::string CudaPath;
   IncludeScanner &Scanner;
   std::optional<PyTorch> Torch;
-  std::optional<std::string> Toolkit;
+  std::optional<Toolkit> Cuda;
   llvm::StringMap<bool> Installed;
 };
 

@@ -1,11 +1,11 @@
 #include "driver/project/PyTorch.h"
 
-#include "driver/project/Database.h"
 #include "frontend/SourceFiles.h"
+#include "frontend/command/Python.h"
 
-#include "llvm/Support/Path.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -13,34 +13,6 @@ namespace cudatidy {
 namespace {
 
 using Paths = std::vector<std::string>;
-
-std::string above(StringRef Path) { return sys::path::parent_path(Path).str(); }
-
-/// Where Python environments and libtorch are installed, the likeliest first.
-Paths prefixes(const std::string &Project) {
-  Paths All;
-  for (const StringRef Name : {"LIBTORCH", "VIRTUAL_ENV", "CONDA_PREFIX"})
-    All.push_back(sys::Process::GetEnv(Name).value_or(""));
-  append_values(All, Project + "/.venv", Project + "/venv");
-  for (const StringRef Name : {"python3", "python"})
-    if (const ErrorOr<std::string> Program = sys::findProgramByName(Name))
-      append_values(All, above(above(*Program)),
-                    above(above(realPath(*Program))));
-  if (SmallString<128> Home; sys::path::home_directory(Home))
-    All.push_back((Home + "/.local").str());
-  append_values(All, "/usr/local", "/usr");
-  erase(All, "");
-  return All;
-}
-
-/// The folders of \p Folder whose names start with "python3", the last first.
-Paths pythonsIn(const std::string &Folder) {
-  Paths Found = listFolder(Folder);
-  erase_if(Found, [](StringRef Path) {
-    return !sys::path::filename(Path).starts_with("python3");
-  });
-  return {Found.rbegin(), Found.rend()};
-}
 
 std::optional<std::string> firstWith(const Paths &Folders, StringRef Header) {
   for (const std::string &Folder : Folders)
@@ -85,11 +57,14 @@ std::vector<std::string> halfFloatFlags(ArrayRef<std::string> Files) {
 }
 
 std::optional<PyTorch> findPyTorch(const std::string &Project) {
+  Paths Prefixes = pythonPrefixes(Project);
+  if (const std::string Named = sys::Process::GetEnv("LIBTORCH").value_or("");
+      !Named.empty())
+    Prefixes.insert(Prefixes.begin(), Named);
   Paths Includes, PythonIncludes;
-  for (const std::string &Prefix : prefixes(Project)) {
-    for (const std::string &Library : pythonsIn(Prefix + "/lib"))
-      append_values(Includes, Library + "/site-packages/torch/include",
-                    Library + "/dist-packages/torch/include");
+  for (const std::string &Prefix : Prefixes) {
+    for (const std::string &Packages : sitePackages(Prefix))
+      Includes.push_back(Packages + "/torch/include");
     Includes.push_back(Prefix + "/include");
     append_range(PythonIncludes, pythonsIn(Prefix + "/include"));
   }

@@ -85,9 +85,9 @@ Flags clangFlags(const Compilation &C, const TargetArch *Device) {
   // It would turn calls of the C library into those of its checked variants.
   Result.emplace_back("-U_FORTIFY_SOURCE");
   // Moving /usr/include up the path would break the C++ library's headers.
-  if (C.Cuda.IncludeDir != "/usr/include")
-    Result.push_back("-isystem" + C.Cuda.IncludeDir);
-  Result.push_back("-isystem" + C.Cuda.IncludeDir + "/cccl");
+  for (const std::string &Folder : C.Cuda.includeDirs())
+    if (Folder != "/usr/include")
+      Result.push_back("-isystem" + Folder);
   Result.push_back(("-idirafter" + FallbackIncludeDir).str());
   return Result;
 }

@@ -13,6 +13,8 @@ constexpr auto Libraries = std::to_array<Library>({
      "libtorch", "libtorch-dev", "TORCH_ AT_ C10_ CAFFE2_ THC"},
     {"Python.h", "Python", "python", "python3-dev", "PY Py"},
     {"pybind11/", "pybind11", "pybind11", "pybind11-dev", "PY Py"},
+    {"nv/target", "CCCL, pip's nvidia-cuda-cccl", "cuda-cccl", "",
+     "NV_IF NV_IS NV_PROVIDES"},
     {"cublas", "cuBLAS", "libcublas-dev", "", "CUBLAS"},
     {"curand", "cuRAND", "libcurand-dev", "", "CURAND"},
     {"cufft", "cuFFT", "libcufft-dev", "", "CUFFT"},

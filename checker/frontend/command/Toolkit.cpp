@@ -1,8 +1,11 @@
 #include "frontend/command/Toolkit.h"
 
+#include "frontend/Folders.h"
 #include "frontend/Paths.h"
+#include "frontend/command/Python.h"
 
 #include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -29,21 +32,50 @@ std::string locate(StringRef Program, StringRef Directory) {
   return Found ? *Found : "";
 }
 
-/// The folder above the `bin` that holds \p Program.
-std::string prefixOf(StringRef Program) {
-  return sys::path::parent_path(sys::path::parent_path(Program)).str();
+/// Whether \p Folder is named like `cu13`.
+bool isOfWholeToolkit(StringRef Folder) {
+  StringRef Name = sys::path::filename(Folder);
+  return Name.consume_front("cu") && all_of(Name, isDigit);
 }
 
-std::optional<Toolkit> toolkitInFolder(const Twine &Folder) {
+/// If \p Folder is `nvidia/NAME/include`, the folders of NVIDIA's other wheels.
+/// Those of CUDA 12 have one each. Since CUDA 13 the toolkit's share `cu13`,
+/// and only such libraries as cuDNN and NCCL stand apart.
+std::vector<std::string> wheelsBeside(StringRef Folder) {
+  const StringRef Own = sys::path::parent_path(Folder);
+  const StringRef Vendor = sys::path::parent_path(Own);
+  std::vector<std::string> Others;
+  if (sys::path::filename(Vendor) != "nvidia")
+    return Others;
+  for (const std::string &Wheel : listFolder(Vendor)) {
+    const bool IsOfOtherVersion =
+        isOfWholeToolkit(Wheel) ||
+        (isOfWholeToolkit(Own) &&
+         sys::path::filename(Wheel).starts_with("cuda_"));
+    if (Wheel != Own && !IsOfOtherVersion &&
+        sys::fs::is_directory(Wheel + "/include"))
+      Others.push_back(Wheel + "/include");
+  }
+  return Others;
+}
+
+/// The runtime's headers in \p Folder, which may lack the compiler's.
+std::optional<Toolkit> runtimeIn(const Twine &Folder) {
   const auto Header = MemoryBuffer::getFile(Folder + "/cuda_runtime_api.h");
-  if (!Header || !sys::fs::exists(Folder + "/crt/host_defines.h"))
+  if (!Header)
     return std::nullopt;
   StringRef Text =
       (*Header)->getBuffer().split("#define CUDART_VERSION").second.ltrim();
   unsigned Number = 0;
   if (Text.consumeInteger(10, Number))
     return std::nullopt;
-  return Toolkit{realPath(Folder), {Number / 1000, Number % 1000 / 10}};
+  const std::string Real = realPath(Folder);
+  return Toolkit{Real, {Number / 1000, Number % 1000 / 10}, wheelsBeside(Real)};
+}
+
+std::optional<Toolkit> toolkitInFolder(const Twine &Folder) {
+  std::optional<Toolkit> Found = runtimeIn(Folder);
+  return Found && Found->has("crt/host_defines.h") ? Found : std::nullopt;
 }
 
 std::optional<Toolkit> toolkitUnder(StringRef Root) {
@@ -82,17 +114,59 @@ std::vector<std::string> candidateRoots(const CommandLine &Line) {
   return Roots;
 }
 
-std::vector<std::string> subfolders(const Twine &Folder) {
-  std::vector<std::string> Found;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator It(Folder, Failure), End;
-       It != End && !Failure; It.increment(Failure))
-    Found.push_back(It->path());
-  sort(Found);
-  return Found;
+/// The Python environments in which NVIDIA's wheels are looked for.
+std::vector<std::string> candidateEnvironments(const CommandLine &Line) {
+  std::vector<std::string> Prefixes = {ownPrefix()};
+  if (!environment("CUDA_TIDY_IGNORE_INSTALLED_CUDA").empty())
+    return Prefixes;
+  const std::string Start =
+      realPath(Line.Directory.empty() ? "." : Line.Directory);
+  StringRef Project = Start;
+  while (sys::path::has_parent_path(Project) &&
+         !sys::fs::exists(Project + "/.venv") &&
+         !sys::fs::exists(Project + "/venv"))
+    Project = sys::path::parent_path(Project);
+  append_range(Prefixes, pythonPrefixes(Project.str()));
+  return Prefixes;
+}
+
+/// The first toolkit that NVIDIA's wheels make up in one of \p Prefixes. If
+/// there is none, the error is \p Absent, or names the wheels that are missing.
+Expected<Toolkit> toolkitOfWheels(ArrayRef<std::string> Prefixes,
+                                  const Twine &Absent) {
+  std::optional<Toolkit> Partial;
+  for (const std::string &Prefix : Prefixes)
+    for (const std::string &Packages : sitePackages(Prefix))
+      for (const std::string &Wheel : listFolder(Packages + "/nvidia")) {
+        if (std::optional<Toolkit> Found = toolkitInFolder(Wheel + "/include"))
+          return *Found;
+        if (!Partial)
+          Partial = runtimeIn(Wheel + "/include");
+      }
+  if (!Partial)
+    return createStringError(Absent);
+  const auto [Major, Minor] = Partial->Version;
+  return createStringError(formatv(
+      "the CUDA headers in '{0}' lack those of the compiler; add them with "
+      "\"pip install 'nvidia-cuda-{1}=={2}.{3}.*' "
+      "'nvidia-cuda-{4}=={2}.{3}.*'\"",
+      Partial->IncludeDir, Major > 12 ? "crt" : "nvcc-cu" + utostr(Major),
+      Major, Minor, Major > 12 ? "cccl" : "cccl-cu" + utostr(Major)));
 }
 
 } // namespace
+
+bool Toolkit::has(StringRef Header) const {
+  return any_of(includeDirs(), [&](StringRef Folder) {
+    return sys::fs::exists(Folder + "/" + Header);
+  });
+}
+
+std::vector<std::string> Toolkit::includeDirs() const {
+  std::vector<std::string> All = {IncludeDir, IncludeDir + "/cccl"};
+  append_range(All, OtherWheels);
+  return All;
+}
 
 std::string ownPrefix() {
   return prefixOf(sys::fs::getMainExecutable(nullptr, nullptr));
@@ -102,18 +176,21 @@ Expected<Toolkit> findToolkit(StringRef CudaPath, const CommandLine &Line) {
   if (!CudaPath.empty()) {
     if (std::optional<Toolkit> Found = toolkitUnder(CudaPath))
       return *Found;
-    return createStringError("--cuda-path: no CUDA headers under '" + CudaPath +
-                             "'; expected include/cuda_runtime_api.h and "
-                             "include/crt/host_defines.h");
+    return toolkitOfWheels({CudaPath.str()},
+                           "--cuda-path: no CUDA headers under '" + CudaPath +
+                               "'; expected include/cuda_runtime_api.h and "
+                               "include/crt/host_defines.h");
   }
   for (const std::string &Root : candidateRoots(Line))
     if (std::optional<Toolkit> Found = toolkitUnder(Root))
       return *Found;
-  return createStringError(
+  return toolkitOfWheels(
+      candidateEnvironments(Line),
       "cannot find the CUDA headers; name a toolkit with --cuda-path or "
-      "CUDA_HOME, or install just the headers with 'micromamba create -p "
-      "<folder> -c conda-forge cuda-cudart-dev cuda-crt cuda-cccl "
-      "libcublas-dev libcurand-dev' and pass --cuda-path=<folder>");
+      "CUDA_HOME, or install just the headers with 'pip install "
+      "nvidia-cuda-runtime nvidia-cuda-crt nvidia-cuda-cccl', or with "
+      "'micromamba create -p <folder> -c conda-forge cuda-cudart-dev cuda-crt "
+      "cuda-cccl libcublas-dev libcurand-dev' and --cuda-path=<folder>");
 }
 
 Expected<std::string> findResourceDir() {
@@ -155,8 +232,8 @@ std::string findGccInstallation(const CommandLine &Line) {
   const std::string Prefix = prefixOf(Compiler);
   if (!NamesVersion && Prefix == "/usr")
     return "";
-  for (const std::string &System : subfolders(Prefix + "/lib/gcc"))
-    for (const std::string &Folder : subfolders(System))
+  for (const std::string &System : listFolder(Prefix + "/lib/gcc"))
+    for (const std::string &Folder : listFolder(System))
       if ((!NamesVersion || sys::path::filename(Folder).starts_with(Version)) &&
           Triple(sys::path::filename(System)).getArch() ==
               Triple(sys::getProcessTriple()).getArch() &&

@@ -9,6 +9,12 @@ namespace cudatidy {
 struct Toolkit {
   std::string IncludeDir; ///< Holds cuda_runtime.h.
   ToolkitVersion Version;
+  /// The include folders of the rest of NVIDIA's wheels, if it is one of them.
+  std::vector<std::string> OtherWheels;
+
+  /// In the order in which they are searched.
+  [[nodiscard]] std::vector<std::string> includeDirs() const;
+  [[nodiscard]] bool has(llvm::StringRef Header) const;
 };
 
 /// The folder above the `bin` that holds this program.
