@@ -52,6 +52,7 @@ add_executable(cuda-tidy-benchmark ${BENCHMARK_SOURCES})
 target_link_libraries(cuda-tidy-benchmark PRIVATE checker)
 target_precompile_headers(cuda-tidy-benchmark REUSE_FROM checker)
 
+include(cmake/Standalone.cmake)
 include(cmake/Install.cmake)
 
 if(CUDA_TIDY_BUILD_TESTS)

@@ -5,6 +5,7 @@
 #include "support/Paths.h"
 #include "support/Samples.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 
 namespace cudatidy::test {
@@ -86,6 +87,27 @@ protected:
     llvm::append_range(Words, Program);
     expectErrors(run(Words), {"a.cu:1"});
   }
+
+  /// Checks a file with the program under \p Prefix, and looks at what it loads
+  /// and reads. The system's libraries are put in its way.
+  void expectBringsItsLibraries(const std::string &Prefix) const {
+    write("a.cu", Race);
+    const Outcome Ran = run(
+        {"env", "LD_DEBUG=libs", "LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu",
+         Prefix + "/bin/cuda-tidy", "--no-cache", "--depfile=a.d",
+         "--cuda-path=" + cudaHeaders(), "a.cu"});
+    expectErrors(Ran, {"a.cu:7"});
+    Strings Loaded;
+    for (const llvm::StringRef Line : llvm::split(Ran.Err, '\n'))
+      if (const llvm::StringRef Path = Line.split("calling init: ").second;
+          Path.contains("z3") || Path.contains("LLVM") ||
+          Path.contains("clang"))
+        Loaded.push_back(realPath(Path));
+    EXPECT_EQ(Loaded,
+              Strings{realPath(path(Prefix + "/lib/cuda-tidy/libz3.so.4"))});
+    EXPECT_NE(read("a.d").find("/lib/cuda-tidy/clang/"), std::string::npos);
+    EXPECT_EQ(read("a.d").find("/llvm-"), std::string::npos);
+  }
 };
 
 using Optional = Client;
@@ -114,6 +136,47 @@ TEST_F(Client, PreCommitStopsACommitUntilTheFaultIsFixed) {
   const Outcome Allowed = commit();
   EXPECT_EQ(Allowed.Status, 0) << Allowed;
   EXPECT_TRUE(Allowed.says("b.cu: error: not fully checked")) << Allowed;
+}
+
+TEST_F(Client, PipInstallsAWheelThatStandsAlone) {
+  uint64_t Bytes = 0;
+  ASSERT_FALSE(llvm::sys::fs::file_size(package(".whl"), Bytes));
+  EXPECT_LT(Bytes, 100'000'000U);
+  succeed({"/usr/bin/python3", "-m", "venv", "new env"});
+  succeed({"new env/bin/pip", "install", "--no-index", package(".whl")});
+  expectBringsItsLibraries("new env");
+
+  succeed({"mkdir", "tarball"});
+  succeed({"tar", "-xf", package(".tar.gz"), "--strip-components=1"},
+          "tarball");
+  expectBringsItsLibraries("tarball");
+  for (const std::string Part : {"bin/cuda-tidy", "lib/cuda-tidy", "share"})
+    succeed({"diff", "-r", "tarball/" + Part, "new env/" + Part});
+  EXPECT_NE(
+      read("tarball/share/doc/cuda-tidy/licenses/libz3-dev").find("Microsoft"),
+      std::string::npos);
+
+  succeed({"new env/bin/pip", "uninstall", "--yes", "cuda-tidy"});
+  EXPECT_FALSE(llvm::sys::fs::exists(path("new env/lib/cuda-tidy")));
+}
+
+TEST_F(Client, PreCommitInstallsAWheelOnce) {
+  setUpHook({});
+  const std::string Config = read("project/.pre-commit-config.yaml");
+  auto CommitWith = [&](const std::string &Wheel) {
+    write("project/.pre-commit-config.yaml",
+          Config + "    args: ['--wheel=" + Wheel +
+              "', '--cuda-path=" + cudaHeaders() + "']\n");
+    return commit(/*Installed=*/false);
+  };
+  write("project/a.cu", faulty());
+  expectStopped(CommitWith("./cuda_tidy-0-py3-none-any.whl"), "No such file");
+  const Outcome First = CommitWith(package(".whl"));
+  expectStopped(First, "[cuda-kernel-param-size]");
+  EXPECT_TRUE(First.says("installed once")) << First;
+  write("project/a.cu", Correct);
+  const Outcome Second = CommitWith(package(".whl"));
+  EXPECT_TRUE(Second.Status == 0 && !Second.says("installed once")) << Second;
 }
 
 TEST_F(Client, NeovimShowsAFindingAndAppliesItsFix) {
@@ -208,7 +271,8 @@ TEST_F(Optional, PackageForCondaBringsTheCudaHeaders) {
 
 TEST_F(Optional, PackageFromAGitUrlIsBuiltOnceByTheHook) {
   setUpHook({"CMakeLists.txt", "LICENSE", "benchmarks", "checker", "cmake",
-             "docs", "integrations/cmake", "rules", "scripts", "tools"});
+             "docs", "integrations/cmake", "integrations/wheel", "rules",
+             "scripts", "tools"});
   write("project/a.cu", faulty());
   const Outcome First = commit(/*Installed=*/false);
   expectStopped(First, "[cuda-kernel-param-size]");

@@ -6,7 +6,7 @@ source:
   path: ../..
   filter:
     include: [CMakeLists.txt, LICENSE, benchmarks/**, checker/**, cmake/**, docs/**,
-              integrations/cmake/**, rules/**, tools/**]
+              integrations/cmake/**, integrations/wheel/**, rules/**, tools/**]
 
 build:
   script:

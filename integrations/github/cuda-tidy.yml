@@ -1,5 +1,5 @@
 # A sample for .github/workflows/. Set the repository variable
-# CUDA_TIDY_REPOSITORY to the OWNER/NAME that you take cuda-tidy from.
+# CUDA_TIDY_WHEEL to the URL of a wheel that `scripts/package wheel` has built.
 name: cuda-tidy
 on: [push, pull_request]
 
@@ -12,17 +12,15 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - run: apt-get update && apt-get install -y git ca-certificates
+      - run: apt-get update && apt-get install -y git ca-certificates g++ python3-venv
       - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
-        with:
-          repository: ${{ vars.CUDA_TIDY_REPOSITORY }}
-          path: .cuda-tidy-source
-      - uses: mamba-org/setup-micromamba@v2
-      - name: Build cuda-tidy
+      - name: Install cuda-tidy and CUDA's headers
+        env:
+          WHEEL: ${{ vars.CUDA_TIDY_WHEEL }}
         run: |
-          .cuda-tidy-source/scripts/build
-          echo "$PWD/.cuda-tidy-source/build/bin" >>"$GITHUB_PATH"
+          python3 -m venv /opt/cuda-tidy
+          /opt/cuda-tidy/bin/pip install "cuda-tidy[cu13] @ $WHEEL"
+          echo /opt/cuda-tidy/bin >>"$GITHUB_PATH"
       - name: Annotate the findings, and fail on any
         run: cuda-tidy --format=github --warnings-as-errors='*'
       # The results come from the cache this time.
