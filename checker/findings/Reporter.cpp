@@ -215,9 +215,10 @@ void Reporter::dropRepeatedCauses() {
     const auto Cause = Causes.find(&F);
     if (Cause == Causes.end() || F.At.File.empty())
       continue;
-    // A witness that cannot say which size it needs shows nothing.
+    // A witness that cannot say which size has to be large shows nothing.
     if (Cause->second == std::set<std::string>{""}) {
-      F.At = {};
+      if (F.BreaksAt > 0)
+        F.At = {};
       continue;
     }
     Finding *&Kept = Soonest[{F.Rule, Cause->second}];

@@ -37,10 +37,10 @@ int64_t Assignment::variable(Term T) const {
     return NoValue;
   switch (Var.Kind) {
   case Role::Input:
-    return Var.Values.contains(OrdinarySize)
+    return T.range().contains(OrdinarySize)
                ? OrdinarySize
-               : Var.Values.clamp(static_cast<int64_t>(
-                     std::bit_floor(static_cast<uint64_t>(Var.Values.High))));
+               : T.range().clamp(static_cast<int64_t>(
+                     std::bit_floor(static_cast<uint64_t>(T.range().High))));
   case Role::Address:
     // Far apart, aligned and not null.
     return (int64_t{T.id()} + 1) << 38;

@@ -25,12 +25,19 @@ public:
       : Values(Values), Parts(conjuncts(Goal)) {}
 
   bool run() {
+    for (const Term Part : Parts)
+      if (Part.is(Op::Equals) && isFree(Part[0])) {
+        Values.set(Part[0], Part.value());
+        Pinned.insert(Part[0]);
+      }
     while (Spent < Effort) {
-      const auto *Broken = llvm::find_if(
-          Parts, [&](Term Part) { return !Values.satisfies(Part); });
-      if (Broken == Parts.end())
+      const auto IsBroken = [&](Term Part) { return !Values.satisfies(Part); };
+      if (llvm::none_of(Parts, IsBroken))
         return true;
-      if (!improve(*Broken))
+      // Mending a later part may be what lets an earlier one move.
+      if (llvm::none_of(Parts, [&](Term Part) {
+            return Spent < Effort && IsBroken(Part) && improve(Part);
+          }))
         return false;
     }
     return false;
@@ -126,6 +133,8 @@ private:
     int BestChange = std::numeric_limits<int>::max();
     const std::vector<Term> Unknowns = unknownsOf(Broken);
     for (const Term Unknown : llvm::reverse(Unknowns)) {
+      if (Pinned.contains(Unknown))
+        continue;
       const int64_t Old = Values.valueOf(Unknown);
       const int Base = cost(Unknown);
       for (const int64_t Value : candidates(Unknown, Broken)) {
@@ -166,6 +175,7 @@ private:
   llvm::SmallVector<Term, 8> Parts;
   llvm::DenseMap<Term, llvm::SmallVector<Term, 4>> Users;
   llvm::DenseSet<std::pair<Term, int64_t>> Tried;
+  llvm::DenseSet<Term> Pinned; ///< The goal gives their values outright.
   unsigned Spent = 0;
 };
 

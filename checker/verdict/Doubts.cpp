@@ -186,6 +186,9 @@ std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
     // With ones and zeros, a margin may leave nothing to run.
     SmallMargins.emplace_back(Unknown, Sizes ? Now : 4);
     Doubts.push_back({{Unknown, Now + LargeIncrease}});
+    // That much more may wrap an index.
+    if (Sizes)
+      Doubts.push_back({{Unknown, Now + (4 * Assignment::OrdinarySize)}});
     Doubts.push_back({{Unknown, Sizes ? Small : 1}});
     if (!Sizes)
       Doubts.insert(Doubts.end(), {{{Unknown, 0}}, {{Unknown, 4}}});

@@ -365,6 +365,12 @@ private:
       if (!Seen || Seen->shows(F) || Seen->Asserts ||
           (Seen->Endless && F.Is != Kind::Overflow))
         return false;
+      // An index that has wrapped is in bounds by chance.
+      if (F.Is == Kind::OutOfBounds &&
+          llvm::is_contained(
+              llvm::map_range(Seen->Faults, std::mem_fn(&Fault::Is)),
+              Kind::Overflow))
+        return false;
       // Which threads made-up data lets through says nothing of an overrun.
       const bool DataDecides =
           F.Is == Kind::OutOfBounds && F.At->Guard.has(OnData);
@@ -380,6 +386,7 @@ private:
       if (Known == Changes)
         return Seen;
     D.World = World;
+    D.World.LargeSizes = true;
     for (const auto &[Unknown, Value] : Changes)
       D.World.Values.set(Unknown, Unknown.range().clamp(Value));
     std::optional<Scenario> Changed = Plans.settle(D, World.Block);

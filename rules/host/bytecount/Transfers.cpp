@@ -127,7 +127,8 @@ private:
                                return elementOf(*Other).bytes() ==
                                       Element.bytes();
                              })
-              : (isWhole(*Side, How->Meant) && !isChunk(T, *Side)) ||
+              : (isWhole(*Side, How->Meant) && !isChunk(T, *Side) &&
+                 !isSwept(T, *Side)) ||
                     measuresHandle(T, *Side);
       const std::optional<Witness> Found =
           Shown ? findPath(Run, T.E) : std::nullopt;
@@ -155,6 +156,16 @@ private:
                    return soleObject(B->Pointer) == soleObject(Side.Pointer) &&
                           B->Pointer != Side.Pointer;
                  });
+    });
+  }
+
+  /// Whether the same call moves other amounts of this buffer too, so that one
+  /// of them equals its count of elements by chance.
+  [[nodiscard]] bool isSwept(const Transfer &T, const Buffer &Side) const {
+    return llvm::any_of(Run.Events.of<Copy>(), [&](const Copy *Other) {
+      return Other->At == T.E.At && Other->Bytes != T.Bytes &&
+             (Other->To.Pointer == Side.Pointer ||
+              Other->From.Pointer == Side.Pointer);
     });
   }
 
