@@ -183,6 +183,18 @@ void start(int *data) { mirror<<<1, 32>>>(data); })",
   EXPECT_TRUE(StringRef(read("a-5-data-race.cu")).contains("shuffle or vote"));
 }
 
+TEST_F(Witnesses, AFolderMadeForReproducersIsNotSearched) {
+  write("a.cu", Race);
+  write("src/b.cu", Correct);
+  const Outcome Before = tidy({});
+  EXPECT_EQ(tidy({"--reproduce=out"}).Status, 1);
+  EXPECT_EQ(tidy({}).Err, Before.Err);
+  EXPECT_TRUE(Before.says("2 files; 2 kernels")) << Before;
+  // One that was there before may hold the project's own.
+  EXPECT_EQ(tidy({"--reproduce=src", "src/b.cu"}).Status, 0);
+  EXPECT_EQ(tidy({}).Err, Before.Err);
+}
+
 TEST_F(Witnesses, AReproducerReplacesOnlyAReproducer) {
   for (int Time = 0; Time < 2; ++Time)
     EXPECT_EQ(check(Race, "--reproduce=.").Status, 1);

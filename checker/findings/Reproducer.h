@@ -7,6 +7,10 @@
 
 namespace cudatidy {
 
+/// Marks a folder that was made for reproducers. They include the project's
+/// files, which a search for sources would then check through them.
+constexpr llvm::StringLiteral ReproducersMark = ".cuda-tidy-reproducers";
+
 /// A file name for \p F, without an extension, that is safe in a shell.
 std::string stemOf(const Finding &F);
 

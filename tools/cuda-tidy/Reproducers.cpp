@@ -14,8 +14,12 @@ namespace cudatidy {
 
 Error writeReproducers(const Invocation &Asked, ArrayRef<Finding> Findings) {
   const std::string &Folder = Asked.Reproducers;
+  const bool IsNew = !sys::fs::exists(Folder);
   if (const std::error_code Failure = sys::fs::create_directories(Folder))
     return createFileError(Folder, Failure);
+  if (IsNew)
+    if (Error Failure = writeWhole(Folder + "/" + ReproducersMark.str(), ""))
+      return Failure;
   StringMap<unsigned> Uses;
   size_t Written = 0;
   for (const Finding &F : Findings) {

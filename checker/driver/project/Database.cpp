@@ -2,6 +2,7 @@
 
 #include "driver/project/BuildLog.h"
 #include "findings/Json.h"
+#include "findings/Reproducer.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
 
@@ -149,7 +150,8 @@ bool holdsSources(const std::string &Folder) {
   const bool IsEnvironment = sys::fs::exists(Folder + "/pyvenv.cfg") ||
                              sys::fs::exists(Folder + "/conda-meta");
   const bool IsTools = is_contained<StringRef>({"CMakeFiles", "node_modules"},
-                                               sys::path::filename(Folder));
+                                               sys::path::filename(Folder)) ||
+                       sys::fs::exists(Folder + "/" + ReproducersMark);
   const bool IsOwn = !IsEnvironment && !IsTools && !holdsBuild(Folder);
   return IsOwn && !sys::fs::is_symlink_file(Folder);
 }
