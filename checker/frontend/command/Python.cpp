@@ -2,6 +2,7 @@
 
 #include "frontend/Folders.h"
 #include "frontend/Paths.h"
+#include "frontend/command/Toolkit.h"
 
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -14,7 +15,7 @@ std::vector<std::string> pythonPrefixes(const std::string &Project) {
   std::vector<std::string> All;
   for (const StringRef Name : {"VIRTUAL_ENV", "CONDA_PREFIX"})
     All.push_back(sys::Process::GetEnv(Name).value_or(""));
-  append_values(All, Project + "/.venv", Project + "/venv");
+  append_values(All, Project + "/.venv", Project + "/venv", ownPrefix());
   for (const StringRef Name : {"python3", "python"})
     if (const ErrorOr<std::string> Program = sys::findProgramByName(Name))
       append_values(All, prefixOf(*Program), prefixOf(realPath(*Program)));

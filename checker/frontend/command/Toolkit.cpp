@@ -116,9 +116,8 @@ std::vector<std::string> candidateRoots(const CommandLine &Line) {
 
 /// The Python environments in which NVIDIA's wheels are looked for.
 std::vector<std::string> candidateEnvironments(const CommandLine &Line) {
-  std::vector<std::string> Prefixes = {ownPrefix()};
   if (!environment("CUDA_TIDY_IGNORE_INSTALLED_CUDA").empty())
-    return Prefixes;
+    return {ownPrefix()};
   const std::string Start =
       realPath(Line.Directory.empty() ? "." : Line.Directory);
   StringRef Project = Start;
@@ -126,8 +125,7 @@ std::vector<std::string> candidateEnvironments(const CommandLine &Line) {
          !sys::fs::exists(Project + "/.venv") &&
          !sys::fs::exists(Project + "/venv"))
     Project = sys::path::parent_path(Project);
-  append_range(Prefixes, pythonPrefixes(Project.str()));
-  return Prefixes;
+  return pythonPrefixes(Project.str());
 }
 
 /// The first toolkit that NVIDIA's wheels make up in one of \p Prefixes. If
