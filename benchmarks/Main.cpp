@@ -1,5 +1,6 @@
 // Times cuda-tidy beside nvcc, clang-tidy and a bare Clang parse, in one run.
 #include "Editor.h"
+#include "LargeDatabase.h"
 #include "Peers.h"
 #include "driver/project/Database.h"
 #include "frontend/SourceFiles.h"
@@ -25,26 +26,37 @@ cl::opt<unsigned>
              cl::desc("Files at once, for every tool (default: one a core)"));
 cl::opt<unsigned> Every("every", cl::init(1), cl::cat(Options),
                         cl::desc("Measure only every nth file by itself"));
+cl::opt<bool> Cpu("cpu", cl::cat(Options),
+                  cl::desc("Compare processor time, for a busy machine"));
+cl::opt<bool> ProjectOnly("project-only", cl::cat(Options),
+                          cl::desc("Leave out scaling and the editor"));
 
 /// Short runs are repeated, and the median is taken.
 constexpr unsigned Repeats = 3;
+
+constexpr size_t LargeDatabase = 20'000;
+
+double secondsOf(const Cost &Spent) {
+  return Cpu ? Spent.CpuSeconds : Spent.Seconds;
+}
 
 class Benchmark {
 public:
   Benchmark(Database Project, std::string Scratch)
       : Project(std::move(Project)), Scratch(std::move(Scratch)),
         Jobs(hardware_concurrency(Parallel).compute_thread_count()) {
-    erase_if(this->Project.Entries,
-             [](const Job &Unit) { return !compilesCuda(Unit.Command); });
+    for (const Job *Unit : this->Project.entries())
+      if (compilesCuda(Unit->Command))
+        Entries.push_back(*Unit);
   }
 
   Error run() {
-    if (Project.Entries.empty())
+    if (Entries.empty())
       return createStringError("the database has no CUDA unit");
     outs() << "Seconds: nvcc, Clang parse, cuda-tidy cold, after an edit. "
               "MiB: Clang, cuda-tidy.\n";
     std::vector<Command> ClangTidy;
-    for (const auto &[Index, Unit] : enumerate(Project.Entries)) {
+    for (const auto &[Index, Unit] : enumerate(Entries)) {
       Expected<Peers> Others = peersOf(Unit, Scratch);
       if (!Others)
         return Others.takeError();
@@ -62,8 +74,13 @@ public:
     print("peak memory: times that of a Clang parse, at most",
           *max_element(OverMemory));
     measureProject(ClangTidy);
-    measureScaling();
-    measureEditor();
+    const Job &Typical = *std::next(ByTime.begin(), ByTime.size() / 2)->second;
+    measureError(Typical);
+    measureDatabase(Typical);
+    if (!ProjectOnly) {
+      measureScaling();
+      measureEditor();
+    }
     return Error::success();
   }
 
@@ -80,7 +97,7 @@ private:
     const std::string Own = sys::fs::getMainExecutable(nullptr, nullptr);
     Command Result = {Scratch,
                       {sys::path::parent_path(Own).str() + "/cuda-tidy",
-                       "--config={}", "--cache-dir=cache",
+                       "--config={}", "--cache-dir=" + Scratch + "/cache",
                        "-j" + std::to_string(Jobs)}};
     append_range(Result.Line, Arguments);
     return Result;
@@ -89,7 +106,7 @@ private:
   static double repeated(const Command &What) {
     std::vector<double> Times(Repeats);
     for (double &Time : Times)
-      Time = measure(What).Seconds;
+      Time = secondsOf(measure(What));
     return median(Times);
   }
 
@@ -103,13 +120,14 @@ private:
     // As after an edit, this keeps the precompiled headers and not the result.
     const double Edited = repeated(
         tidy({"-p", Project.Path, "--enable-check-profile", Unit.File}));
-    OverNvcc.push_back(Nvcc.Seconds / Edited);
-    OverParse.push_back(Cold.Seconds / Parse.Seconds);
+    ByTime[Edited] = &Unit;
+    OverNvcc.push_back(secondsOf(Nvcc) / Edited);
+    OverParse.push_back(secondsOf(Cold) / secondsOf(Parse));
     OverMemory.push_back(Cold.Mebibytes / Parse.Mebibytes);
     outs() << formatv(
         "{0,7:f2} {1,6:f2} {2,6:f2} {3,6:f2} {4,6:f0} {5,6:f0}  {6}{7}{8}\n",
-        Nvcc.Seconds, Parse.Seconds, Cold.Seconds, Edited, Parse.Mebibytes,
-        Cold.Mebibytes, sys::path::filename(Unit.File),
+        secondsOf(Nvcc), secondsOf(Parse), secondsOf(Cold), Edited,
+        Parse.Mebibytes, Cold.Mebibytes, sys::path::filename(Unit.File),
         Parse.Status != 0 ? " (Clang has errors)" : "",
         Cold.Status > 1 ? " (not fully checked)" : "");
     outs().flush();
@@ -118,11 +136,11 @@ private:
 
   void measureProject(ArrayRef<Command> ClangTidy) const {
     Words Arguments = {"-p", Project.Path};
-    for (const Job &Unit : Project.Entries)
+    for (const Job &Unit : Entries)
       Arguments.push_back(Unit.File);
-    const double Peer = measure(ClangTidy, Jobs).Seconds;
+    const double Peer = secondsOf(measure(ClangTidy, Jobs));
     emptyCache();
-    const double Cold = measure(tidy(Arguments)).Seconds;
+    const double Cold = secondsOf(measure(tidy(Arguments)));
     const double Unchanged = repeated(tidy(Arguments));
     print(formatv("all files, empty cache: times faster than clang-tidy "
                   "({0:f1} s, {1:f1} s)",
@@ -133,6 +151,56 @@ private:
                   Unchanged)
               .str(),
           Cold / Unchanged);
+  }
+
+  /// Checks \p Unit after each of a few edits, which put a function with
+  /// \p Body at its end. The file itself is left as it is.
+  [[nodiscard]] double afterEdits(const Job &Unit, StringRef Body,
+                                  const Words &Arguments) const {
+    const std::string Overlay = Scratch + "/overlay.json";
+    const std::string Edited = Scratch + "/edited";
+    writeJson(Overlay,
+              json::Object{{"version", 0},
+                           {"roots", json::Array{json::Object{
+                                         {"type", "file"},
+                                         {"name", Unit.File},
+                                         {"external-contents", Edited}}}}});
+    Command Check = tidy({"--vfsoverlay=" + Overlay, Unit.File});
+    Check.Folder = Unit.Command.Directory;
+    append_range(Check.Line, Arguments);
+    // The first two runs fill the cache.
+    std::vector<double> Times;
+    for (unsigned Edit = 0; Edit < 2 + (2 * Repeats); ++Edit) {
+      std::ofstream(Edited)
+          << sourceText(Unit.File) << "\nstatic int edited() { " << Body.str()
+          << " return " << Edit << "; }\n";
+      Times.push_back(secondsOf(measure(Check)));
+    }
+    return median({Times.begin() + 2, Times.end()});
+  }
+
+  static void printRatio(const Twine &What, const Job &Unit, double Time,
+                         double Other) {
+    print(formatv("{0} ({1:f3} s, {2:f3} s, {3})", What.str(), Time, Other,
+                  sys::path::filename(Unit.File))
+              .str(),
+          Time / Other);
+  }
+
+  void measureError(const Job &Unit) const {
+    const double Sound = afterEdits(Unit, "", {"-p", Project.Path});
+    printRatio("one parse error: times the same without", Unit,
+               afterEdits(Unit, "undeclared();", {"-p", Project.Path}), Sound);
+  }
+
+  void measureDatabase(const Job &Unit) const {
+    const std::string Large =
+        writeLargeDatabase(Entries, LargeDatabase, Scratch);
+    Words Flags = Unit.Command.CommandLine;
+    Flags.front() = "--";
+    const double WithFlags = afterEdits(Unit, "", Flags);
+    printRatio("a database of 20,000 entries: times the same with flags", Unit,
+               afterEdits(Unit, "", {"-p", Large}), WithFlags);
   }
 
   /// The time for made-up files, with the precompiled headers in place.
@@ -197,6 +265,9 @@ void run{0}(float *x, int blocks) {{ mirror{0}<<<blocks, 256>>>(x); }
   }
 
   Database Project;
+  std::vector<Job> Entries; ///< Those that are CUDA.
+  /// Those that were measured by themselves, by their time after an edit.
+  std::map<double, const Job *> ByTime;
   std::string Scratch;
   unsigned Jobs;
   std::vector<double> OverNvcc, OverParse, OverMemory;

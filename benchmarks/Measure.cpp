@@ -16,6 +16,8 @@ void awaitOne(Cost &Total) {
   int Status = 0;
   rusage Used = {};
   const bool Ended = wait4(-1, &Status, 0, &Used) > 0 && WIFEXITED(Status);
+  for (const timeval Time : {Used.ru_utime, Used.ru_stime})
+    Total.CpuSeconds += Time.tv_sec + (Time.tv_usec / 1e6);
   Total.Mebibytes =
       std::max(Total.Mebibytes, static_cast<double>(Used.ru_maxrss) / 1024);
   Total.Status =

@@ -16,9 +16,10 @@ struct Command {
 };
 
 struct Cost {
-  double Seconds = 0;   ///< By the clock.
-  double Mebibytes = 0; ///< The peak of the largest process.
-  int Status = 0;       ///< The highest.
+  double Seconds = 0;    ///< By the clock.
+  double CpuSeconds = 0; ///< Of all its processes, the kernel's share included.
+  double Mebibytes = 0;  ///< The peak of the largest process.
+  int Status = 0;        ///< The highest.
 };
 
 /// Returns the process. \p Channel, if given, is its standard input and output.

@@ -96,6 +96,99 @@ TEST_F(Cache, AHeadersKernelIsJudgedUnderEachLaunch) {
   }
 }
 
+TEST_F(Cache, StillHitsWhenTheCheckoutMoves) {
+  write("old/.git/HEAD", "");
+  write("old/include/both.cuh", faulty());
+  write("old/a.cu", "#include <both.cuh>\n" + Fixable);
+  write("old/b.cu", "#include <vector>\n" + WithGap);
+  const Strings Words = {"--cache-dir=../cache", "--format=json"};
+  expectErrors(tidy({Words.front()}, "old"), {"a.cu:5", "include/both.cuh:1"});
+  // A unit that is checked again would put these back.
+  size_t Layers = 0;
+  for (const std::string &Entry : listFolder(path("cache")))
+    if (llvm::StringRef(readFile(Entry)).contains("CPCH"))
+      Layers += llvm::sys::fs::remove(Entry) ? 0 : 1;
+  ASSERT_GT(Layers, 0U);
+  ASSERT_FALSE(llvm::sys::fs::rename(path("old"), path("elsewhere")));
+  EXPECT_EQ(tidy(Words, "elsewhere").Out,
+            tidy({"--no-cache", Words.back()}, "elsewhere").Out);
+  for (const std::string &Entry : listFolder(path("cache")))
+    EXPECT_FALSE(llvm::StringRef(readFile(Entry)).contains("CPCH"));
+}
+
+TEST_F(Cache, NamesAHeaderOutsideAMovedCheckoutByItsNewPath) {
+  write("old/project/.git/HEAD", "");
+  write("old/outside.cuh", faulty());
+  write("old/project/a.cu", "#include \"../outside.cuh\"\n");
+  const Strings Words = {"--cache-dir=../../cache", "a.cu", "--"};
+  EXPECT_EQ(tidy(Words, "old/project").Status, 1);
+  ASSERT_FALSE(llvm::sys::fs::rename(path("old"), path("new")));
+  EXPECT_EQ(tidy(Words, "new/project").Out,
+            tidy({"--no-cache", "a.cu", "--"}, "new/project").Out);
+}
+
+TEST_F(Cache, FollowsTheDatabaseAndTheCallersOfOneFile) {
+  auto List = [&](const Strings &Commands) {
+    std::string Text;
+    for (const llvm::StringRef Command : Commands)
+      Text +=
+          llvm::formatv(R"(,{{"directory":"{0}","command":"{1}","file":"{2}"})",
+                        path("p"), Command, Command.rsplit(' ').second);
+    write("p/compile_commands.json", "[" + Text.substr(1) + "]");
+  };
+  auto Check = [&] { return tidy({"--cache-dir=../cache", "a.cu"}, "p"); };
+  const std::string Kernel = R"(__global__ void fill(int *out) {
+  __shared__ int stage[SIZE];
+  stage[threadIdx.x] = 1;
+  out[threadIdx.x] = stage[threadIdx.x];
+}
+)";
+  auto Launcher = [](const std::string &Name) {
+    return "void " + Name + "(int *out, int n) { fill<<<1, n>>>(out); }";
+  };
+  write("p/a.cu", Kernel + Launcher("launch"));
+  write("p/b.cu", "");
+  List({"nvcc -DSIZE=64 -c a.cu", "nvcc -c b.cu"});
+  expectClean(Check());
+  write("p/b.cu", "void start(int *, int); void f(int *p) { start(p, 128); }");
+  expectClean(Check());
+  write("p/a.cu", Kernel + Launcher("start"));
+  expectErrors(Check(), {"a.cu:3"});
+  write("p/a.cu", "\n" + read("p/a.cu"));
+  expectErrors(Check(), {"a.cu:4"});
+  List({"nvcc -DSIZE=128 -c a.cu", "nvcc -c b.cu"});
+  expectClean(Check());
+  List({"nvcc -DSIZE=64 -c a.cu"});
+  expectClean(Check());
+}
+
+TEST_F(Cache, FindsTheSameColdWarmShardedAndWithout) {
+  write("own/both.cuh", "#include <string>\n" + faulty());
+  write("b.cu", "#include <map>\n#include \"both.cuh\"\n" + Fixable);
+  write("c.cu", R"(#include "both.cuh"
+#include <vector>
+__global__ void shift(int *v) { v[threadIdx.x] = v[threadIdx.x + 1]; }
+void launch(int *v, int threads) { shift<<<1, threads>>>(v); })");
+  write("d.cu", "void launch(int *, int); void f(int *v) { launch(v, 2000); }");
+  write("compile_flags.txt", "-Iown\n-isystem\nsystem\n");
+  auto Findings = [&](const Strings &Words) {
+    std::set<Strings> All;
+    for (Printed &F : tidy(Words).findings()) {
+      llvm::append_values(F.Notes, F.File, std::to_string(F.Line), F.Level,
+                          F.Message);
+      All.insert(F.Notes);
+    }
+    return All;
+  };
+  const std::set<Strings> Plain = Findings({"--no-cache"});
+  ASSERT_GE(Plain.size(), 4U);
+  EXPECT_EQ(Findings({"--cache-dir=cache"}), Plain);
+  EXPECT_EQ(Findings({"--cache-dir=cache"}), Plain);
+  std::set<Strings> Sum = Findings({"--cache-dir=other", "--shard=1/2"});
+  Sum.merge(Findings({"--cache-dir=other", "--shard=2/2"}));
+  EXPECT_EQ(Sum, Plain);
+}
+
 TEST_F(Cache, DamagedEntriesAreMisses) {
   expectErrors(check(), {"a.cu:6"});
   for (const bool Cut : {true, false}) {

@@ -110,7 +110,7 @@ private:
   void checkTemplates() {
     for (const View &Device : U.Devices) {
       for (const clang::FunctionTemplateDecl *Template :
-           kernelTemplatesOf(*Device.Context)) {
+           kernelTemplatesOf(Device)) {
         const Place At = Place::of(*Template->getTemplatedDecl());
         Report.setRoot(Template->getTemplatedDecl(), /*OnDevice=*/true);
         if (llvm::none_of(Device.UnusedTemplates,

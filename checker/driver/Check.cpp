@@ -4,6 +4,7 @@
 #include "driver/ParseProblems.h"
 #include "driver/Signals.h"
 #include "driver/project/Inference.h"
+#include "evaluator/library/Library.h"
 #include "frontend/SourceFiles.h"
 #include "frontend/command/CommandLine.h"
 
@@ -103,7 +104,12 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
                             "configure the project here");
   const auto Started = Clock::now();
   const Activity Parsing("parsing it");
-  ParseOptions ToParse = Settings.Parsing;
+  ParseOptions ForAnyUnit = Settings.Parsing;
+  ForAnyUnit.ReadsBody = [](const FunctionDecl &Function) {
+    return isWorthEntering(Function, /*OnDevice=*/false);
+  };
+  ForAnyUnit.ExpectsEdits &= !Work.OnlyAsCaller;
+  ParseOptions ToParse = ForAnyUnit;
   ToParse.Instances = Configured.Own.instances();
   ToParse.GuessesIn = Work.Headers;
   ToParse.GuessesIn.push_back(Work.File);
@@ -122,7 +128,7 @@ UnitResult checkUnit(const Job &Work, const Config &Configured,
   Options.Ranges = Configured.Own.Ranges;
   const auto ParseDefiner = [&](size_t Number) {
     return llvm::expectedToOptional(parseUnit(
-        adjusted(Work.Definers[Number].Command, Configured), Settings.Parsing));
+        adjusted(Work.Definers[Number].Command, Configured), ForAnyUnit));
   };
   auto Imports = std::make_unique<Importer>(definersByName(Work), ParseDefiner);
   Options.Imports = Work.Definers.empty() ? nullptr : Imports.get();

@@ -8,6 +8,8 @@ constexpr size_t MostRuns = 4096;
 QuietRuns::Entry &QuietRuns::entryFor(const std::string &Topic) {
   std::vector<std::string> Inputs = Setting;
   llvm::append_values(Inputs, "quiet runs", Topic);
+  for (std::string &Input : Inputs)
+    Input = Home.portable(Input);
   const auto [Known, IsNew] = Entries.try_emplace(cacheKey(Inputs));
   const std::optional<CacheEntry> Stored =
       IsNew ? Folder.load(Known->first) : std::nullopt;

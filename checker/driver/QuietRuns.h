@@ -2,6 +2,7 @@
 // header, or one that an edit has not touched, is not replayed again.
 #pragma once
 
+#include "driver/Checkout.h"
 #include "frontend/CacheFolder.h"
 
 #include <map>
@@ -12,8 +13,9 @@ class QuietRuns {
 public:
   /// \p Setting tells apart the programs and configurations that share \p
   /// Folder.
-  QuietRuns(const CacheFolder &Folder, std::vector<std::string> Setting)
-      : Folder(Folder), Setting(std::move(Setting)) {}
+  QuietRuns(const CacheFolder &Folder, std::vector<std::string> Setting,
+            Checkout Home)
+      : Folder(Folder), Setting(std::move(Setting)), Home(std::move(Home)) {}
 
   /// The runs of one \p Topic, a kernel's file, share an entry of the cache.
   std::optional<std::string> find(const std::string &Topic,
@@ -34,6 +36,7 @@ private:
 
   const CacheFolder &Folder;
   std::vector<std::string> Setting;
+  Checkout Home;
   std::map<std::string, Entry> Entries; ///< By key in the cache.
 };
 

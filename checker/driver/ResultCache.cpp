@@ -4,26 +4,37 @@
 #include "driver/project/Database.h"
 #include "frontend/SourceFiles.h"
 
-#include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace cudatidy {
 namespace {
 
-enum Part : uint8_t { ReadsPart, ResultPart };
+enum Part : uint8_t { ReadsPart, OutsidePart, ResultPart };
 
-/// Tells this build of the program from any other. Empty if it cannot be found.
-std::string programIdentity() {
-  const std::string Path = sys::fs::getMainExecutable(nullptr, nullptr);
-  sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status))
-    return "";
-  return formatv("{0} {1} {2} {3}", Path, Status.getSize(),
-                 Status.getLastModificationTime().time_since_epoch().count(),
-                 clang::getClangFullVersion());
+/// The files that are reached from inside \p Home and lie outside it, as
+/// through
+/// `..`. Findings name them by their real paths, which a move does change.
+std::vector<std::string> filesOutside(const Checkout &Home,
+                                      const Dependencies &Reads) {
+  std::vector<std::string> Pairs;
+  for (const std::string &Path : Reads.files())
+    if (isUnder(Path, Home.Root))
+      if (std::string Real = realPath(Path); !isUnder(Real, Home.Root))
+        append_values(Pairs, Home.portable(Path), Real);
+  return Pairs;
+}
+
+bool areInPlace(StringRef Pairs, const Checkout &Home) {
+  for (StringRef Path, Real; !Pairs.empty();) {
+    std::tie(Path, Pairs) = Pairs.split('\0');
+    std::tie(Real, Pairs) = Pairs.split('\0');
+    if (realPath(Home.local(Path)) != Real)
+      return false;
+  }
+  return true;
 }
 
 std::string textOf(const std::optional<std::array<int64_t, 3>> &Extents) {
@@ -49,7 +60,7 @@ void noteFilesToEdit(const Dependencies &Reads, UnitResult &Result) {
 
 ResultCache::ResultCache(const CheckSettings &Settings)
     : Settings(Settings), Folder(Settings.Parsing.CacheDir) {
-  const std::string Program = programIdentity();
+  const std::string &Program = programIdentity();
   const AnalysisOptions &Options = Settings.Analysing;
   if (!Settings.Parsing.CacheDir.empty() && !Program.empty() &&
       !Settings.Profile)
@@ -64,14 +75,14 @@ ResultCache::ResultCache(const CheckSettings &Settings)
               textOf(Options.AssumedGrid)};
 }
 
-std::string ResultCache::keyOf(const Job &Work,
-                               const Config &Configured) const {
+std::string ResultCache::keyOf(const Job &Work, const Config &Configured,
+                               const Checkout &Home) const {
   std::vector<std::string> Inputs = Common;
   append_values(
       Inputs, Work.File, Work.Command.Directory, Configured.asText(),
       surroundingsOf(adjusted(Work.Command, Configured), Settings.Parsing),
       utostr(Work.Headers.size()), utostr(to_underlying(Work.Role)),
-      join(Work.DefinedElsewhere, " "), encode(Work.Callers));
+      join(Work.DefinedElsewhere, " "));
   for (const Definer &Other : Work.Definers)
     append_values(Inputs, Other.Command.Directory,
                   join(Other.Command.CommandLine, StringRef("\0", 1)),
@@ -80,27 +91,40 @@ std::string ResultCache::keyOf(const Job &Work,
     Inputs.push_back(sourceText(Launch.At.File));
   append_range(Inputs, concat<const std::string>(Work.Headers,
                                                  Work.Command.CommandLine));
+  for (std::string &Input : Inputs)
+    Input = Home.portable(Input);
+  // The analysis matches this pattern against whole paths.
+  const std::string Excluded = Configured.ExcludeHeaderFilterRegex.value_or("");
+  append_values(
+      Inputs, encode(Work.Callers, &Home),
+      utostr(!Excluded.empty() && Regex(Excluded).match(Home.Root + "/")));
   return cacheKey(Inputs);
 }
 
 std::optional<UnitResult> ResultCache::find(const Job &Work,
                                             const Config &Configured) {
-  const std::optional<CacheEntry> Entry =
-      Common.empty() ? std::nullopt : Folder.load(keyOf(Work, Configured));
-  if (!Entry || Entry->Parts.size() != ResultPart + 1 ||
-      !Dependencies::deserialize(Entry->Parts[ReadsPart]).agreeWith(Now))
+  if (Common.empty())
     return std::nullopt;
-  return decode(Entry->Parts[ResultPart]);
+  const Checkout Home = Checkout::of(Work.File);
+  const std::optional<CacheEntry> Entry =
+      Folder.load(keyOf(Work, Configured, Home));
+  if (!Entry || Entry->Parts.size() != ResultPart + 1 ||
+      !Dependencies::deserialize(Home.local(Entry->Parts[ReadsPart]))
+           .agreeWith(Now) ||
+      !areInPlace(Entry->Parts[OutsidePart], Home))
+    return std::nullopt;
+  return decode(Entry->Parts[ResultPart], &Home);
 }
 
 UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
-  const std::string Key = Common.empty() ? "" : keyOf(Work, Configured);
+  const Checkout Home = Checkout::of(Work.File);
+  const std::string Key = Common.empty() ? "" : keyOf(Work, Configured, Home);
   Dependencies Reads;
   CheckSettings Recording = Settings;
   Recording.Parsing.Reads = &Reads;
   std::vector<std::string> Setting = Common;
   Setting.push_back(Configured.asText());
-  QuietRuns Quiet(Folder, Setting);
+  QuietRuns Quiet(Folder, Setting, Home);
   if (!Key.empty())
     Recording.Analysing.Quiet = &Quiet;
   UnitResult Result = checkUnit(Work, Configured, Recording);
@@ -110,7 +134,9 @@ UnitResult ResultCache::check(const Job &Work, const Config &Configured) const {
   Quiet.save();
   // A unit that could not be started has not said what it needs.
   if (Result.Parsed && !Key.empty())
-    Folder.store(Key, {Reads.serialize(), encode(Result)});
+    Folder.store(Key, {Home.portable(Reads.serialize()),
+                       join(filesOutside(Home, Reads), StringRef("\0", 1)),
+                       encode(Result, &Home)});
   return Result;
 }
 

@@ -20,8 +20,8 @@ public:
                                  const Config &Configured) const;
 
 private:
-  [[nodiscard]] std::string keyOf(const Job &Work,
-                                  const Config &Configured) const;
+  [[nodiscard]] std::string keyOf(const Job &Work, const Config &Configured,
+                                  const Checkout &Home) const;
 
   const CheckSettings &Settings;
   CacheFolder Folder;

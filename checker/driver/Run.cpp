@@ -4,9 +4,9 @@
 #include "driver/Merge.h"
 #include "driver/MissingHeaders.h"
 #include "driver/ResultCache.h"
+#include "driver/Shards.h"
 #include "driver/Signals.h"
 #include "driver/Workers.h"
-#include "frontend/SourceFiles.h"
 
 #include "llvm/Support/Path.h"
 
@@ -41,16 +41,33 @@ void connect(std::vector<Task> &Tasks, ArrayRef<Link> Links) {
     T.Done |= !T.Wanted && !Calling.contains(&T);
 }
 
-/// A guess at how long \p File takes, in bytes of plain code. Its includes of
-/// the large template libraries outweigh all else.
-size_t weightOf(const std::string &File) {
-  constexpr size_t LibraryWeight = 1 << 20;
-  const auto Content = readSource(File);
-  const StringRef Text = Content ? (*Content)->getBuffer() : "";
-  return Text.size() +
-         (LibraryWeight *
-          count_if(std::array{"<thrust/", "<cub/", "<torch/", "<cutlass/"},
-                   [&](StringRef Prefix) { return Text.contains(Prefix); }));
+/// The commands of \p Tasks, or of an even sample of very many.
+std::vector<clang::tooling::CompileCommand> commandsOf(ArrayRef<Task> Tasks) {
+  constexpr size_t MostCommands = 512;
+  std::vector<clang::tooling::CompileCommand> Commands;
+  for (size_t I = 0; I < Tasks.size();
+       I += divideCeil(Tasks.size(), MostCommands))
+    if (!Tasks[I].Done)
+      Commands.push_back(adjusted(Tasks[I].Work.Command, Tasks[I].Configured));
+  return Commands;
+}
+
+std::string inChild(function_ref<std::string()> Work) {
+  std::string Output;
+  runInChildren(
+      1, 1, [&](size_t) { return Work(); },
+      [&](size_t, Expected<std::string> Bytes) {
+        Output = expectedToOptional(std::move(Bytes)).value_or("");
+      });
+  return Output;
+}
+
+bool isAboutOneFile(ArrayRef<Task> Tasks) {
+  std::set<StringRef> Files;
+  for (const Task &T : Tasks)
+    if (T.Wanted)
+      Files.insert(T.Work.File);
+  return Files.size() == 1;
 }
 
 /// Callers first, since others wait for them. Then the longest, so that no core
@@ -72,8 +89,14 @@ std::vector<Task *> schedule(MutableArrayRef<Task> All) {
   return Tasks;
 }
 
-void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings) {
-  ResultCache Cache(Settings.Checking);
+void checkAll(MutableArrayRef<Task> All, const RunSettings &Settings,
+              bool ExpectsEdits) {
+  const std::vector<clang::tooling::CompileCommand> Peers = commandsOf(All);
+  CheckSettings Checking = Settings.Checking;
+  Checking.Parsing.Peers = Peers;
+  Checking.Parsing.Isolate = inChild;
+  Checking.Parsing.ExpectsEdits = ExpectsEdits;
+  ResultCache Cache(Checking);
   const std::vector<Task *> Tasks = schedule(All);
   MissingHeaders Absent;
   size_t Done = 0;
@@ -138,7 +161,8 @@ Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
   const Activity Checking("handing the units to workers");
   RunResult Result;
   connect(Tasks, Work.Links);
-  checkAll(Tasks, Settings);
+  const bool ExpectsEdits = isAboutOneFile(Tasks);
+  checkAll(Tasks, Settings, ExpectsEdits);
   auto Unwanted = std::not_fn(std::mem_fn(&Task::Wanted));
   for (const Task &T : Tasks)
     Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
@@ -149,7 +173,7 @@ Expected<RunResult> run(const Plan &Work, ConfigFinder &Configs,
     Included.insert(T.Result.Headers.begin(), T.Result.Headers.end());
   erase_if(Alone,
            [&](const Task &T) { return Included.contains(T.Work.File); });
-  checkAll(Alone, Settings);
+  checkAll(Alone, Settings, ExpectsEdits);
   for (const Task &T : Alone)
     Result.Reads.insert(T.Result.Reads.begin(), T.Result.Reads.end());
   append_range(Tasks, Alone);

@@ -1,5 +1,8 @@
 #include "driver/UnitResult.h"
 
+#include "driver/Checkout.h"
+#include "driver/project/Plan.h"
+
 using namespace llvm;
 
 namespace cudatidy {
@@ -122,6 +125,24 @@ auto fields(UnitResult &Value) {
                   Reads, ToEdit, Missing, Instantiated, Trace, Parsed,
                   NeedsIncluder, Time);
 }
+auto fields(clang::tooling::CompileCommand &Value) {
+  auto &[Directory, Filename, CommandLine, Output, Heuristic] = Value;
+  return std::tie(Directory, Filename, CommandLine, Output, Heuristic);
+}
+auto fields(Definer &Value) {
+  auto &[Command, Functions] = Value;
+  return std::tie(Command, Functions);
+}
+auto fields(Job &Value) {
+  auto &[File, Command, Headers, OnlyAsCaller, DefinedElsewhere, Callers, Role,
+         Definers] = Value;
+  return std::tie(File, Command, Headers, OnlyAsCaller, DefinedElsewhere,
+                  Callers, Role, Definers);
+}
+auto fields(Link &Value) {
+  auto &[Caller, Callee, Called] = Value;
+  return std::tie(Caller, Callee, Called);
+}
 template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
   return std::tie(Value.first, Value.second);
 }
@@ -129,8 +150,9 @@ template <typename A, typename B> auto fields(std::pair<A, B> &Value) {
 /// Walks a value in one order for both directions, so that they cannot differ.
 class Archive {
 public:
-  Archive() = default;
-  explicit Archive(StringRef Input) : Input(Input), Reading(true) {}
+  explicit Archive(const Checkout *Home) : Home(Home) {}
+  Archive(StringRef Input, const Checkout *Home)
+      : Home(Home), Input(Input), Reading(true) {}
 
   template <typename T> void visit(T &Value) {
     // Padding would make equal values differ, so such types list their fields.
@@ -143,8 +165,12 @@ public:
   }
 
   void visit(std::string &Text) {
+    if (Home && !Reading)
+      Text = Home->portable(Text);
     Text.resize(visitSize(Text.size()));
     transfer(Text.data(), Text.size());
+    if (Home && Reading)
+      Text = Home->local(Text);
   }
 
   template <typename T> void visit(std::vector<T> &Items) {
@@ -181,23 +207,29 @@ private:
     Input = Input.drop_front(Size);
   }
 
+  const Checkout *Home;
   std::string Output;
   StringRef Input;
   bool Reading = false;
   bool CutShort = false;
 };
 
-template <typename T> std::string bytesOf(T &Value) {
-  Archive Writer;
+template <typename T>
+std::string bytesOf(T &Value, const Checkout *Home = nullptr) {
+  Archive Writer(Home);
   Writer.visit(Value);
   return Writer.takeOutput();
 }
 
 } // namespace
 
-std::string encode(UnitResult Result) { return bytesOf(Result); }
+std::string encode(UnitResult Result, const Checkout *Home) {
+  return bytesOf(Result, Home);
+}
 
-std::string encode(std::vector<ForeignCall> Calls) { return bytesOf(Calls); }
+std::string encode(std::vector<ForeignCall> Calls, const Checkout *Home) {
+  return bytesOf(Calls, Home);
+}
 
 std::string encodeValues(ForeignCall Call) {
   Call.Chain.clear();
@@ -208,13 +240,27 @@ std::string encodeValues(ForeignCall Call) {
   return bytesOf(Call);
 }
 
-std::optional<UnitResult> decode(StringRef Bytes) {
+std::optional<UnitResult> decode(StringRef Bytes, const Checkout *Home) {
   UnitResult Result;
-  Archive Reader(Bytes);
+  Archive Reader(Bytes, Home);
   Reader.visit(Result);
   if (!Reader.readAll())
     return std::nullopt;
   return Result;
+}
+
+std::string encodeJobs(const Plan &Work) {
+  std::pair Both(Work.Jobs, Work.Links);
+  return bytesOf(Both);
+}
+
+bool decodeJobs(StringRef Bytes, Plan &Work) {
+  std::pair<std::vector<Job>, std::vector<Link>> Both;
+  Archive Reader(Bytes, nullptr);
+  Reader.visit(Both);
+  if (Reader.readAll())
+    std::tie(Work.Jobs, Work.Links) = std::move(Both);
+  return Reader.readAll();
 }
 
 UnitResult notChecked(const std::string &File, const Twine &Why) {

@@ -8,6 +8,9 @@
 
 namespace cudatidy {
 
+class Checkout;
+struct Plan;
+
 struct Timing {
   std::chrono::duration<double> Parsing{}, Analysis{};
 };
@@ -46,15 +49,22 @@ struct UnitResult {
 };
 
 /// Bytes that only the same build of the program can read back. They are not
-/// JSON, because paths and source lines need not be UTF-8.
-std::string encode(UnitResult Result);
+/// JSON, because paths and source lines need not be UTF-8. With \p Home, they
+/// do not depend on where that checkout is.
+std::string encode(UnitResult Result, const Checkout *Home = nullptr);
 
-std::string encode(std::vector<ForeignCall> Calls);
+std::string encode(std::vector<ForeignCall> Calls,
+                   const Checkout *Home = nullptr);
 /// The same for two calls that differ only in their places and names.
 std::string encodeValues(ForeignCall Call);
 
 /// Nothing if \p Bytes is cut short.
-std::optional<UnitResult> decode(llvm::StringRef Bytes);
+std::optional<UnitResult> decode(llvm::StringRef Bytes,
+                                 const Checkout *Home = nullptr);
+
+/// The jobs and links of \p Work. Decoding changes nothing if it fails.
+std::string encodeJobs(const Plan &Work);
+bool decodeJobs(llvm::StringRef Bytes, Plan &Work);
 
 /// The result of a unit of which nothing could be checked.
 UnitResult notChecked(const std::string &File, const llvm::Twine &Why);

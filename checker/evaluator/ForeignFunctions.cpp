@@ -1,5 +1,6 @@
 // Calls of functions that another unit defines, for what they give back.
 #include "evaluator/Evaluator.h"
+#include "frontend/UnreadBodies.h"
 #include "summaries/Export.h"
 
 using namespace clang;
@@ -38,7 +39,7 @@ bool Evaluator::followImported(Call &C) {
 }
 
 std::vector<Term> Evaluator::outputsOf(const Call &C) {
-  if (!Run.Foreign || !C.Callee || C.Callee->hasBody() ||
+  if (!Run.Foreign || !C.Callee || isDefinedInUnit(*C.Callee) ||
       !llvm::binary_search(Run.Foreign->Available,
                            isa<CXXConstructorDecl>(C.Callee) ||
                                    C.Callee->getIdentifier()

@@ -3,6 +3,7 @@
 #include "evaluator/library/Library.h"
 #include "evaluator/library/rows/Rows.h"
 #include "frontend/CudaDecls.h"
+#include "frontend/UnreadBodies.h"
 #include "syntax/CallGraph.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -25,7 +26,7 @@ bool isInDeviceCode(const FunctionDecl &Function) {
 bool leadsToTheGpu(const FunctionDecl &Callee,
                    ArrayRef<std::string> DefinedElsewhere) {
   const StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
-  if (llvm::binary_search(DefinedElsewhere, Name) && !Callee.hasBody())
+  if (llvm::binary_search(DefinedElsewhere, Name) && !isDefinedInUnit(Callee))
     return true;
   return executionOf(Callee) == Execution::Kernel || isAboutTheGpu(Callee);
 }

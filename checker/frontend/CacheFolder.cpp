@@ -2,7 +2,10 @@
 
 #include "frontend/OutputFile.h"
 
+#include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/EndianStream.h"
@@ -22,9 +25,12 @@ constexpr size_t Word = sizeof(uint64_t);
 
 /// Longer than a header takes to build; a stopped process must not block us.
 constexpr std::chrono::seconds LockPatience(60);
+constexpr std::chrono::seconds PruneEvery(60);
 
 std::string encode(ArrayRef<StringRef> Parts) {
   std::string Bytes;
+  Bytes.reserve(sum_of(map_range(
+      Parts, [](StringRef Part) { return Part.size() + (3 * Word); })));
   raw_string_ostream Out(Bytes);
   support::endian::Writer Words(Out, endianness::little);
   for (const StringRef Part : Parts) {
@@ -63,6 +69,21 @@ std::string cacheKey(ArrayRef<std::string> Inputs) {
   return toHex(Hash.final<16>(), /*LowerCase=*/true);
 }
 
+const std::string &programIdentity() {
+  static const std::string Identity = []() -> std::string {
+    auto Program = expectedToOptional(object::ObjectFile::createObjectFile(
+        fs::getMainExecutable(nullptr, nullptr)));
+    if (!Program)
+      return "";
+    const object::BuildIDRef Id = object::getBuildID(Program->getBinary());
+    // Clang may be a shared library, which is updated by itself.
+    return clang::getClangFullVersion() +
+           (Id.empty() ? utostr(xxh3_64bits(Program->getBinary()->getData()))
+                       : toHex(Id));
+  }();
+  return Identity;
+}
+
 /// LLVM's pruning touches only files with this prefix, whatever else the folder
 /// holds. Lock files, and temporary ones that a kill left behind, have it too.
 std::string CacheFolder::fileOf(const Twine &Key) const {
@@ -85,9 +106,12 @@ std::optional<CacheEntry> CacheFolder::load(StringRef Key) const {
 void CacheFolder::store(StringRef Key, ArrayRef<StringRef> Parts) const {
   if (fs::create_directories(Path))
     return;
-  consumeError(writeWhole(fileOf(Key), encode(Parts)));
-  pruneCache(Path,
-             {.Interval = std::chrono::seconds(0), .MaxSizeBytes = MaxBytes});
+  const std::string Bytes = encode(Parts);
+  consumeError(writeWhole(fileOf(Key), Bytes));
+  // Pruning looks at every entry, which is too much to do for each unit.
+  const bool IsLarge = Bytes.size() > MaxBytes / 1024;
+  pruneCache(Path, {.Interval = IsLarge ? std::chrono::seconds(0) : PruneEvery,
+                    .MaxSizeBytes = MaxBytes});
 }
 
 void CacheFolder::whileLocked(StringRef Key, function_ref<void()> Fill) const {

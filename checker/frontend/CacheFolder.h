@@ -12,6 +12,10 @@ namespace cudatidy {
 /// A name for the entry that is determined by \p Inputs.
 std::string cacheKey(llvm::ArrayRef<std::string> Inputs);
 
+/// Tells this build of the program from any other, on whichever machine it is.
+/// Empty if the program cannot be found.
+const std::string &programIdentity();
+
 /// A list of byte strings, each aligned to 8 bytes.
 struct CacheEntry {
   std::unique_ptr<llvm::MemoryBuffer> Storage;
@@ -30,8 +34,8 @@ public:
   /// Empty if the entry is missing or damaged.
   [[nodiscard]] std::optional<CacheEntry> load(llvm::StringRef Key) const;
 
-  /// Replaces the entry atomically, and drops the least recently used ones that
-  /// no longer fit.
+  /// Replaces the entry atomically. Now and then, and after a large one, drops
+  /// the least recently used entries that no longer fit.
   void store(llvm::StringRef Key, llvm::ArrayRef<llvm::StringRef> Parts) const;
 
   /// Calls \p Fill, after waiting a while for any process that is filling the

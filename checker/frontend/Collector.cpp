@@ -195,6 +195,23 @@ bool isDeviceOnly(const Decl &D) {
   return Side == Execution::Kernel || Side == Execution::Device;
 }
 
+bool isInstance(const Decl &D) {
+  if (const auto *Var = dyn_cast<VarDecl>(&D))
+    return isTemplateInstantiation(Var->getTemplateSpecializationKind());
+  const auto *Function = dyn_cast<FunctionDecl>(&D);
+  return Function && Function->isTemplateInstantiation();
+}
+
+void addMembersOf(Decl &D, std::vector<Decl *> &Found) {
+  if (!Place::of(D).isUserCode())
+    return;
+  if (!isa<NamespaceDecl, LinkageSpecDecl>(D))
+    Found.push_back(&D);
+  else
+    for (Decl *Member : cast<DeclContext>(D).noload_decls())
+      addMembersOf(*Member, Found);
+}
+
 std::vector<SourceRange> collect(ArrayRef<Decl *> Roots, const ErrorLog &Log,
                                  View &Result) {
   Result.Errors = Log.Errors;

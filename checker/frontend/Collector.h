@@ -15,4 +15,11 @@ std::vector<clang::SourceRange> collect(llvm::ArrayRef<clang::Decl *> Roots,
 /// `__host__`, or a template of either.
 bool isDeviceOnly(const clang::Decl &D);
 
+/// Whether \p D is a function or a variable that a template has given.
+bool isInstance(const clang::Decl &D);
+
+/// Adds \p D to \p Found if it is the project's; for a namespace or a linkage
+/// specification, what that holds.
+void addMembersOf(clang::Decl &D, std::vector<clang::Decl *> &Found);
+
 } // namespace cudatidy

@@ -51,6 +51,15 @@ void Dependencies::add(StringRef Path) {
     It->second = stateOf(Path);
 }
 
+bool Dependencies::exists(StringRef Path) {
+  add(Path);
+  return States.lookup(Path) != Missing;
+}
+
+bool Dependencies::isFile(StringRef Path) {
+  return exists(Path) && States.lookup(Path) != NotAFile;
+}
+
 void Dependencies::merge(const Dependencies &Other) {
   for (const auto &[Path, State] : Other.States)
     States.try_emplace(Path, State);

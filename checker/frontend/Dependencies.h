@@ -16,6 +16,10 @@ class Dependencies {
 public:
   /// Notes what is at \p Path now, unless it has been noted.
   void add(llvm::StringRef Path);
+  /// These two note \p Path likewise, and answer from what is noted.
+  bool exists(llvm::StringRef Path);
+  bool isFile(llvm::StringRef Path);
+  void remove(llvm::StringRef Path) { States.erase(Path); }
   void merge(const Dependencies &Other);
   [[nodiscard]] bool contains(llvm::StringRef Path) const {
     return States.contains(Path);

@@ -15,29 +15,44 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-void collectTemplates(const DeclContext &Scope,
-                      std::vector<const FunctionTemplateDecl *> &Found) {
-  // What is precompiled is not the project's.
-  for (const Decl *D : Scope.noload_decls()) {
-    const auto *Template = dyn_cast<FunctionTemplateDecl>(D);
-    if (isa<NamespaceDecl, LinkageSpecDecl>(D) && Place::of(*D).isUserCode())
-      collectTemplates(*cast<DeclContext>(D), Found);
-    else if (Template && Template->isThisDeclarationADefinition() &&
-             !Template->isCXXClassMember() && Place::of(*D).isUserCode())
+std::vector<Decl *> declarationsOf(const Session &S) {
+  std::vector<Decl *> Found;
+  llvm::copy_if(ArrayRef(S.Roots).take_front(S.PrecompiledRoots),
+                std::back_inserter(Found),
+                [](const Decl *D) { return !isInstance(*D); });
+  for (Decl *D :
+       S.Clang.getASTContext().getTranslationUnitDecl()->noload_decls())
+    if (!D->isFromASTFile())
+      addMembersOf(*D, Found);
+  return Found;
+}
+
+/// The function templates that the project defines outside classes.
+std::vector<const FunctionTemplateDecl *>
+functionTemplatesOf(const Session &S) {
+  std::vector<const FunctionTemplateDecl *> Found;
+  for (const Decl *D : declarationsOf(S))
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D);
+        Template && Template->isThisDeclarationADefinition() &&
+        !Template->isCXXClassMember())
       Found.push_back(Template);
-  }
+  return Found;
+}
+
+const Session &sessionOf(const View &V) {
+  return *static_cast<const Session *>(V.Owner.get());
 }
 
 /// Calls \p Visit for each of \p Wanted and each template that it names, with
 /// the name of a variable for it.
 void forEachWanted(
-    ArrayRef<std::string> Wanted, const ASTContext &Context,
+    ArrayRef<std::string> Wanted, const Session &S,
     llvm::function_ref<void(StringRef, const FunctionTemplateDecl &,
                             const std::string &)>
         Visit) {
   if (Wanted.empty())
     return;
-  const auto Templates = functionTemplatesOf(Context);
+  const auto Templates = functionTemplatesOf(S);
   for (const auto [Index, Text] : llvm::enumerate(Wanted)) {
     const std::string Name =
         "::" + StringRef(Text).split('<').first.trim().ltrim(':').str();
@@ -85,9 +100,9 @@ constexpr size_t MostGuesses = 7;
 
 class Guesser {
 public:
-  Guesser(Session &S, const std::vector<Decl *> &Roots, View &Result)
-      : Log(S.Log), Semantics(S.Clang.getSema()), Context(Semantics.Context),
-        Roots(Roots), Result(Result),
+  Guesser(Session &S, View &Result)
+      : IsHidden(S.IsHidden), Log(S.Log), Semantics(S.Clang.getSema()),
+        Context(Semantics.Context), Roots(S.Roots), Result(Result),
         Reader(Semantics.PP, Semantics, /*SkipFunctionBodies=*/false) {
     // Clang declares its built-in functions in the file's scope when they are
     // first needed, and that scope has ended with the parse.
@@ -126,7 +141,8 @@ private:
     for (const NamedDecl *Found : Context.getTranslationUnitDecl()->lookup(
              &Context.Idents.get("__half")))
       if (const auto *Class = dyn_cast<CXXRecordDecl>(Found);
-          Class && Class->hasDefinition())
+          Class && Class->hasDefinition() &&
+          !(IsHidden && IsHidden(*Class->getDefinition())))
         return Context.getCanonicalTagType(Class);
     return Context.ShortTy;
   }
@@ -192,6 +208,7 @@ private:
     return Tried[Instance] ? Instance : nullptr;
   }
 
+  std::function<bool(const Decl &)> IsHidden;
   ErrorLog &Log;
   Sema &Semantics;
   ASTContext &Context;
@@ -204,27 +221,27 @@ private:
 
 } // namespace
 
-std::vector<const FunctionTemplateDecl *>
-functionTemplatesOf(const ASTContext &Context) {
-  std::vector<const FunctionTemplateDecl *> Found;
-  collectTemplates(*Context.getTranslationUnitDecl(), Found);
-  return Found;
+std::vector<Decl *> declarationsOf(const View &V) {
+  return declarationsOf(sessionOf(V));
 }
 
-std::vector<const FunctionTemplateDecl *>
-kernelTemplatesOf(const ASTContext &Context) {
+bool leadsToKernel(const FunctionTemplateDecl &Template) {
+  return executionOf(*Template.getTemplatedDecl()) == Execution::Kernel ||
+         launches(Template.getTemplatedDecl()->getBody());
+}
+
+std::vector<const FunctionTemplateDecl *> kernelTemplatesOf(const View &V) {
   std::vector<const FunctionTemplateDecl *> Found =
-      functionTemplatesOf(Context);
+      functionTemplatesOf(sessionOf(V));
   llvm::erase_if(Found, [](const FunctionTemplateDecl *Template) {
     return executionOf(*Template->getTemplatedDecl()) != Execution::Kernel;
   });
   return Found;
 }
 
-std::string instantiationsOf(ArrayRef<std::string> Wanted,
-                             const ASTContext &Context) {
+std::string instantiationsOf(ArrayRef<std::string> Wanted, const Session &S) {
   std::string Code;
-  forEachWanted(Wanted, Context,
+  forEachWanted(Wanted, S,
                 [&](StringRef Text, const FunctionTemplateDecl &Template,
                     const std::string &Variable) {
                   // Its arguments are looked up from where the template is.
@@ -243,10 +260,11 @@ std::string instantiationsOf(ArrayRef<std::string> Wanted,
 }
 
 std::vector<View::Instance> instancesOf(ArrayRef<std::string> Wanted,
-                                        const ASTContext &Context) {
+                                        const Session &S) {
+  const ASTContext &Context = S.Clang.getASTContext();
   std::vector<View::Instance> Made;
   forEachWanted(
-      Wanted, Context,
+      Wanted, S,
       [&](StringRef Text, const FunctionTemplateDecl &Template,
           const std::string &Variable) {
         for (const NamedDecl *Found :
@@ -278,8 +296,7 @@ void hideExternArrays(const Decl &Made) {
             Known->second.remove(Var);
 }
 
-void guessInstances(Session &S, const std::vector<Decl *> &Roots,
-                    ArrayRef<std::string> Files, View &Result) {
+void guessInstances(Session &S, ArrayRef<std::string> Files, View &Result) {
   // What did not parse may be the code that makes an instance.
   const bool IsWhole = Result.Errors.empty() && S.Log.Uncertain.empty();
   const SourceManager &Sources = S.Clang.getSourceManager();
@@ -294,19 +311,17 @@ void guessInstances(Session &S, const std::vector<Decl *> &Roots,
   const llvm::SaveAndRestore<const Sema *> Watch(S.Log.Semantics,
                                                  &S.Clang.getSema());
   S.Log.OnDiagnostic = nullptr;
-  for (const FunctionTemplateDecl *Template :
-       functionTemplatesOf(*Result.Context))
+  for (const FunctionTemplateDecl *Template : functionTemplatesOf(S))
     if (llvm::none_of(Template->specializations(),
                       [](const FunctionDecl *F) { return F->hasBody(); }) &&
-        (executionOf(*Template->getTemplatedDecl()) == Execution::Kernel ||
-         launches(Template->getTemplatedDecl()->getBody())))
+        leadsToKernel(*Template))
       Result.UnusedTemplates.push_back({Template});
   std::optional<Guesser> Guesses;
   for (View::Unused &Each : Result.UnusedTemplates) {
     if (!IsWhole || !IsAskedFor(*Each.Template))
       continue;
     if (!Guesses)
-      Guesses.emplace(S, Roots, Result);
+      Guesses.emplace(S, Result);
     Each.Guesses =
         Guesses->guess(*const_cast<FunctionTemplateDecl *>(Each.Template));
   }

@@ -13,30 +13,32 @@ namespace cudatidy {
 
 class Session;
 
-/// The function templates that the project defines outside classes.
+/// What the project declares outside classes and functions. It may lack the
+/// templates that neither are kernels nor launch one.
+std::vector<clang::Decl *> declarationsOf(const View &V);
+/// Those of them that define kernel templates.
 std::vector<const clang::FunctionTemplateDecl *>
-functionTemplatesOf(const clang::ASTContext &Context);
-/// Those of them that are kernels.
-std::vector<const clang::FunctionTemplateDecl *>
-kernelTemplatesOf(const clang::ASTContext &Context);
+kernelTemplatesOf(const View &V);
+/// Whether \p Template is a kernel, or launches one.
+bool leadsToKernel(const clang::FunctionTemplateDecl &Template);
 
 /// Code that makes each of \p Wanted, such as `scale<float, 4>`, whose template
 /// the unit has.
 std::string instantiationsOf(llvm::ArrayRef<std::string> Wanted,
-                             const clang::ASTContext &Context);
+                             const Session &S);
 /// The functions that that code has made, once it is parsed.
 std::vector<View::Instance> instancesOf(llvm::ArrayRef<std::string> Wanted,
-                                        const clang::ASTContext &Context);
+                                        const Session &S);
 
 /// Lets later instances declare the `extern` arrays of \p Made with other
 /// types, as they could if each were compiled by itself.
 void hideExternArrays(const clang::Decl &Made);
 
-/// Tries plausible arguments for the templates in \p Files, of kernels and of
-/// functions that launch one, that have no
-/// instance, and adds to \p Result those that compile. \p Roots is where the
-/// parse, which is over, puts what Clang instantiates.
-void guessInstances(Session &S, const std::vector<clang::Decl *> &Roots,
-                    llvm::ArrayRef<std::string> Files, View &Result);
+/// Tries plausible arguments for the templates in \p Files that lead to a
+/// kernel and have no instance, and adds to \p Result those that compile. The
+/// parse of
+/// \p S is over.
+void guessInstances(Session &S, llvm::ArrayRef<std::string> Files,
+                    View &Result);
 
 } // namespace cudatidy

@@ -25,22 +25,6 @@ Error checkReadable(const std::string &File) {
   return Error::success();
 }
 
-Expected<Compilation> prepare(const CompileCommand &Command,
-                              const ParseOptions &Options) {
-  Compilation C;
-  if (Error E = readCommandLine(Command).moveInto(C.Line))
-    return E;
-  if (Error E = checkReadable(C.Line.File))
-    return E;
-  if (Error E = findToolkit(Options.CudaPath, C.Line).moveInto(C.Cuda))
-    return E;
-  if (Error E = findResourceDir().moveInto(C.ResourceDir))
-    return E;
-  if (Error E = targetsOf(C.Line.Archs, C.Cuda.Version).moveInto(C.Targets))
-    return E;
-  return C;
-}
-
 CompileSettings settingsOf(const Compilation &C) {
   CompileSettings Settings{.Toolkit = C.Cuda.Version,
                            .Relocatable = C.Line.Relocatable,
@@ -54,6 +38,25 @@ CompileSettings settingsOf(const Compilation &C) {
 }
 
 } // namespace
+
+Expected<Compilation> prepare(const CompileCommand &Command,
+                              const ParseOptions &Options) {
+  Compilation C;
+  if (Error E = readCommandLine(Command).moveInto(C.Line))
+    return E;
+  if (Error E = checkReadable(C.Line.File))
+    return E;
+  if (Error E = findToolkit(Options.CudaPath, C.Line).moveInto(C.Cuda))
+    return E;
+  if (Error E = findResourceDir().moveInto(C.ResourceDir))
+    return E;
+  if (Error E = targetsOf(C.Line.Archs, C.Cuda.Version).moveInto(C.Targets))
+    return E;
+  // For nvc++, a function whose body is in sight is not the host's alone.
+  if (C.Line.Driver != CompilerKind::Nvhpc)
+    C.ReadsBody = Options.ReadsBody;
+  return C;
+}
 
 bool compilesCuda(const CompileCommand &Command) {
   Expected<CommandLine> Line = readCommandLine(Command);

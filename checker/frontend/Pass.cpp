@@ -2,206 +2,174 @@
 
 #include "frontend/Collector.h"
 #include "frontend/Instances.h"
-#include "frontend/dialect/Prelude.h"
-#include "frontend/dialect/RepairFinder.h"
-#include "frontend/preamble/Hoisting.h"
+#include "frontend/SourceFiles.h"
+#include "frontend/preamble/OwnHeaders.h"
 
-#include "clang/AST/ASTConsumer.h"
-#include "clang/AST/Decl.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace cudatidy {
 namespace {
 
+using Making = OwnHeaders::Making;
+using Verdict = Visibility::Verdict;
+
 /// A repair may uncover code that needs another.
 constexpr unsigned MostRepairRounds = 8;
-constexpr llvm::StringLiteral RepairsPath = "/cuda-tidy-builtin/repairs.h";
 
-/// Notes the declarations as Clang finishes them, instantiations included.
-class RootConsumer : public ASTConsumer {
-public:
-  RootConsumer(std::vector<Decl *> &Roots, bool KeepsInstancesApart)
-      : Roots(Roots), KeepsInstancesApart(KeepsInstancesApart) {}
-
-  bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    llvm::append_range(Roots, Group);
-    if (KeepsInstancesApart)
-      for (const Decl *Made : Group)
-        hideExternArrays(*Made);
-    return true;
+/// How the last parse of a file went. It only saves time: each parse is checked
+/// all the same.
+struct History {
+  static std::optional<History> load(const CacheFolder &Cache, StringRef Key) {
+    const std::optional<CacheEntry> Entry = Cache.load(Key);
+    if (!Entry || Entry->Parts.size() < 2)
+      return std::nullopt;
+    return History{Entry->Parts[0].str(),
+                   Entry->Parts[1].str(),
+                   {Entry->Parts.begin() + 2, Entry->Parts.end()}};
   }
-  void HandleInterestingDecl(DeclGroupRef /*FromPrecompiled*/) override {}
-  void HandleCXXStaticMemberVarInstantiation(VarDecl *Var) override {
-    Roots.push_back(Var);
-  }
-  /// Asked only in a host pass.
-  bool shouldSkipFunctionBody(Decl *D) override { return isDeviceOnly(*D); }
 
-private:
-  std::vector<Decl *> &Roots;
-  bool KeepsInstancesApart;
+  void store(const CacheFolder &Cache, StringRef Key) const {
+    std::vector<StringRef> Parts = {Text, Refused};
+    llvm::append_range(Parts, Headers);
+    Cache.store(Key, Parts);
+  }
+
+  bool operator==(const History &) const = default;
+
+  std::string Text; ///< A key of the file's content.
+  /// The keys of the lists of headers that changed its meaning, run together.
+  std::string Refused;
+  HeaderNames Headers; ///< Its system layer.
 };
-
-class ParseAction : public ASTFrontendAction {
-public:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance & /*Clang*/,
-                                                 StringRef /*File*/) override {
-    return std::make_unique<RootConsumer>(Roots, KeepsInstancesApart);
-  }
-
-  std::vector<Decl *> Roots;
-  bool KeepsInstancesApart = false;
-};
-
-bool anyOutside(ArrayRef<SourceLocation> Sites, ArrayRef<SourceRange> Ranges) {
-  return llvm::any_of(Sites, [&](SourceLocation Site) {
-    return llvm::none_of(
-        Ranges, [&](SourceRange Range) { return Range.fullyContains(Site); });
-  });
-}
 
 /// A finished parse.
-struct Parsed {
-  std::shared_ptr<Session> S;
-  const std::vector<Decl *> *Roots = nullptr; ///< The session owns them.
-  /// How many of the preamble's headers were right to be read early.
-  size_t SafeHeaders = 0;
-  /// What its errors call for.
-  Repairs Wanted;
+struct Parsed : Reading {
+  std::shared_ptr<const OwnHeaders> Own;
 };
 
+/// Parses from as many precompiled headers as leave the result unchanged.
 class Runner {
 public:
-  Runner(const CommandLine &Line, const PassSetup &Setup,
+  Runner(const Compilation &C, const TargetArch *Device, const PassSetup &Setup,
          const ParseOptions &Options, Repairs &Known)
-      : Line(Line), Setup(Setup), Options(Options), Known(Known),
-        Cache(Options.CacheDir) {}
+      : Line(C.Line), Setup(Setup), Options(Options), Known(Known),
+        Cache(Options.CacheDir), Layers(Cache, C, Device, Reads) {}
 
-  /// Parses from as much of a preamble as leaves the result unchanged.
   llvm::Expected<Parsed> run() {
-    if (Options.CacheDir.empty())
-      return parse(nullptr);
-    const auto Base = Preamble::get(Cache, Setup, nullptr, {});
-    if (!Base || Base->Ast.empty())
-      return parse(nullptr);
-    if (std::optional<Parsed> Done = parseHoisted(Base))
-      return std::move(*Done);
-    llvm::Expected<Parsed> Done = parse(Base.get());
-    // Errors of the file's own are no reason to do without a preamble later.
-    if (Done && Done->S->Log.Errors.empty())
-      rememberLimit();
+    if (Options.CacheDir.empty() || programIdentity().empty())
+      return parse(nullptr, Making::Never);
+    Reads.add(Line.File);
+    Text = sourceText(Line.File);
+    std::vector<std::string> Inputs = Setup.Words;
+    llvm::append_values(Inputs, "history", Line.File);
+    const std::string Key = cacheKey(Inputs);
+    Last = History::load(Cache, Key);
+    Now = Last.value_or(History());
+    Now.Text = cacheKey({Text});
+    llvm::Expected<Parsed> Done = parseFromBestLayer();
+    if (Done && Now != Last)
+      Now.store(Cache, Key);
     return Done;
   }
 
 private:
-  std::optional<Parsed>
-  parseHoisted(const std::shared_ptr<const Preamble> &Base) {
-    const std::vector<SystemHeader> Headers =
-        guessSystemHeaders(Line, Setup, *Base);
-    recallLimit(Headers, *Base);
-    while (Limit > 0) {
-      const auto Hoisted = Preamble::get(Cache, Setup, Base,
-                                         ArrayRef(Headers).take_front(Limit));
-      if (!Hoisted) {
-        Recalled = Limit;
-        break;
-      }
-      if (Hoisted->Ast.empty()) {
-        Limit = std::min(Hoisted->Parsed, Limit - 1);
+  llvm::Expected<Parsed> parseFromBestLayer() {
+    const bool WasEdited = Last && Last->Text != Now.Text;
+    const Making When = WasEdited              ? Making::Always
+                        : Options.ExpectsEdits ? Making::IfNew
+                                               : Making::Never;
+    const Repairs Before = Known;
+    std::string Doubted;
+    for (unsigned Choice = 0;; ++Choice) {
+      Now.Headers = Choice < 2 ? choose(Choice) : HeaderNames();
+      const std::string Name = cacheKey(Now.Headers);
+      if (!Now.Headers.empty() &&
+          StringRef(Now.Refused + Doubted).contains(Name))
         continue;
-      }
-      std::optional<Parsed> Done = expectedToOptional(parse(Hoisted.get()));
-      if (Done && Done->SafeHeaders == Limit && Done->S->Log.Errors.empty()) {
-        rememberLimit();
+      llvm::Expected<Parsed> Done = parse(Chosen ? std::exchange(Chosen, {})
+                                                 : Layers.layerOf(Now.Headers),
+                                          When);
+      if (!Done)
+        return Done;
+      if (Done->Layer == Verdict::Harmless) {
+        // Errors of the file's own are no reason to do without a layer later.
+        Now.Refused += Done->S->Log.Errors.empty() ? Doubted : "";
         return Done;
       }
-      // An error may come from the move, so it is confirmed without one.
-      Limit = Done && Done->SafeHeaders < Limit ? Done->SafeHeaders : 0;
+      (Done->Layer == Verdict::Misread ? Now.Refused : Doubted) += Name;
+      Known = Before;
     }
-    return std::nullopt;
   }
 
-  /// The limit only saves failed attempts: each parse is checked all the same.
-  void recallLimit(ArrayRef<SystemHeader> Headers, const Preamble &Base) {
-    std::vector<std::string> Inputs = {"limit", Line.File,
-                                       std::to_string(Base.Entry.Checksum)};
-    for (const SystemHeader &Header : Headers)
-      Inputs.push_back(Header.Path);
-    LimitKey = cacheKey(Inputs);
-    Limit = Headers.size();
-    const std::optional<CacheEntry> Entry = Cache.load(LimitKey);
-    if (size_t Stored = 0; Entry && Entry->Parts.size() == 1 &&
-                           !Entry->Parts.front().getAsInteger(10, Stored))
-      Limit = std::min(Limit, Stored);
-    Recalled = Limit;
+  /// The system headers to try first, and those to try second.
+  HeaderNames choose(unsigned Choice) {
+    if (!Options.ExpectsEdits) {
+      if (Choice > 0)
+        return {};
+      return Last ? Last->Headers : Layers.sharedBy(Options);
+    }
+    if (Choice == 0 && Last && !Last->Headers.empty() && stillServes())
+      return Last->Headers;
+    return Layers.guess(Setup);
   }
 
-  void rememberLimit() const {
-    if (Limit != Recalled)
-      Cache.store(LimitKey, {std::to_string(Limit)});
+  /// Whether the last system layer leaves little to be parsed after each edit.
+  bool stillServes() {
+    const auto System = Layers.layerOf(Last->Headers);
+    if (System)
+      Found = OwnHeaders::get(Cache, planFor(System), Making::Never);
+    const bool Serves =
+        Found ||
+        llvm::all_of(Layers.guess(Setup), [&](const std::string &Name) {
+          return llvm::is_contained(Last->Headers, Name);
+        });
+    Chosen = Serves ? System : nullptr;
+    return Serves;
+  }
+
+  [[nodiscard]] ReadingPlan
+  planFor(std::shared_ptr<const SystemLayer> System) const {
+    return {.Line = Line,
+            .Setup = Setup,
+            .Known = Known,
+            .Instances = Options.Instances,
+            .Text = Text,
+            .System = std::move(System),
+            .RecordsReads = Options.Reads != nullptr};
   }
 
   /// Parses again for as long as the errors call for new repairs.
-  llvm::Expected<Parsed> parse(const Preamble *From) {
-    for (;; ++RepairRounds) {
-      llvm::Expected<Parsed> Done = parseOnce(From);
-      if (!Done || RepairRounds == MostRepairRounds ||
-          Done->S->Log.Errors.empty())
-        return Done;
-      const bool IsMisread = From && Done->SafeHeaders < From->Headers.size();
-      if (IsMisread || !Known.merge(Done->Wanted))
-        return Done;
+  llvm::Expected<Parsed> parse(const std::shared_ptr<const SystemLayer> &System,
+                               Making When) {
+    for (unsigned Round = 0;; ++Round) {
+      ReadingPlan Plan = planFor(System);
+      if (System)
+        Plan.Own = Found ? std::exchange(Found, {})
+                         : OwnHeaders::get(Cache, Plan, When);
+      llvm::Expected<Reading> Done = Reading::of(Plan);
+      if (!Done)
+        return Done.takeError();
+      noteReads(*Done->S, Plan);
+      ErrorLog &Log = Done->S->Log;
+      if (Line.IsCuda)
+        Log.forgetUnusedTemplates(Done->S->Roots);
+      if (Done->Layer != Verdict::Harmless || Log.Errors.empty() ||
+          Round == MostRepairRounds || !Known.merge(Done->Wanted))
+        return Parsed{std::move(*Done), Plan.Own};
     }
   }
 
-  llvm::Expected<Parsed> parseOnce(const Preamble *From) const {
-    const auto S = std::make_shared<Session>(Setup, Options.Reads != nullptr);
-    std::vector<std::string> &Includes =
-        S->Clang.getPreprocessorOpts().Includes;
-    if (From)
-      From->attachTo(*S);
-    else if (Line.IsCuda)
-      Includes.push_back(PreludePath.str());
-    if (const auto Header = std::make_shared<std::string>(Known.header());
-        !Header->empty()) {
-      S->addFile(RepairsPath, *Header, Header);
-      Includes.push_back(RepairsPath.str());
-    }
-    llvm::append_range(Includes, Line.ForcedIncludes);
-
-    auto Action = std::make_unique<ParseAction>();
-    Action->KeepsInstancesApart = !Options.Instances.empty();
-    const std::vector<Decl *> &Roots = Action->Roots;
-    if (llvm::Error E = S->begin(Line.File, std::move(Action)))
-      return E;
-    S->repair(Known);
-    if (!Options.Instances.empty())
-      S->Epilogue = [Wanted = Options.Instances,
-                     &Context = S->Clang.getASTContext()] {
-        return instantiationsOf(Wanted, Context);
-      };
-    const auto Finder = std::make_shared<RepairFinder>();
-    if (!Line.IsC)
-      S->Log.OnDiagnostic = std::bind_front(&RepairFinder::read, Finder);
-    const auto Check = std::make_shared<HoistCheck>();
-    S->Owners.push_back(Check);
-    if (From && From->Base)
-      Check->watch(*S, *From);
-    if (llvm::Error E = S->execute())
-      return E;
-    Check->finish(Roots, S->Clang.getSourceManager());
-    if (Line.IsCuda)
-      S->Log.forgetUnusedTemplates(Roots);
-
-    if (Options.Reads) {
-      Options.Reads->merge(S->Reads);
-      for (const Preamble *Layer = From; Layer; Layer = Layer->Base.get())
-        Options.Reads->merge(Layer->Reads);
-    }
-    return Parsed{S, &Roots, Check->Safe, Finder->Found};
+  void noteReads(const Session &S, const ReadingPlan &Plan) const {
+    if (!Options.Reads)
+      return;
+    Options.Reads->merge(Reads);
+    Options.Reads->merge(S.Reads);
+    const Preamble *Layer = Plan.Own.get();
+    for (Layer = Layer ? Layer : Plan.System.get(); Layer;
+         Layer = Layer->Below.get())
+      Options.Reads->merge(Layer->Reads);
   }
 
   const CommandLine &Line;
@@ -209,11 +177,14 @@ private:
   const ParseOptions &Options;
   Repairs &Known;
   CacheFolder Cache;
-  /// How many of the file's system headers to precompile.
-  size_t Limit = 0;
-  size_t Recalled = 0;
-  unsigned RepairRounds = 0;
-  std::string LimitKey;
+  Dependencies Reads;
+  SystemHeaders Layers;
+  std::string Text;
+  std::optional<History> Last;
+  History Now;
+  /// Layers that were loaded in order to choose, and are yet to be used.
+  std::shared_ptr<const SystemLayer> Chosen;
+  std::shared_ptr<const OwnHeaders> Found;
 };
 
 } // namespace
@@ -223,7 +194,7 @@ llvm::Expected<Pass> runPass(const Compilation &C, const TargetArch *Device,
   llvm::Expected<PassSetup> Setup = PassSetup::create(C, Device);
   if (!Setup)
     return Setup.takeError();
-  llvm::Expected<Parsed> File = Runner(C.Line, *Setup, Options, Known).run();
+  llvm::Expected<Parsed> File = Runner(C, Device, *Setup, Options, Known).run();
   if (!File)
     return File.takeError();
   Session &S = *File->S;
@@ -236,10 +207,11 @@ llvm::Expected<Pass> runPass(const Compilation &C, const TargetArch *Device,
   Done.Result.ArchBranches = S.Uses.Branches;
   Done.Dependence = S.Uses.Dependence;
   Done.HostDiffers =
-      anyOutside(S.Uses.Sites, collect(*File->Roots, S.Log, Done.Result));
-  Done.Result.Instances = instancesOf(Options.Instances, *Done.Result.Context);
+      hostDiffers(S.Uses, collect(S.Roots, S.Log, Done.Result)) ||
+      (File->Own && File->Own->hostDiffers());
+  Done.Result.Instances = instancesOf(Options.Instances, S);
   if (Device)
-    guessInstances(S, *File->Roots, Options.GuessesIn, Done.Result);
+    guessInstances(S, Options.GuessesIn, Done.Result);
   return Done;
 }
 

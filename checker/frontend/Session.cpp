@@ -33,7 +33,7 @@ llvm::Expected<PassSetup> PassSetup::create(const Compilation &C,
   for (const std::string &Flag : Flags)
     Args.insert(Args.end() - 1, Flag.c_str());
 
-  PassSetup Setup{.IsCuda = C.Line.IsCuda};
+  PassSetup Setup{.IsCuda = C.Line.IsCuda, .ReadsBody = C.ReadsBody};
   ErrorLog Log;
   DiagnosticOptions Options;
   const std::shared_ptr<CompilerInvocation> Invocation =
@@ -52,12 +52,15 @@ llvm::Expected<PassSetup> PassSetup::create(const Compilation &C,
   Setup.Gcc = adoptGcc(C.Line, Invocation->getHeaderSearchOpts());
   if (Setup.Gcc)
     Setup.Words.push_back("GCC " + Setup.Gcc->getAsString());
+  if (!Setup.ReadsBody)
+    Setup.Words.emplace_back("all bodies");
   Setup.Invocation = Invocation;
   return Setup;
 }
 
 Session::Session(const PassSetup &Setup, bool Record)
-    : Clang(std::make_shared<CompilerInvocation>(*Setup.Invocation)),
+    : Bodies(Setup.ReadsBody),
+      Clang(std::make_shared<CompilerInvocation>(*Setup.Invocation)),
       IsCuda(Setup.IsCuda), Gcc(Setup.Gcc),
       Memory(llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>()) {
   registerSpecifiers();
@@ -101,8 +104,7 @@ llvm::Error Session::begin(StringRef File,
     PP.addPPCallbacks(trackArchUses(PP, Uses));
   }
   PP.addPPCallbacks(Log.Uncertain.track(PP));
-  // A preamble holds system headers only.
-  if (Gcc && !Clang.getLangOpts().CompilingPCH)
+  if (Gcc && ShowsGcc)
     PP.addPPCallbacks(showGccMacros(PP, *Gcc));
   PP.setPreprocessToken(true);
   // The watcher is handed the very token that its caller is about to return.
@@ -165,12 +167,14 @@ void Session::filter(Token &Tok) {
   replaceToken(PP, Tok, With);
 }
 
-llvm::Error Session::execute() {
+llvm::Error Session::execute(llvm::function_ref<void()> Prepare) {
   // Lets Clang move to a new stack when templates nest deeply.
   noteBottomOfStack();
   Clang.createSema(Action->getTranslationUnitKind(), nullptr);
   Log.Semantics = &Clang.getSema();
   Budget.watch(Clang.getSema());
+  if (Prepare)
+    Prepare();
   llvm::Error Result = Action->Execute();
   Log.Semantics = nullptr;
   return Result;

@@ -29,6 +29,7 @@ struct PassSetup {
   bool IsCuda = false;
   /// Set if the host compiler is GCC.
   std::optional<llvm::VersionTuple> Gcc;
+  BodyFilter ReadsBody = nullptr;
 };
 
 /// Owns everything that an AST or a preprocessor refers to.
@@ -48,8 +49,8 @@ public:
                     std::unique_ptr<clang::FrontendAction> What);
   /// Has the parse, which has begun, make \p Known repairs.
   void repair(const Repairs &Known);
-  /// Reads the file to its end.
-  llvm::Error execute();
+  /// Reads the file to its end. \p Prepare may load precompiled declarations.
+  llvm::Error execute(llvm::function_ref<void()> Prepare = {});
 
   // Clang refers to these, so they are declared first and outlive it.
   std::vector<std::shared_ptr<const void>> Owners;
@@ -57,10 +58,20 @@ public:
   ParseBudget Budget;
   ArchUses Uses;
   Dependencies Reads;
+  UnreadBodies Bodies;
   /// Sees every token after the dialect's rewriting.
   std::function<void(const clang::Token &)> OnToken;
   /// Gives code to parse after the file, once all of that has been read.
   std::function<std::string()> Epilogue;
+  /// Whether \p D is there only because a preamble is shared with other files.
+  std::function<bool(const clang::Decl &D)> IsHidden;
+  /// Whether the files that are not the system's see GCC's macros, if it is the
+  /// host compiler.
+  bool ShowsGcc = true;
+  /// The top-level declarations and the instantiations, as Clang finishes them.
+  std::vector<clang::Decl *> Roots;
+  /// So many of them, at the start, are from the project's precompiled headers.
+  size_t PrecompiledRoots = 0;
   clang::CompilerInstance Clang;
 
 private:

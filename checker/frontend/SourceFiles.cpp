@@ -46,6 +46,7 @@ private:
 };
 
 std::deque<Unsaved> AllUnsaved;
+std::function<void(StringRef)> OnUse;
 
 class EditorView : public vfs::ProxyFileSystem {
 public:
@@ -99,11 +100,23 @@ IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem() {
 }
 
 ErrorOr<std::unique_ptr<MemoryBuffer>> readSource(const Twine &Path) {
+  if (OnUse)
+    OnUse(Path.str());
   auto Content = sourceFileSystem()->getBufferForFile(Path);
   if (Content && hasUTF16ByteOrderMark({(*Content)->getBufferStart(),
                                         (*Content)->getBufferSize()}))
     return failure(Refusal::Utf16);
   return Content;
+}
+
+bool isSourceFile(StringRef Path) {
+  if (OnUse)
+    OnUse(Path);
+  return sys::fs::is_regular_file(Path);
+}
+
+void watchSources(std::function<void(StringRef)> Watcher) {
+  OnUse = std::move(Watcher);
 }
 
 std::string sourceText(const Twine &Path) {

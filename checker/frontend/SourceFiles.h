@@ -15,6 +15,12 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFileSystem();
 llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
 readSource(const llvm::Twine &Path);
 
+/// Whether \p Path is a regular file on the disk.
+bool isSourceFile(llvm::StringRef Path);
+
+/// Calls \p Watcher, unless it is null, before each later use of the two above.
+void watchSources(std::function<void(llvm::StringRef Path)> Watcher);
+
 /// The content of \p Path; empty if it cannot be read.
 std::string sourceText(const llvm::Twine &Path);
 

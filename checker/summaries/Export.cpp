@@ -1,5 +1,6 @@
 #include "summaries/Export.h"
 
+#include "frontend/UnreadBodies.h"
 #include "logic/Rewrite.h"
 #include "trace/Uses.h"
 
@@ -93,7 +94,8 @@ std::shared_ptr<const ForeignCall>
 exportCall(const HostRun &Run, const Event &At, const FunctionDecl &Callee,
            ArrayRef<Term> Arguments, Term This) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
-  if (!Callee.getIdentifier() || Callee.hasBody() || Callee.isInvalidDecl() ||
+  if (!Callee.getIdentifier() || isDefinedInUnit(Callee) ||
+      Callee.isInvalidDecl() ||
       !llvm::binary_search(Run.DefinedElsewhere, Callee.getName()) ||
       !Callee.isExternallyVisible() || (Method && Method->isVirtual()) ||
       Callee.getNumParams() != Arguments.size())

@@ -56,6 +56,9 @@ cl::opt<bool> NoCache("no-cache", cl::cat(Inputs),
 cl::opt<unsigned> Parallel("j", cl::cat(Inputs), cl::Prefix,
                            cl::value_desc("n"),
                            cl::desc("Files at once (default: one a core)"));
+cl::opt<std::string>
+    ShardText("shard", cl::cat(Inputs), cl::value_desc("I/N"),
+              cl::desc("Check only the Ith of N equal parts of the files"));
 cl::opt<bool>
     Changed("changed", cl::cat(Inputs),
             cl::desc("The files named have changed: check every unit that\n"
@@ -289,6 +292,21 @@ Error readRunSettings(RunSettings &Settings) {
   return readAnalysisOptions(Settings.Checking.Analysing);
 }
 
+Error readShard(std::optional<Shard> &Part) {
+  if (!given(ShardText))
+    return Error::success();
+  if (Error Failure = Shard::parse(ShardText).moveInto(Part))
+    return createStringError("--shard=" + ShardText + ": " +
+                             toString(std::move(Failure)));
+  for (const cl::Option *Other :
+       std::initializer_list<const cl::Option *>{&NewBaseline, &Serve})
+    if (Other->getNumOccurrences() > 0)
+      return createStringError("--" + Other->ArgStr +
+                               " needs all the files, so it cannot go with "
+                               "--shard");
+  return Error::success();
+}
+
 ConfigSources configSources() {
   ConfigSources Sources = {given(ConfigText), given(ConfigFile), {}};
   Config &Overrides = Sources.Overrides;
@@ -367,9 +385,12 @@ Expected<Invocation> parseCommandLine(ArrayRef<const char *> Words) {
     Result.Files.Reason = Changed ? Naming::Changed : Naming::IfCuda;
   if (Own.size() < Words.size())
     Result.Files.Flags.emplace(Own.end() + 1, Words.end());
+  if (Error Failure = readShard(Result.Part))
+    return Failure;
   if (Error Failure = readRunSettings(Result.Running))
     return Failure;
   Result.Files.CudaPath = Result.Running.Checking.Parsing.CudaPath;
+  Result.Files.CacheDir = Result.Running.Checking.Parsing.CacheDir;
   return Result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/Run.h"
+#include "driver/Shards.h"
 
 namespace cudatidy {
 
@@ -29,6 +30,7 @@ struct Invocation {
   std::string Reproducers; ///< A folder.
   /// About flags that have no effect here.
   std::vector<std::string> Notices;
+  std::optional<Shard> Part;
   Format Shape = Format::Text;
   bool AllowUnchecked = false;
   bool ShowGaps = false;

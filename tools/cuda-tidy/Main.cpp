@@ -63,6 +63,8 @@ Expected<RunResult> planAndRun(Invocation &Asked, ConfigFinder &Configs) {
   Expected<Plan> Work = plan(Asked);
   if (!Work)
     return Work.takeError();
+  if (Asked.Part)
+    keepShard(*Work, *Asked.Part);
   if (!Asked.Quiet)
     for (const std::string &Notice :
          concat<std::string>(Asked.Notices, Work->Notices))
@@ -130,7 +132,7 @@ Expected<Exit> check(Invocation &Asked, ConfigFinder &Configs,
   }
   if (!Asked.Quiet)
     for (const std::string &Notice : Result->Unmatched)
-      printNotice(errs(), Asked.Files.Paths.empty()
+      printNotice(errs(), Asked.Files.Paths.empty() && !Asked.Part
                               ? Notice
                               : "in the files that were checked, " + Notice);
   if (Asked.Running.Checking.Profile && Asked.ProfileFolder.empty())

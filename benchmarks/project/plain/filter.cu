@@ -1,5 +1,8 @@
 #include "common.cuh"
 
+#include <algorithm>
+#include <numeric>
+
 constexpr int kRadius = 8, kThreads = 256;
 __constant__ float taps[2 * kRadius + 1];
 

@@ -1,5 +1,9 @@
 #include "common.cuh"
 
+#include <array>
+#include <cmath>
+#include <random>
+
 __global__ void attract(const float4 *bodies, float3 *pull, int n) {
   extern __shared__ float4 others[];
   const int i = blockIdx.x * blockDim.x + threadIdx.x;

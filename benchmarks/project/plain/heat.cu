@@ -1,5 +1,8 @@
 #include "common.cuh"
 
+#include <fstream>
+#include <iostream>
+
 #include <utility>
 
 __global__ void diffuse(const float *now, float *next, int side) {

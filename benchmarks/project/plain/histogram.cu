@@ -1,5 +1,8 @@
 #include "common.cuh"
 
+#include <algorithm>
+#include <map>
+
 __global__ void countBytes(const uint8_t *bytes, int n, unsigned *counts) {
   __shared__ unsigned bins[256];
   for (int bin = threadIdx.x; bin < 256; bin += blockDim.x) bins[bin] = 0;

@@ -1,5 +1,8 @@
 #include "common.cuh"
 
+#include <functional>
+#include <numeric>
+
 __global__ void scanRows(int *rows) {
   __shared__ int stage[2][512];
   int *row = rows + blockIdx.x * 512;

@@ -1,5 +1,9 @@
 #include "common.cuh"
 
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+
 __global__ void rowPerWarp(const int *starts, const int *columns, const float *values,
                            const float *x, float *y, int rows) {
   const int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32, lane = threadIdx.x % 32;

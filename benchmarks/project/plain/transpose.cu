@@ -1,5 +1,9 @@
 #include "common.cuh"
 
+#include <chrono>
+#include <iostream>
+#include <memory>
+
 __global__ void transposeTiles(const float *in, float *out, int rows, int cols) {
   __shared__ float tile[32][33];
   const int left = blockIdx.x * 32, top = blockIdx.y * 32, x = threadIdx.x;

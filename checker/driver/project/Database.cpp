@@ -7,9 +7,11 @@
 #include "frontend/SourceFiles.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 namespace tooling = clang::tooling;
@@ -46,15 +48,13 @@ std::optional<std::string> findInBuildFolders(StringRef Folder) {
   return std::nullopt;
 }
 
-std::vector<std::string> withoutOutputs(ArrayRef<std::string> Words) {
-  std::vector<std::string> Kept;
-  for (size_t I = 0; I < Words.size(); ++I) {
-    if (is_contained({"-o", "-MT", "-MF", "-MQ"}, StringRef(Words[I])))
-      ++I;
-    else
-      Kept.push_back(Words[I]);
-  }
-  return Kept;
+/// Empty for a Ninja file or a log, which rest on more than their own text.
+std::string keyOf(const std::string &Path) {
+  const auto Text = sourceFileSystem()->getBufferForFile(Path);
+  if (!Text || !Path.ends_with(".json") || programIdentity().empty())
+    return "";
+  return cacheKey({"database", programIdentity(), Path,
+                   utostr(xxh3_64bits((*Text)->getBuffer()))});
 }
 
 Expected<Commands> readLog(StringRef Text, StringRef Path) {
@@ -213,27 +213,29 @@ std::optional<std::string> repositoryRoot(StringRef Folder) {
   return std::nullopt;
 }
 
-Expected<Database> loadDatabase(StringRef Path) {
-  Database Result;
-  Result.Path = realPath(sys::fs::is_directory(Path) ? databaseIn(Path) : Path);
-  auto Commands = readCommands(Result.Path);
-  if (!Commands)
-    return createStringError("cannot read the compile database " +
-                             displayPath(Result.Path) + ": " +
-                             toString(Commands.takeError()));
-  std::set<std::pair<std::string, std::vector<std::string>>> Seen;
-  for (tooling::CompileCommand &Command : *Commands) {
-    if (sys::path::is_relative(Command.Directory))
-      Command.Directory =
-          realPath(Command.Directory, sys::path::parent_path(Result.Path));
-    std::string File = realPath(Command.Filename, Command.Directory);
-    std::vector<std::string> Key = withoutOutputs(Command.CommandLine);
-    Key.push_back(Command.Directory);
-    if (Seen.emplace(File, std::move(Key)).second)
-      Result.Entries.push_back({std::move(File), std::move(Command), {}});
+Expected<Database> loadDatabase(StringRef Path, const std::string &CacheDir,
+                                ArrayRef<std::string> Named) {
+  const std::string Real =
+      realPath(sys::fs::is_directory(Path) ? databaseIn(Path) : Path);
+  const CacheFolder Cache(CacheDir);
+  const std::string Key = CacheDir.empty() ? "" : keyOf(Real);
+  std::optional<Database> Result;
+  if (auto Entry = Key.empty() ? std::nullopt : Cache.load(Key))
+    Result = Database::restore(Real, std::move(*Entry), Named);
+  if (!Result) {
+    auto Commands = readCommands(Real);
+    if (!Commands)
+      return createStringError("cannot read the compile database " +
+                               displayPath(Real) + ": " +
+                               toString(Commands.takeError()));
+    Result.emplace(Real, std::move(*Commands));
+    // A build may have rewritten it meanwhile.
+    if (Key.empty() || keyOf(Real) != Key)
+      return std::move(*Result);
+    Cache.store(Key, Result->index());
   }
-  sort(Result.Entries);
-  return Result;
+  Result->Key = Key;
+  return std::move(*Result);
 }
 
 } // namespace cudatidy

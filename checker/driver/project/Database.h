@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/Check.h"
+#include "frontend/CacheFolder.h"
 #include "frontend/Folders.h"
 
 namespace cudatidy {
@@ -13,11 +14,42 @@ inline bool isHeader(FileKind Kind) {
   return Kind == FileKind::CudaHeader || Kind == FileKind::Header;
 }
 
-struct Database {
+/// They live as long as the database or the guesser that they come from.
+using Units = llvm::SmallVector<const Job *>;
+
+/// An entry is decoded when it is first asked for. Commands that differ only in
+/// what they write count as one.
+class Database {
+public:
+  Database() = default;
+  Database(std::string Where,
+           std::vector<clang::tooling::CompileCommand> Commands);
+  /// From what `index` gave. Fails if links have changed where the entries, or
+  /// those of the \p Named files, lead.
+  static std::optional<Database> restore(std::string Where, CacheEntry Entry,
+                                         llvm::ArrayRef<std::string> Named);
+
+  [[nodiscard]] bool empty() const { return Files.empty(); }
+  /// Their real paths, sorted.
+  [[nodiscard]] llvm::ArrayRef<llvm::StringRef> files() const { return Files; }
+  [[nodiscard]] llvm::ArrayRef<Job> entriesOf(llvm::StringRef File) const;
+  /// In the order of their files.
+  [[nodiscard]] Units entries() const;
+  [[nodiscard]] llvm::ArrayRef<llvm::StringRef> index() const {
+    return Stored.Parts;
+  }
+
   std::string Path;
-  /// In the order of their files. Commands that differ only in what they write
-  /// count as one.
-  std::vector<Job> Entries;
+  /// Its key in the cache, if it has one.
+  std::string Key;
+
+private:
+  void listFiles();
+
+  CacheEntry Stored;
+  std::vector<std::string> Texts; ///< The parts, unless they are cached.
+  std::vector<llvm::StringRef> Files;
+  mutable llvm::StringMap<std::vector<Job>> Decoded;
 };
 
 /// The nearest database: in \p Folder, in one of its build folders, or likewise
@@ -40,8 +72,11 @@ std::optional<FixedFlags> findFixedFlags(llvm::StringRef File);
 std::optional<std::string> repositoryRoot(llvm::StringRef Folder);
 
 /// Reads the database, Ninja file or build log that \p Path names, or the
-/// database in the folder \p Path.
-llvm::Expected<Database> loadDatabase(llvm::StringRef Path);
+/// database in the folder \p Path. With \p CacheDir, a database is parsed only
+/// once; \p Named are the files that will be looked up in it.
+llvm::Expected<Database> loadDatabase(llvm::StringRef Path,
+                                      const std::string &CacheDir = "",
+                                      llvm::ArrayRef<std::string> Named = {});
 
 /// \p Path made absolute against \p Folder, or the working folder, with links
 /// resolved if it exists.

@@ -2,16 +2,31 @@
 
 #include "frontend/command/CommandLine.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 namespace tooling = clang::tooling;
 
 namespace cudatidy {
 
-std::pair<bool, size_t> closeness(const Job &Work, StringRef File) {
-  return {sys::path::stem(Work.File) == sys::path::stem(File),
-          sharedFolders(Work.File, File)};
+std::pair<bool, size_t> closeness(StringRef Unit, StringRef File) {
+  return {sys::path::stem(Unit) == sys::path::stem(File),
+          sharedFolders(Unit, File)};
+}
+
+const Job *closestEntry(const Database &Known, StringRef File,
+                        function_ref<bool(const Job &)> Suits) {
+  std::map<std::pair<bool, size_t>, std::vector<StringRef>> Ranked;
+  for (const StringRef Unit : Known.files())
+    Ranked[closeness(Unit, File)].push_back(Unit);
+  for (const auto &Rank : reverse(Ranked))
+    for (const StringRef Unit : Rank.second)
+      for (const Job &Entry : Known.entriesOf(Unit))
+        if (Suits(Entry))
+          return &Entry;
+  return nullptr;
 }
 
 Guesser::Guesser(const Request &Asked, IncludeScanner &Scanner)
@@ -47,7 +62,7 @@ const Job &Guesser::jobFor(const std::string &File, const Database &Known) {
     return Made;
   Made = {realPath(File), {realPath("."), File, {"nvcc"}, ""}, {}};
   std::vector<std::string> &Words = Made.Command.CommandLine;
-  const Job *Model = closest(Known.Entries, File, [](const Job &Entry) {
+  const Job *Model = closestEntry(Known, File, [](const Job &Entry) {
     return compilesCuda(Entry.Command);
   });
   if (Model) {
@@ -74,31 +89,35 @@ FlagInference &Guesser::treeOf(StringRef File) {
   return Trees.try_emplace(Root, Root, Asked.CudaPath, Scanner).first->second;
 }
 
+std::string Guesser::keyOfTree(StringRef File) {
+  return utostr(xxh3_64bits(join(treeOf(File).files(), "\n")));
+}
+
+bool Guesser::lookedInBuilds() const {
+  return any_of(make_second_range(Trees),
+                std::mem_fn(&FlagInference::lookedInBuilds));
+}
+
 Units Guesser::neighboursOf(StringRef File, const Database &Known,
                             bool (*Wanted)(FileKind)) {
   std::vector<std::pair<ptrdiff_t, StringRef>> Files;
   auto Rank = [&](StringRef Path) {
-    if (Files.empty() || Files.back().second != Path)
-      Files.emplace_back(-sharedFolders(Path, File), Path);
+    Files.emplace_back(-sharedFolders(Path, File), Path);
   };
-  for (const Job &Entry : Known.Entries)
-    Rank(Entry.File);
-  if (Known.Entries.empty())
+  for_each(Known.files(), Rank);
+  if (Known.empty())
     for (const std::string &Path : treeOf(File).files())
       if (Wanted(kindOf(Path)))
         Rank(Path);
-  sort(Files);
+  const auto Last = Files.begin() + std::min(Files.size(), MostNeighbours);
+  std::partial_sort(Files.begin(), Last, Files.end());
   Units Near;
   for (const StringRef Path :
-       make_second_range(ArrayRef(Files).take_front(MostNeighbours))) {
-    for (const Job &Entry :
-         std::ranges::equal_range(Known.Entries, Path, {}, [](const Job &J) {
-           return StringRef(J.File);
-         }))
-      Near.push_back(&Entry);
-    if (Known.Entries.empty())
+       make_second_range(make_range(Files.begin(), Last)))
+    if (Known.empty())
       Near.push_back(&jobFor(spelledPath(Path), Known));
-  }
+    else
+      append_range(Near, make_pointer_range(Known.entriesOf(Path)));
   return Near;
 }
 

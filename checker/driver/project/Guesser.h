@@ -6,14 +6,11 @@
 
 namespace cudatidy {
 
-/// They live as long as the database or the guesser that they come from.
-using Units = llvm::SmallVector<const Job *>;
-
 /// Callers are looked for among this many units around each folder.
 constexpr size_t MostNeighbours = 400;
 
 /// Higher for the unit whose flags are the likelier to suit \p File.
-std::pair<bool, size_t> closeness(const Job &Work, llvm::StringRef File);
+std::pair<bool, size_t> closeness(llvm::StringRef Unit, llvm::StringRef File);
 
 /// The closest to \p File of the \p Units that \p Suits accepts.
 template <typename Jobs>
@@ -21,11 +18,15 @@ const Job *closest(const Jobs &Units, llvm::StringRef File,
                    llvm::function_ref<bool(const Job &)> Suits) {
   const Job *Best = nullptr;
   for (const Job &Work : Units)
-    if ((!Best || closeness(Work, File) > closeness(*Best, File)) &&
+    if ((!Best || closeness(Work.File, File) > closeness(Best->File, File)) &&
         Suits(Work))
       Best = &Work;
   return Best;
 }
+
+/// Likewise among the entries of \p Known, of which it decodes few.
+const Job *closestEntry(const Database &Known, llvm::StringRef File,
+                        llvm::function_ref<bool(const Job &)> Suits);
 
 class Guesser {
 public:
@@ -39,6 +40,11 @@ public:
   /// the tree that are of a \p Wanted kind.
   Units neighboursOf(llvm::StringRef File, const Database &Known,
                      bool (*Wanted)(FileKind));
+
+  /// Changes when a file comes or goes in the tree that holds \p File.
+  std::string keyOfTree(llvm::StringRef File);
+  /// Whether a guess rests on what build folders hold.
+  [[nodiscard]] bool lookedInBuilds() const;
 
   [[nodiscard]] Inferred inferredFor(const Job &Work) const {
     return InferredFor.lookup(Work.Command.Filename);

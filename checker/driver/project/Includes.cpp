@@ -23,7 +23,7 @@ StringRef IncludeScanner::lookUp(StringRef Folder, StringRef Name) {
   SmallString<256> Path(Name);
   sys::path::make_absolute(Folder, Path);
   const auto [Slot, IsNew] = RealPaths.try_emplace(Path);
-  if (IsNew && sys::fs::is_regular_file(Path))
+  if (IsNew && isSourceFile(Path))
     Slot->second = realPath(Path);
   return Slot->second;
 }

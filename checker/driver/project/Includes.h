@@ -18,6 +18,10 @@ public:
   bool callsRuntime(const Job &Work);
 
   const FileOutline &outlineOf(llvm::StringRef Path);
+  /// All that have been asked for, by path.
+  [[nodiscard]] const llvm::StringMap<FileOutline> &outlines() const {
+    return Outlines;
+  }
   /// The file of \p Work and all that it includes.
   const llvm::StringSet<> &filesOf(const Job &Work);
 

@@ -31,6 +31,7 @@ public:
 
   /// Every file outside the build folders, the shallowest first.
   llvm::ArrayRef<std::string> files() { return Tree.files(); }
+  [[nodiscard]] bool lookedInBuilds() const { return Tree.lookedInBuilds(); }
 
   /// The flags that \p File and its includes appear to need, besides the
   /// include folders \p Given.

@@ -1,6 +1,7 @@
 #include "driver/project/Plan.h"
 
 #include "driver/project/Guesser.h"
+#include "driver/project/LinkCache.h"
 #include "driver/project/Links.h"
 #include "findings/Wording.h"
 #include "frontend/SourceFiles.h"
@@ -15,7 +16,7 @@ namespace {
 
 class Planner {
 public:
-  explicit Planner(const Request &Asked) : Asked(Asked) {}
+  explicit Planner(const Request &Asked);
   Expected<Plan> plan();
 
 private:
@@ -43,6 +44,9 @@ private:
   std::optional<Job> includerOf(const std::string &Header,
                                 const Database &Known);
   void link();
+  /// The folders in which to look for other units, each with its database.
+  std::map<std::string, const Database *> foldersToLink();
+  bool restoreLinks(const std::map<std::string, const Database *> &Folders);
   void noteInferences();
 
   const Request &Asked;
@@ -51,8 +55,10 @@ private:
   bool LacksDatabase = false;
   IncludeScanner Scanner;
   Guesser Guess{Asked, Scanner};
+  /// Only where files are named. A whole project is scanned anyway.
+  std::optional<LinkCache> KeptLinks;
   /// By path. The one without a path is empty, and stands for no database.
-  std::map<std::string, Database> Databases = {{"", {}}};
+  std::map<std::string, Database> Databases;
   StringMap<std::string> NearestDatabase;
   /// For each folder with a job, the database that its flags come from.
   std::map<std::string, const Database *> Origins;
@@ -61,6 +67,14 @@ private:
   std::map<std::pair<std::string, std::vector<std::string>>, size_t> Added;
 };
 
+Planner::Planner(const Request &Asked) : Asked(Asked) {
+  Databases.try_emplace("");
+  if (!Asked.CacheDir.empty() && !Asked.Flags && !Asked.Paths.empty() &&
+      none_of(Asked.Paths,
+              [](StringRef Path) { return sys::fs::is_directory(Path); }))
+    KeptLinks.emplace(Asked.CacheDir, Scanner);
+}
+
 Expected<const Database *> Planner::databaseNear(StringRef Folder) {
   const auto [Slot, IsNew] = NearestDatabase.try_emplace(Folder);
   std::string &Path = Slot->second;
@@ -68,7 +82,9 @@ Expected<const Database *> Planner::databaseNear(StringRef Folder) {
     Path = Asked.BuildPath.empty() ? findDatabase(Folder).value_or("")
                                    : Asked.BuildPath;
   if (!Databases.contains(Path))
-    if (Error Failure = loadDatabase(Path).moveInto(Databases[Path]))
+    if (Error Failure =
+            loadDatabase(Path, KeptLinks ? Asked.CacheDir : "", Asked.Paths)
+                .moveInto(Databases[Path]))
       return Failure;
   return &Databases[Path];
 }
@@ -77,9 +93,8 @@ Expected<const Database *> Planner::databaseNear(StringRef Folder) {
 /// to \p Path.
 Expected<const Database *> Planner::databaseFor(StringRef Path) {
   Expected<const Database *> Here = databaseNear(realPath("."));
-  if (!Here || any_of((*Here)->Entries, [&](const Job &Entry) {
-        return isUnder(Entry.File, Path);
-      }))
+  if (!Here || any_of((*Here)->files(),
+                      [&](StringRef File) { return isUnder(File, Path); }))
     return Here;
   Expected<const Database *> There = databaseNear(
       sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path));
@@ -130,8 +145,7 @@ void Planner::dropIncludedSources() {
 void Planner::addFile(const std::string &Spelled, const Database &Known) {
   const std::string File = realPath(Spelled);
   Origins.emplace(sys::path::parent_path(File), &Known);
-  const auto Entries =
-      std::ranges::equal_range(Known.Entries, File, {}, &Job::File);
+  const ArrayRef<Job> Entries = Known.entriesOf(File);
   for (const Job &Entry : Entries)
     if (Asked.Reason == Naming::ToCheck || usesCuda(Entry))
       add(Entry);
@@ -141,7 +155,7 @@ void Planner::addFile(const std::string &Spelled, const Database &Known) {
     return;
   // A source that its project does not compile is often included by another.
   const bool Exists = sourceFileSystem()->exists(File);
-  const bool IsLeftOut = !Known.Entries.empty() && Spelled == File;
+  const bool IsLeftOut = !Known.empty() && Spelled == File;
   if (Exists && (!isSource(kindOf(Spelled)) || IsLeftOut))
     Headers.emplace(File, &Known);
   else if (Asked.Reason == Naming::ToCheck ||
@@ -160,17 +174,17 @@ void Planner::addFilesIn(StringRef Folder, const Database &Known) {
     } else if (Kind == FileKind::Cuda || Kind == FileKind::CudaHeader ||
                (Kind == FileKind::Header &&
                 Scanner.outlineOf(Path).HasDeviceCode) ||
-               (Kind == FileKind::Host && Known.Entries.empty() &&
-                !Asked.Flags && Scanner.outlineOf(Path).CallsRuntime)) {
+               (Kind == FileKind::Host && Known.empty() && !Asked.Flags &&
+                Scanner.outlineOf(Path).CallsRuntime)) {
       addFile(spelledPath(Path), Known);
     }
   }
 }
 
 void Planner::addFolder(StringRef Folder, const Database &Known) {
-  for (const Job &Entry : Known.Entries)
-    if (isUnder(Entry.File, Folder) && usesCuda(Entry))
-      addFile(Entry.File, Known);
+  for (const Job *Entry : Known.entries())
+    if (isUnder(Entry->File, Folder) && usesCuda(*Entry))
+      addFile(Entry->File, Known);
   addFilesIn(Folder, Known);
 }
 
@@ -188,17 +202,21 @@ std::optional<Job> Planner::includerOf(const std::string &Header,
   const Job *Through = closest(Result.Jobs, Header, IncludesAsCuda);
   if (Through)
     return *Through;
-  const Units Others = mayInclude(Header, Known);
-  Through = closest(make_pointee_range(Others), Header, IncludesAsCuda);
+  const Units Others = Known.empty() ? mayInclude(Header, Known) : Units();
+  auto Closest = [&](function_ref<bool(const Job &)> Suits) {
+    return Known.empty() ? closest(make_pointee_range(Others), Header, Suits)
+                         : closestEntry(Known, Header, Suits);
+  };
+  Through = Closest(IncludesAsCuda);
   if (!Through && !NeedsCuda)
-    Through = closest(make_pointee_range(Others), Header, Includes);
+    Through = Closest(Includes);
   return Through ? std::optional(*Through) : std::nullopt;
 }
 
 Units Planner::mayInclude(StringRef Header, const Database &Known) {
-  if (Known.Entries.empty())
+  if (Known.empty())
     return Guess.neighboursOf(Header, Known, isSource);
-  return to_vector_of<const Job *>(make_pointer_range(Known.Entries));
+  return Known.entries();
 }
 
 /// Returns false if \p Header is to be checked and no unit includes it.
@@ -247,7 +265,7 @@ void Planner::addLooseHeaders(std::vector<Job> Loose) {
       return Scanner.includes(Work, Header.File);
     };
     const Job *Through = closest(Outer, Header.File, Includes);
-    if (!Through && Named.contains(Header.File) && Known.Entries.empty())
+    if (!Through && Named.contains(Header.File) && Known.empty())
       for (const Job *Other : Guess.neighboursOf(Header.File, Known, isHeader))
         if (Includes(*Other) &&
             Reach(*Other) > Reach(Through ? *Through : Header))
@@ -259,7 +277,7 @@ void Planner::addLooseHeaders(std::vector<Job> Loose) {
       addThrough(Chosen, Header.File, Known);
     else
       Outer.push_back(add(Chosen));
-    if (!Known.Entries.empty())
+    if (!Known.empty())
       Result.Notices.push_back(displayPath(Header.File) + " is not in " +
                                displayPath(Known.Path) +
                                ", so its flags are guessed");
@@ -285,9 +303,9 @@ Error Planner::addProject() {
   Expected<const Database *> Known = databaseNear(Here);
   if (!Known)
     return Known.takeError();
-  for (const Job &Entry : (*Known)->Entries)
-    if (usesCuda(Entry))
-      addFile(Entry.File, **Known);
+  for (const Job *Entry : (*Known)->entries())
+    if (usesCuda(*Entry))
+      addFile(Entry->File, **Known);
   if (!Result.Jobs.empty()) {
     Result.Notices.push_back("using " + displayPath((*Known)->Path));
     return Error::success();
@@ -310,27 +328,52 @@ void Planner::noteInferences() {
   append_range(Result.Notices, Result.Guessed.notices());
 }
 
-void Planner::link() {
-  const bool WithCallees = Asked.Reason == Naming::Changed;
-  std::set<StringRef> Folders;
+std::map<std::string, const Database *> Planner::foldersToLink() {
+  std::map<std::string, const Database *> Folders;
   for (const Job &Work : Result.Jobs)
-    if (!Asked.Flags && (WithCallees || mayHaveCallers(Work, Scanner)))
-      Folders.insert(sys::path::parent_path(Work.File));
+    if (!Asked.Flags &&
+        (Asked.Reason == Naming::Changed || mayHaveCallers(Work, Scanner))) {
+      const std::string Folder = sys::path::parent_path(Work.File).str();
+      const auto Origin = Origins.find(Folder);
+      Folders[Folder] =
+          Origin == Origins.end() ? Origins.begin()->second : Origin->second;
+    }
+  return Folders;
+}
+
+bool Planner::restoreLinks(
+    const std::map<std::string, const Database *> &Folders) {
+  std::vector<std::string> Around = {std::to_string(int(Asked.Reason)),
+                                     Asked.BuildPath, Asked.CudaPath};
+  for (const auto &[Folder, Known] : Folders) {
+    if (!Known->empty() && Known->Key.empty())
+      KeptLinks.reset();
+    append_values(Around, Folder,
+                  Known->empty() ? Guess.keyOfTree(Folder + "/*") : Known->Key);
+  }
+  if (Folders.empty())
+    KeptLinks.reset();
+  return KeptLinks && KeptLinks->restore(Result, Around, Named);
+}
+
+void Planner::link() {
+  const auto Folders = foldersToLink();
+  if (KeptLinks && restoreLinks(Folders))
+    return;
   SetVector<const Job *> Others;
   std::set<const Database *> Whole;
-  for (const StringRef Folder : Folders) {
-    const auto Origin = Origins.find(Folder.str());
-    const Database *Known =
-        Origin == Origins.end() ? Origins.begin()->second : Origin->second;
+  for (const auto &[Folder, Known] : Folders) {
     if (Whole.contains(Known))
       continue;
-    const Units Near =
-        Guess.neighboursOf((Folder + "/*").str(), *Known, isSource);
+    const Units Near = Guess.neighboursOf(Folder + "/*", *Known, isSource);
     Others.insert_range(Near);
     if (Near.size() < MostNeighbours)
       Whole.insert(Known);
   }
-  addLinks(Result, Others.getArrayRef(), WithCallees, Scanner);
+  addLinks(Result, Others.getArrayRef(), Asked.Reason == Naming::Changed,
+           Scanner);
+  if (KeptLinks && !Guess.lookedInBuilds())
+    KeptLinks->keep(Result, Others.getArrayRef());
 }
 
 Expected<Plan> Planner::plan() {

@@ -21,6 +21,7 @@ struct Request {
   std::optional<std::vector<std::string>> Flags;
   Naming Reason = Naming::ToCheck;
   std::string CudaPath;
+  std::string CacheDir; ///< Empty for no cache.
 };
 
 /// One job appears to call functions that another defines.

@@ -29,6 +29,8 @@ public:
   /// there is closest to that of \p From among the sources. Empty if none.
   llvm::StringRef generatedFile(llvm::StringRef Tail, llvm::StringRef From);
 
+  [[nodiscard]] bool lookedInBuilds() const { return !Builds.empty(); }
+
   /// The file closest to \p From that a build would turn into the header
   /// \p Name, such as config.h.in. Empty if there is none.
   llvm::StringRef templateOf(llvm::StringRef Name, llvm::StringRef From);

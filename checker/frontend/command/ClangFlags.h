@@ -1,6 +1,7 @@
 // The Clang command line that imitates one of nvcc's passes.
 #pragma once
 
+#include "frontend/UnreadBodies.h"
 #include "frontend/command/Toolkit.h"
 
 namespace cudatidy {
@@ -11,6 +12,7 @@ struct Compilation {
   Toolkit Cuda;
   std::string ResourceDir;
   std::vector<DeviceTarget> Targets;
+  BodyFilter ReadsBody = nullptr;
 };
 
 /// The flags of the pass for \p Device, or of the host pass if that is null.

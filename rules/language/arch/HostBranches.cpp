@@ -79,8 +79,23 @@ bool mayRunOnDevice(const FunctionDecl &Function) {
          (Function.isConstexpr() && !isLambdaCallOperator(&Function));
 }
 
+/// By the file in which each body starts.
+using FunctionsByFile =
+    llvm::DenseMap<FileID, std::vector<const FunctionDecl *>>;
+
+FunctionsByFile functionsByFile(const View &V) {
+  const SourceManager &Sources = V.Context->getSourceManager();
+  FunctionsByFile Found;
+  for (const FunctionDecl *Function : V.Functions)
+    if (const Stmt *Body = Function->getBody(); Body && !Function->isImplicit())
+      Found[Sources.getDecomposedExpansionLoc(Body->getBeginLoc()).first]
+          .push_back(Function);
+  return Found;
+}
+
 /// The function of \p V that \p Branch is in, if that is for the host alone.
 const FunctionDecl *hostFunctionAround(const View &V,
+                                       const FunctionsByFile &Functions,
                                        const ArchBranch &Branch) {
   const SourceManager &Sources = V.Context->getSourceManager();
   const auto Holds = [&](const Stmt *Body) {
@@ -90,8 +105,14 @@ const FunctionDecl *hostFunctionAround(const View &V,
                                  Sources.getExpansionLoc(Body->getEndLoc()));
   };
   const FunctionDecl *Found = nullptr;
-  for (const FunctionDecl *Function : V.Functions) {
-    if (Function->isImplicit() || !Holds(Function->getBody()))
+  // A body may include the branch's file.
+  std::vector<const FunctionDecl *> Near;
+  for (FileID File = Sources.getFileID(Branch.Directive.Range.getBegin());
+       File.isValid(); File = Sources.getDecomposedIncludedLoc(File).first)
+    if (const auto In = Functions.find(File); In != Functions.end())
+      Near.insert(Near.begin(), In->second.begin(), In->second.end());
+  for (const FunctionDecl *Function : Near) {
+    if (!Holds(Function->getBody()))
       continue;
     bool OnDevice = mayRunOnDevice(*Function);
     // A generic lambda may have no instance in this view.
@@ -110,7 +131,8 @@ const FunctionDecl *hostFunctionAround(const View &V,
 class BranchChecker {
 public:
   BranchChecker(const Unit &U, Reporter &Report)
-      : Host(*U.SeparateHost), Report(Report) {
+      : Host(*U.SeparateHost), Functions(functionsByFile(Host)),
+        Report(Report) {
     for (const View &V : U.Devices)
       for (const ArchBranch &Branch : V.ArchBranches)
         if (Branch.Taken)
@@ -150,7 +172,7 @@ private:
   }
 
   bool check(const ArchBranch &Branch) {
-    const FunctionDecl *Function = hostFunctionAround(Host, Branch);
+    const FunctionDecl *Function = hostFunctionAround(Host, Functions, Branch);
     const StringRef Fate = Function ? faultOf(Branch) : "";
     if (Fate.empty())
       return false;
@@ -173,6 +195,7 @@ private:
   }
 
   const View &Host;
+  FunctionsByFile Functions;
   Reporter &Report;
   /// The lowest target that takes each branch.
   llvm::StringMap<Arch> TakenOn;

@@ -1,3 +1,4 @@
+#include "frontend/Instances.h"
 #include "frontend/IntegerWidth.h"
 #include "frontend/RawLines.h"
 #include "language/typesize/Parts.h"
@@ -28,20 +29,19 @@ bool assertsWidth(const Decl &D) {
   return Sizes == 1;
 }
 
-bool assertsWidthIn(const DeclContext &Scope) {
-  return llvm::any_of(Scope.noload_decls(), [](const Decl *D) {
-    if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl, FunctionDecl>(D))
-      return Place::of(*D).isUserCode() &&
-             assertsWidthIn(*cast<DeclContext>(D));
+/// An assertion in a template holds only if that is instantiated.
+bool holdsAssertion(const Decl *D) {
+  if (!isa<RecordDecl, FunctionDecl>(D))
     return assertsWidth(*D);
-  });
+  return !D->isTemplated() &&
+         llvm::any_of(cast<DeclContext>(D)->decls(), holdsAssertion);
 }
 
 } // namespace
 
 void checkPlainLong(const View &V, ArrayRef<const FunctionDecl *> OnDevice,
                     Reporter &Report) {
-  if (assertsWidthIn(*V.Context->getTranslationUnitDecl()))
+  if (llvm::any_of(declarationsOf(V), holdsAssertion))
     return;
   checkLongPointers(V, Report);
   checkLongValues(V, OnDevice, Report);
