@@ -133,6 +133,20 @@ void fetch(const double *device) {
   EXPECT_EQ(Ran.Out, "");
 }
 
+TEST_F(FrontEnd, AFunctionThatDidNotParseChoosesNoBranch) {
+  write("a.cu", R"(int count(int mode) { return mode == MISSING ? 1 : 2; }
+void upload(const float *from) {
+  const int first = count(0), second = count(1);
+  float *to;
+  cudaMalloc(&to, (first == 0 ? 1 : second) * sizeof(float));
+  cudaMemcpy(to, from, second * sizeof(float), cudaMemcpyHostToDevice);
+  cudaFree(to);
+})");
+  const Outcome Result = tidy({"a.cu", "--"});
+  EXPECT_TRUE(Result.says("'count' was not checked")) << Result;
+  EXPECT_TRUE(Result.says("0 errors, 0 warnings")) << Result;
+}
+
 TEST_F(FrontEnd, AConstantThatDidNotParseIsNotTakenForZero) {
   write("a.cu", faulty() + R"(
 template <class T, int N> __global__ void sized() {

@@ -46,6 +46,17 @@ TEST_F(NoDatabase, ReadsKernelsInACppFileForARecentTarget) {
   expectClean(tidy({"--extra-arg=-gencode=arch=compute_80,code=sm_80"}));
 }
 
+TEST_F(NoDatabase, TakesACppFileThatLaunchesForCuda) {
+  write("k.h", "__global__ void k() {}\n");
+  write("a.cpp", "#include \"k.h\"\nint main() { k<<<1, 2048>>>(); }\n");
+  write("b.cpp",
+        "#include <cuda_runtime.h>\n#ifdef __CUDACC__\n#error\n#endif\n"
+        "template <class T> int operator<<(T t, int) { return 0; }\n"
+        "struct S {};\n"
+        "int f() { return operator<<<S>(S(), cudaFree(0)); }\n");
+  expectErrors(tidy({}), {"a.cpp:2"});
+}
+
 TEST_F(NoDatabase, ReadsANinjaFile) {
   writeSources();
   write("out/rules.ninja", "rule cuda\n  command = $nvcc $flags $\n"

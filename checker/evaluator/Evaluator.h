@@ -370,6 +370,7 @@ private:
   void initialiseMembers(const clang::CXXConstructorDecl &Constructor);
   void destroyMembers(const clang::CXXRecordDecl &Class, Term Address);
   Term allocate(const clang::CXXNewExpr &E);
+  void initialiseNew(Term Address, const clang::CXXNewExpr &E);
   void deallocate(const clang::CXXDeleteExpr &E);
 
   // Dispatch.cpp

@@ -26,6 +26,13 @@ llvm::SmallVector<int64_t, 1> elementOffsets(const TypeRef &Type,
   return Offsets;
 }
 
+bool storesAnything(const CXXConstructExpr &E) {
+  const CXXConstructorDecl &Constructor = *E.getConstructor();
+  return !Constructor.getParent()->isEmpty() &&
+         (!Constructor.isTrivial() || E.getNumArgs() != 0 ||
+          E.requiresZeroInitialization());
+}
+
 } // namespace
 
 void Evaluator::construct(Term Address, const CXXConstructExpr &E) {
@@ -186,13 +193,31 @@ Term Evaluator::allocate(const CXXNewExpr &E) {
     Event.From = Family::New;
     Address = Made.Address;
   }
-  if (!Address || !E.getInitializer())
-    return Address;
-  if (!Count)
-    initialise(Address, E.getInitializer(), Type);
-  else if (Object *Array = soleObject(Address))
-    Heap.forget(*Array);
+  if (Address && E.getInitializer())
+    initialiseNew(Address, E);
   return Address;
+}
+
+void Evaluator::initialiseNew(Term Address, const CXXNewExpr &E) {
+  // Unlike a variable, the object may lie in memory that other threads see.
+  // A constructor's summary records what it does by itself.
+  const CXXConstructExpr *Built = E.getConstructExpr();
+  const bool Stores =
+      Kernel && (!Built || (storesAnything(*Built) &&
+                            !summaryOf(*Built->getConstructor())));
+  if (E.isArray()) {
+    if (Stores)
+      invalidate(Address, &E);
+    else if (Object *Array = soleObject(Address))
+      Heap.forget(*Array);
+    return;
+  }
+  const QualType Type = E.getAllocatedType();
+  const llvm::SmallVector<Access *, 2> Writes =
+      access({Address}, Access::Mode::Write, Type, Stores ? &E : nullptr);
+  initialise(Address, E.getInitializer(), Type);
+  for (Access *A : Writes)
+    A->Value = digest(Address, Type);
 }
 
 void Evaluator::deallocate(const CXXDeleteExpr &E) {

@@ -88,6 +88,12 @@ std::string calleeName(const Call &C) {
   return C.Callee ? C.Callee->getNameAsString() : "";
 }
 
+/// What such a callee returns is no input, to be given any value.
+bool hasTextInSight(Gap::Kind Why) {
+  using enum Gap::Kind;
+  return llvm::is_contained({Unparsed, CostlyCall, Recursion, Goto}, Why);
+}
+
 } // namespace
 
 EffectCache &Evaluator::effects() {
@@ -303,6 +309,8 @@ void Evaluator::opaque(Call &C, Gap::Kind Why) {
   for (const VarDecl *Var : May.Variables)
     invalidate(addressOf(*Var), C.Site);
   handOver(C);
+  if (C.Result && C.Result.symbol() && hasTextInSight(Why))
+    C.Result.symbol()->From = Source::Result;
   if (Event)
     Event->Outputs = outputsOf(C);
   if (Hides || (IsPlain && Heap.lostBufferSince(JournalSize)))

@@ -87,7 +87,10 @@ public:
       if (Next.isAtStartOfLine() && !Directive.empty())
         directive(std::exchange(Directive, {}));
       Result.CallsRuntime |= Word == "(" && isRuntimeName(Last);
-      Result.HasDeviceCode |= Word == "__global__" || Word == "__device__";
+      Result.HasDeviceCode |=
+          Word == "__global__" || Word == "__device__" ||
+          (Word == "<" && Last == "<<" && BeforeLast != "operator" &&
+           Last.end() == Word.begin());
       noteNeeds(Word);
       if (!Directive.empty() || (Word == "#" && Next.isAtStartOfLine()))
         Directive.push_back(Word);

@@ -40,7 +40,7 @@ struct FileOutline {
   /// Options that it cannot be compiled without.
   std::set<llvm::StringRef> NeededFlags;
   bool CallsRuntime = false;
-  bool HasDeviceCode = false;
+  bool HasDeviceCode = false; ///< Or a launch in angle brackets.
   bool HasMain = false;
 };
 

@@ -185,10 +185,14 @@ private:
                       {Last, Size}, [](llvm::ArrayRef<Term> Values) {
                         return less(idealised(Values[1]), idealised(Values[0]));
                       });
-      if (!Found || Found->sure() == Certainty::Possible)
+      if (!Found)
         continue;
-      Found->assume(Assumption::HostChoice,
-                    !assuming(To.Condition, T.E.condition()).isTrue());
+      const Term Chosen = assuming(To.Condition, T.E.condition());
+      Found->assume(hasUnfollowedResult(Chosen) ? Assumption::UnrelatedUnknowns
+                                                : Assumption::HostChoice,
+                    !Chosen.isTrue());
+      if (Found->sure() == Certainty::Possible)
+        continue;
       reportOverrun(T, Side, *To.Pointee, Last, Size, *Found);
       return true;
     }
