@@ -28,7 +28,7 @@ public:
     if (KeepsInstancesApart)
       for (const Decl *Made : Group)
         hideExternArrays(*Made);
-    return true;
+    return !S.IsInVain;
   }
   void HandleInterestingDecl(DeclGroupRef /*FromPrecompiled*/) override {}
   void HandleCXXStaticMemberVarInstantiation(VarDecl *Var) override {

@@ -65,6 +65,8 @@ public:
   std::function<std::string()> Epilogue;
   /// Whether \p D is there only because a preamble is shared with other files.
   std::function<bool(const clang::Decl &D)> IsHidden;
+  /// Ends the parse early, because it is going to be made again.
+  bool IsInVain = false;
   /// Whether the files that are not the system's see GCC's macros, if it is the
   /// host compiler.
   bool ShowsGcc = true;

@@ -35,6 +35,13 @@ struct ArchBranch {
   bool Taken = false;      ///< In this view.
 };
 
+/// A place where host code names a kernel: to launch it, or for its address.
+struct KernelUse {
+  const clang::FunctionDecl *Kernel = nullptr;
+  const clang::FunctionDecl *User = nullptr;
+  Place At;
+};
+
 /// The unit as one compilation pass sees it.
 struct View {
   /// One that the configuration asks for.
@@ -71,6 +78,8 @@ struct View {
   llvm::DenseSet<const clang::FunctionDecl *> Mistyped;
   std::vector<Instance> Instances;
   std::vector<Unused> UnusedTemplates;
+  /// Kept by the first rule to ask, since it takes a walk of every function.
+  mutable std::optional<std::vector<KernelUse>> KernelUses;
   /// Keeps `Context` alive.
   std::shared_ptr<void> Owner;
 

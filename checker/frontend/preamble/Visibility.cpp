@@ -89,6 +89,11 @@ Visibility &Visibility::watch(Session &S, const SystemLayer &Layer,
   return Files;
 }
 
+void Visibility::misread() {
+  Found = Verdict::Misread;
+  S.IsInVain = true;
+}
+
 bool Visibility::hides(SourceLocation Loc, SourceLocation At) {
   if (Loc.isInvalid() || !Sources.isLoadedSourceLocation(Loc))
     return false;
@@ -128,7 +133,7 @@ void Visibility::show(uint32_t File, SourceLocation At) {
     }
   }
   if (!IsAsBuilt)
-    Found = Verdict::Misread;
+    misread();
   for (const uint32_t Each : New) {
     States[Each] = Shown;
     ShownAt[Each] = At;
@@ -148,7 +153,7 @@ void Visibility::InclusionDirective(
     return;
   // Included from here first, it would have been the project's code.
   if (!SrcMgr::isSystem(Kind))
-    Found = Verdict::Misread;
+    misread();
   show(Known->second, Hash);
 }
 
@@ -200,7 +205,7 @@ void Visibility::consulted(const Token &Name, const MacroInfo *Macro) {
           Definition->getInfo()->isIdenticalTo(*Macro, PP,
                                                /*Syntactically=*/true))
         return;
-  Found = Verdict::Misread;
+  misread();
 }
 
 void Visibility::read(const Diagnostic &Info) {
@@ -227,7 +232,7 @@ Visibility::Verdict Visibility::finish(ArrayRef<Decl *> Roots) {
         Sources.isBeforeInTranslationUnit(Root->getLocation(), LastShownAt);
     if ((IsEarly || StillHidden > 0) &&
         !Names(*this, IsEarly).TraverseDecl(Root))
-      Found = Verdict::Misread;
+      misread();
   }
   return Found;
 }

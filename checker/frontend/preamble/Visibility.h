@@ -62,6 +62,7 @@ private:
   void consulted(const clang::Token &Name,
                  const clang::MacroInfo *Macro) override;
   [[nodiscard]] bool matters(const clang::Token &Macro) const;
+  void misread();
   void show(uint32_t File, clang::SourceLocation At);
   bool hides(clang::SourceLocation Loc, clang::SourceLocation At = {});
 

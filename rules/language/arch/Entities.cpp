@@ -45,7 +45,7 @@ struct DeviceKernels {
   }
 
   const View *V;
-  std::vector<KernelUse> Uses;
+  ArrayRef<KernelUse> Uses;
   llvm::StringSet<> Identities;
   llvm::StringMap<SmallVector<const FunctionDecl *, 1>> ByName;
 };

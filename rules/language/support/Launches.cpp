@@ -11,12 +11,14 @@ using namespace clang;
 
 namespace cudatidy {
 
-std::vector<KernelUse> kernelUses(const View &V) {
+ArrayRef<KernelUse> kernelUses(const View &V) {
+  if (V.KernelUses)
+    return *V.KernelUses;
   CallGraph Graph(Walk::Run);
   for (const FunctionDecl *Function : V.Functions)
     if (!runsOnlyOnDevice(*Function))
       Graph.add(*Function);
-  std::vector<KernelUse> Uses;
+  std::vector<KernelUse> &Uses = V.KernelUses.emplace();
   for (const CallEdge &C : Graph.calls())
     if (executionOf(*C.Callee) == Execution::Kernel)
       Uses.push_back({C.Callee, C.Caller, V.place(C.At)});

@@ -9,15 +9,8 @@ class CallExpr;
 
 namespace cudatidy {
 
-/// A place where host code names a kernel: to launch it, or for its address.
-struct KernelUse {
-  const clang::FunctionDecl *Kernel = nullptr;
-  const clang::FunctionDecl *User = nullptr;
-  Place At;
-};
-
 /// The uses that can run in the functions of \p V that the host can call.
-std::vector<KernelUse> kernelUses(const View &V);
+llvm::ArrayRef<KernelUse> kernelUses(const View &V);
 
 /// The kernels that \p V defines or uses, each once.
 std::vector<const clang::FunctionDecl *> kernelsOf(const View &V);
