@@ -421,6 +421,11 @@ private:
     return !Signalling.spinsInShared();
   }
 
+  /// Zero unless \p A is to a shared array of a known size.
+  int64_t sharedSizeOf(const Access &A) {
+    return isShared(A) && A.Target->Size ? R.Values[A.Target->Size].Same : 0;
+  }
+
   void access(const Access &A, const Activity &Who) {
     if (const Access *Test = R.Kernel.Signalling.staleTestOf(A))
       checkThenCount(*Test, A, Who);
@@ -430,9 +435,7 @@ private:
     ByChance = Offsets.FromData;
     if (ByChance && !A.Peer && !R.Kernel.Signalling.mayGuard(A))
       countCollisions(A, Who);
-    const int64_t Size = ByChance && isShared(A) && A.Target->Size
-                             ? R.Values[A.Target->Size].Same
-                             : 0;
+    const int64_t Size = ByChance ? sharedSizeOf(A) : 0;
     if (ByChance && (Size <= 0 || R.World.SmallData || A.Length))
       return;
     const bool Anywhere = ByChance && isBareDatum(A);

@@ -52,12 +52,12 @@ template <> struct yaml::MappingTraits<cudatidy::DescribedFunction> {
 
 template <> struct yaml::CustomMappingTraits<cudatidy::StatedRanges> {
   static void inputOne(IO &Io, StringRef Name, cudatidy::StatedRanges &Ranges) {
-    Io.mapRequired(Name.str().c_str(), Ranges[Name.str()]);
+    Io.mapRequired(Name, Ranges[Name.str()]);
   }
 
   static void output(IO &Io, cudatidy::StatedRanges &Ranges) {
     for (auto &[Name, Ends] : Ranges)
-      Io.mapRequired(Name.c_str(), Ends);
+      Io.mapRequired(Name, Ends);
   }
 };
 

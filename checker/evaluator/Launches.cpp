@@ -65,6 +65,15 @@ void findUsedAxes(KernelTrace &K, llvm::ArrayRef<Term> Ranks) {
         Threads[Axis] && (Axis == 0 || Ranks.empty() || K.UsesThreadAxis[Axis]);
 }
 
+void applyDeclaredBlock(const FunctionDecl &Target, Launch &Event) {
+  TermPool &Pool = Event.Guard.pool();
+  const auto Fixed = blockSizeOf(Target);
+  for (unsigned Axis = 0; Fixed && Axis < 3; ++Axis) {
+    Event.Block[Axis] = Pool.constant(Fixed->Threads[Axis]);
+    Event.Grid[Axis] = Event.Grid[Axis] * Pool.constant(Fixed->Blocks[Axis]);
+  }
+}
+
 } // namespace
 
 Term Evaluator::builtin(Builtin Which, unsigned Axis) {
@@ -185,15 +194,12 @@ void Evaluator::launchKernel(const FunctionDecl *Target,
     Event.Cluster = Request.Cluster;
   Event.Stream = Request.Stream;
   Event.SharedBytes = chosen(Request.SharedBytes, Guard);
-  const auto Fixed = Target ? blockSizeOf(*Target) : std::nullopt;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Event.Grid[Axis] = chosen(Request.Grid[Axis], Guard);
     Event.Block[Axis] = chosen(Request.Block[Axis], Guard);
-    if (Fixed) {
-      Event.Block[Axis] = Pool.constant(Fixed->Threads[Axis]);
-      Event.Grid[Axis] = Event.Grid[Axis] * Pool.constant(Fixed->Blocks[Axis]);
-    }
   }
+  if (Target)
+    applyDeclaredBlock(*Target, Event);
   for (const Term Argument : Request.Arguments)
     Event.Arguments.push_back(chosen(Argument, Guard));
   if (Target && Request.PackedArguments)

@@ -6,7 +6,7 @@
 namespace cudatidy {
 
 /// None for an aggregate or `void`.
-std::optional<Scalar> scalarOf(const TypeRef &Type);
+std::optional<Scalar> scalarOf(const TypeRef &Of);
 
 /// A scalar inside an aggregate.
 struct Leaf {

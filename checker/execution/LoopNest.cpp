@@ -183,7 +183,7 @@ void LoopNest::describeLoop(const Loop &L) {
         (llvm::isa<Widening>(E) && llvm::cast<Widening>(E).Exact.symbol()))
       Facts.Effects.push_back(&E);
     Facts.Synchronises |= IsConcurrent && involvesOtherWarps(E);
-    Facts.CommitsCopies |= llvm::isa<Commit>(E);
+    Facts.IsPipelined |= llvm::isa<Commit, GroupWait>(E);
     Facts.IsIdle = Facts.IsIdle && !needsRounds(E, L);
     Facts.MovesInShared |= A && isShared(*A) &&
                            (changesIn(L, A->Offset) ||

@@ -16,7 +16,7 @@ public:
     bool FillsShared = false, WritesShared = false;
     /// Other warps count on each of its rounds, so none can be skipped.
     bool Synchronises = false;
-    bool CommitsCopies = false;
+    bool IsPipelined = false; ///< It commits or awaits asynchronous copies.
     /// No round can show a fault that the first does not.
     bool IsIdle = true;
     /// Where, or in which threads, it accesses shared memory depends on the

@@ -139,7 +139,7 @@ void LoopRun::stepTo(int64_t Number) {
 
 void LoopRun::jumpTo(int64_t Number) {
   R.missAll(L);
-  if (About.CommitsCopies)
+  if (About.IsPipelined)
     stepTo(Number);
   if (Round == Number)
     return;
@@ -170,7 +170,7 @@ bool LoopRun::plan(int64_t Spent) {
       R.stop(Gap::Kind::Synchronisation, L);
     return true;
   }
-  const int64_t Margin = About.CommitsCopies ? PipelineRounds : LeastRounds;
+  const int64_t Margin = About.IsPipelined ? PipelineRounds : LeastRounds;
   if (Round < LeastRounds || (Round < Margin && !DataEndsIt))
     return true;
   if (DataEndsIt || R.Now.Scope.Sure != R.Now.Scope.Possible)

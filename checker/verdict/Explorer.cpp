@@ -287,6 +287,12 @@ private:
         (!Run.Code.launchBound() || Run.Code.UsesThreadAxis[1]))
       return {};
     noteReached(Best);
+    return commonFaults(D, Tried, Best);
+  }
+
+  /// The faults of \p Best that no other block which fits as well avoids.
+  std::vector<Fault> commonFaults(const Draft &D, llvm::ArrayRef<Outcome> Tried,
+                                  const Outcome &Best) {
     std::vector<Fault> Common = Best.Faults;
     auto KeepShown = [&](const Outcome &Seen, bool OnlyMismatches) {
       llvm::erase_if(Common, [&](const Fault &F) {

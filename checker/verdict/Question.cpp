@@ -73,6 +73,14 @@ void makeSmallest(Assignment &Values, Term Goal, Term Fault) {
   shrink(Values, Goal, Unknowns);
 }
 
+/// None if even the smallest sizes need a buffer that no GPU holds.
+std::optional<Assignment> smallestOnGpu(const HostRun &Run, Assignment Values,
+                                        Term Goal, Term Fault) {
+  makeSmallest(Values, Goal, Fault);
+  return fitsSomeGpu(Run, Values) ? std::optional(std::move(Values))
+                                  : std::nullopt;
+}
+
 } // namespace
 
 std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
@@ -104,9 +112,7 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     const bool Avoidable = !Certain || isAvoidable(Run, Here, Fault);
     const bool Firm = Certain && (!Avoidable || Grows);
     if (Values && Avoidable)
-      makeSmallest(*Values, Goal, Fault);
-    if (Values && Avoidable && !fitsSomeGpu(Run, *Values))
-      Values.reset();
+      Values = smallestOnGpu(Run, std::move(*Values), Goal, Fault);
     Sound += Avoidable ? 1 : 0;
     if (!Values || (Best && (!Firm || Best->sure() != Certainty::Possible)))
       continue;

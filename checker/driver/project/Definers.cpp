@@ -85,6 +85,7 @@ std::vector<Definer> DefinerIndex::of(size_t Caller,
       Found[*Best.begin()].push_back(Name.str());
   }
   std::vector<Definer> All;
+  All.reserve(Found.size());
   for (const auto &[Work, Functions] : Found)
     All.push_back({Work.Command, Functions});
   return All;

@@ -185,7 +185,7 @@ OwnHeaders::get(const CacheFolder &Cache, ReadingPlan Plan, Making When) {
 }
 
 void OwnHeaders::attachTo(Session &S) const {
-  Preamble::attachTo(S);
+  attachAstTo(S);
   S.Clang.getPreprocessorOpts().PrecompiledPreambleBytes = {Length, false};
 }
 

@@ -75,7 +75,7 @@ void Preamble::store(const CacheFolder &Cache, StringRef Key, const Session &S,
   Cache.store(Key, Parts);
 }
 
-void Preamble::attachTo(Session &S) const {
+void Preamble::attachAstTo(Session &S) const {
   for (const Preamble *Layer = this; Layer; Layer = Layer->Below.get()) {
     S.addFile(Layer->SourcePath, Layer->Source, shared_from_this());
     S.addFile(astPath(*Layer), Layer->Ast, nullptr);

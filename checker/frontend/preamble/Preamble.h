@@ -23,7 +23,7 @@ struct Preamble : std::enable_shared_from_this<Preamble> {
                     llvm::ArrayRef<std::string> Notes);
 
   /// Makes \p S, which has not begun, start from these headers.
-  void attachTo(Session &S) const;
+  void attachAstTo(Session &S) const;
   /// This layer in \p S, which has begun.
   [[nodiscard]] clang::serialization::ModuleFile &loadedIn(Session &S) const;
 

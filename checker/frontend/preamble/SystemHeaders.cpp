@@ -74,7 +74,7 @@ llvm::Error build(const Preamble &P, const PassSetup &Setup,
                   const CacheFolder &Cache, StringRef Key) {
   Session S(Setup, /*Record=*/true);
   if (P.Below)
-    P.Below->attachTo(S);
+    P.Below->attachAstTo(S);
   S.addFile(P.SourcePath, P.Source, nullptr);
   S.ShowsGcc = false;
   S.Clang.getLangOpts().CompilingPCH = true;
@@ -148,7 +148,7 @@ bool hides(StringRef Folder, ArrayRef<StringRef> Names, Dependencies &Reads) {
 } // namespace
 
 void SystemLayer::attachTo(Session &S) const {
-  Preamble::attachTo(S);
+  attachAstTo(S);
   defineLater(S, LaterMacros);
 }
 
@@ -248,7 +248,7 @@ std::shared_ptr<const SystemLayer> SystemHeaders::layerOf(HeaderNames Headers) {
       return nullptr;
     if (Headers.empty() || Attempt == MostAttempts)
       return Base;
-    const auto Layer = get(Base, Headers);
+    auto Layer = get(Base, Headers);
     if (!Layer)
       return Base;
     if (keepFlagsThatBearOn(*Layer))
@@ -269,7 +269,7 @@ HeaderNames SystemHeaders::guess(const CommandLine &Line,
                                  const PassSetup &Setup) {
   HeaderNames Headers;
   Session S(Setup, /*Record=*/false);
-  Base->Preamble::attachTo(S);
+  Base->attachAstTo(S);
   defineLater(S, macrosLeftOut(Line));
   S.Clang.getPreprocessorOpts().Includes = Line.ForcedIncludes;
   if (errorToBool(S.begin(Line.File, std::make_unique<DirectivesAction>())))
