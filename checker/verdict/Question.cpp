@@ -36,13 +36,30 @@ bool isUsual(Term Fault, Term Choices) {
   return true;
 }
 
-bool isAvoidable(const HostRun &Run, Term Reached, Term Fault) {
+/// Amounts that are compared do not avoid a fault by all being empty.
+bool isAvoidable(const HostRun &Run, Term Reached, Term Fault,
+                 llvm::ArrayRef<Term> Subjects) {
   if (Fault.isTrue())
     return false;
+  TermPool &Pool = Fault.pool();
   const Term Ideal = idealised(Fault);
-  const Term Avoided =
-      both(negation(Ideal), idealised(bearingOn(Reached, Fault)));
-  return !Run.Logic.isImpossible(both(Avoided, ordinary(Ideal)));
+  Term Matters = Pool.truth(Subjects.size() == 1);
+  for (const Term Subject : Subjects)
+    Matters = either(Matters, less(Pool.constant(0), idealised(Subject)));
+  return !Run.Logic.isImpossible(
+      allOf(Pool, {negation(Ideal), idealised(bearingOn(Reached, Fault)),
+                   ordinary(Ideal), Matters}));
+}
+
+/// The ways in which the code chooses \p Subjects, or one for them all if each
+/// has the fault.
+std::vector<Case> casesToJudge(const HostRun &Run, Term Reached,
+                               llvm::ArrayRef<Term> Subjects, Term Fault) {
+  std::vector<Case> Cases = casesOf(Subjects, MostCases, Subjects.size());
+  const bool IsCommon = Cases.size() > 1 && !Fault.has(Varying) &&
+                        isUsual(Fault, Fault.pool().truth(true)) &&
+                        !isAvoidable(Run, Reached, Fault, Subjects);
+  return IsCommon ? casesOf(Subjects, 1) : Cases;
 }
 
 /// Whether stated ranges alone bring \p Fault about. Several sizes may be kept
@@ -87,11 +104,12 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
                                    llvm::ArrayRef<Term> Subjects,
                                    FaultCondition IsFault,
                                    const Launch *Sized) {
-  if (IsFault(Subjects).isFalse())
+  const Term Whole = IsFault(Subjects);
+  if (Whole.isFalse())
     return std::nullopt;
   std::optional<Witness> Best;
   unsigned Sound = 0;
-  for (const Case &C : casesOf(Subjects, MostCases, Subjects.size())) {
+  for (const Case &C : casesToJudge(Run, Reached, Subjects, Whole)) {
     const Term Choices = assuming(C.Condition, Reached);
     const Term Fault = IsFault(C.Values);
     if (Choices.isFalse() ||
@@ -109,7 +127,7 @@ std::optional<Witness> findWitness(const HostRun &Run, Term Reached,
     std::optional<Assignment> Values =
         Run.Logic.satisfy(Goal, {}, /*Thorough=*/Fault.isTrue());
     const bool Certain = Values && !hasUnfollowedResult(Choices);
-    const bool Avoidable = !Certain || isAvoidable(Run, Here, Fault);
+    const bool Avoidable = !Certain || isAvoidable(Run, Here, Fault, C.Values);
     const bool Firm = Certain && (!Avoidable || Grows);
     if (Values && Avoidable)
       Values = smallestOnGpu(Run, std::move(*Values), Goal, Fault);
