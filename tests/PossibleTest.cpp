@@ -71,6 +71,16 @@ TEST_F(Possible, AStatedRangeSilencesIt) {
   EXPECT_TRUE(Ran.says("range 'rws'") && !Ran.says("range 'rows'")) << Ran;
 }
 
+TEST_F(Possible, ARangeHoldsInTheHostsViewAndTheDevices) {
+  write(".cuda-tidy", "Ranges: {lanes: [32, 64]}");
+  const Outcome Ran = check(R"(#ifdef __CUDA_ARCH__
+constexpr bool OnDevice = true;
+#endif
+void run(char *p, int lanes) { mark<<<1, 1, lanes * 4>>>(p); })");
+  EXPECT_EQ(Ran.places(), Strings{}) << Ran;
+  EXPECT_EQ(Ran.Status, 0) << Ran;
+}
+
 TEST_F(Possible, ARangeThatIsNoPairIsRefused) {
   for (const std::string Ends : {"[1]", "[9, 1]", "[1, 2, 3]"}) {
     write(".cuda-tidy", "Ranges: {rows: " + Ends + "}");

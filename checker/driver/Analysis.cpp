@@ -321,7 +321,7 @@ private:
           Device, [&](Evaluator &E) { E.runEntry(*Entry); },
           [&](HostRun &Run) {
             Entered.insert_range(Run.Entered);
-            HostRun Twin = {.Source = &U, .Device = Device};
+            HostRun Twin = newRun(Device);
             if (Same) {
               Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);
               Run.AsDeviceSeesIt = &Twin;

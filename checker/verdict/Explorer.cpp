@@ -28,6 +28,7 @@ struct Outcome {
   std::vector<Fault> Faults;
   std::vector<ReplayGap> Gaps;
   std::vector<bool> Reached;
+  size_t Mismatches = 0; ///< The faults that speak against its block.
   bool Asserts = false;
   bool Complete = true;
   bool Endless = false; ///< Its sizes are too large for a loop to end.
@@ -59,10 +60,20 @@ bool suggestsOtherBlock(const Fault &F) {
           !isGlobal(F.access()));
 }
 
+/// Whether \p F overruns an array whose size hangs on an unknown other than the
+/// block's extents, so that the value tried for that may be to blame.
+bool overrunsUnknownSize(const Fault &F, const Launch &Site) {
+  const Term Size = F.Is == Kind::OutOfBounds ? F.target()->Size : Term();
+  return Size && llvm::any_of(unknownsOf(Size), [&](Term Unknown) {
+           return llvm::none_of(Site.Block, [&](Term Extent) {
+             return idealised(Extent) == Unknown;
+           });
+         });
+}
+
 size_t blockMismatches(const Outcome &Seen) {
   constexpr size_t Many = 1024;
-  return llvm::count_if(Seen.Faults, suggestsOtherBlock) +
-         (Seen.Asserts ? Many : 0);
+  return Seen.Mismatches + (Seen.Asserts ? Many : 0);
 }
 
 /// Whether a scenario with a remainder says anything about \p F.
@@ -235,6 +246,9 @@ private:
     for (Fault &F : Seen.Faults)
       F.World = Seen.World;
     llvm::erase_if(Seen.Faults, std::not_fn(isProvidedFor));
+    Seen.Mismatches = llvm::count_if(Seen.Faults, [&](const Fault &F) {
+      return suggestsOtherBlock(F) && !overrunsUnknownSize(F, Run.Site);
+    });
     Seen.Gaps = std::move(Log.Gaps);
     for (const auto &[At, Why] : R.Stops)
       Seen.Gaps.push_back({Why, At});
