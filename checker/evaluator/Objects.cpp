@@ -27,10 +27,8 @@ llvm::SmallVector<int64_t, 1> elementOffsets(const TypeRef &Type,
 }
 
 bool storesAnything(const CXXConstructExpr &E) {
-  const CXXConstructorDecl &Constructor = *E.getConstructor();
-  return !Constructor.getParent()->isEmpty() &&
-         (!Constructor.isTrivial() || E.getNumArgs() != 0 ||
-          E.requiresZeroInitialization());
+  return !E.getConstructor()->isTrivial() || E.getNumArgs() != 0 ||
+         E.requiresZeroInitialization();
 }
 
 } // namespace

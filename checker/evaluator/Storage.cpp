@@ -42,6 +42,12 @@ std::string pathOf(const Expr *E) {
   return {};
 }
 
+bool isEmptyClass(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->isEmpty();
+}
+
 } // namespace
 
 llvm::SmallVector<Target, 2> Evaluator::resolve(Term Pointer) {
@@ -111,7 +117,7 @@ llvm::SmallVector<Access *, 2> Evaluator::access(const LValue &At,
                                                  QualType Type,
                                                  const Stmt *Site) {
   llvm::SmallVector<Access *, 2> Added;
-  if (Guard.isFalse() || !Site)
+  if (Guard.isFalse() || !Site || isEmptyClass(Type))
     return Added;
   for (const Target &T : resolve(At.Address)) {
     if (T.Pointee && !Kernel && !T.Pointee->Watched) {
@@ -211,8 +217,7 @@ void Evaluator::fillFrom(Term Seed, Term Address, QualType Type) {
 }
 
 void Evaluator::copyValue(const LValue &To, const LValue &From, QualType Type) {
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  if (Record && Record->isEmpty())
+  if (isEmptyClass(Type))
     return;
   const llvm::ArrayRef<Leaf> Parts = leavesOf(Type);
   if (Parts.empty()) {
@@ -229,8 +234,7 @@ void Evaluator::copyValue(const LValue &To, const LValue &From, QualType Type) {
 void Evaluator::copyObject(const LValue &To, const Expr *ToSite,
                            const Expr *From, QualType Type) {
   const LValue Source = lvalue(From);
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  if (Record && Record->isEmpty())
+  if (isEmptyClass(Type))
     return;
   llvm::SmallVector<Access *, 2> Events =
       access(Source, Access::Mode::Read, Type, From);

@@ -190,8 +190,11 @@ std::vector<Doubt> aboutExtent(const Launch &Site, const Fault &F,
     if (Sizes)
       Doubts.push_back({{Unknown, Now + (4 * Assignment::OrdinarySize)}});
     Doubts.push_back({{Unknown, Sizes ? Small : 1}});
-    if (!Sizes)
-      Doubts.insert(Doubts.end(), {{{Unknown, 0}}, {{Unknown, 4}}});
+    // A count that is divided into warps or tiles needs some to leave a round.
+    for (const int64_t Value :
+         {int64_t{0}, int64_t{4}, 64 + (Now % 64), 256 + (Now % 256)})
+      if (!Sizes && (Value <= 4 || Value < Now))
+        Doubts.push_back({{Unknown, Value}});
   }
   Doubts.insert(Doubts.begin(),
                 {LargeBuffers, NoOffsets, AllSmall, SmallMargins});
