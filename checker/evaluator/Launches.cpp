@@ -43,22 +43,30 @@ void setUpAxis(Term Extent, int64_t Limit, bool OfBlock, unsigned Axis,
                  .Name = (OfBlock ? "threadIdx" : "blockIdx") + Suffix});
 }
 
-/// Notes which axes the recorded events depend on.
-void findUsedAxes(KernelTrace &K, llvm::ArrayRef<Term> Ranks) {
-  std::vector<Term> Roots;
-  for (const Event &E : K.Events.all()) {
-    Roots.push_back(E.Guard);
-    if (const auto *A = dyn_cast<Access>(&E))
-      Roots.insert(Roots.end(), {A->Offset, A->Value});
-  }
-  std::array<bool, 3> Threads = {};
+std::array<bool, 3> axesIn(llvm::ArrayRef<Term> Roots, const Extents &Index) {
+  std::array<bool, 3> Used = {};
   walk(Roots, [&](Term T) {
-    for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      Threads[Axis] |= T == K.ThreadIdx[Axis];
-      K.UsesBlockAxis[Axis] |= T == K.BlockIdx[Axis];
-    }
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Used[Axis] |= T == Index[Axis];
     return true;
   });
+  return Used;
+}
+
+/// Notes which axes the recorded events depend on.
+void findUsedAxes(KernelTrace &K, llvm::ArrayRef<Term> Ranks) {
+  std::vector<Term> Places, Values;
+  for (const Event &E : K.Events.all()) {
+    Places.push_back(E.Guard);
+    if (const auto *A = dyn_cast<Access>(&E)) {
+      Places.push_back(A->Offset);
+      Values.push_back(A->Value);
+    }
+  }
+  // A value that is not followed names the block only so as to differ by it.
+  K.UsesBlockAxis = axesIn(Places, K.BlockIdx);
+  llvm::append_range(Places, Values);
+  const std::array<bool, 3> Threads = axesIn(Places, K.ThreadIdx);
   // A rank from a library mentions every axis, whatever the kernel's shape.
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     K.UsesThreadAxis[Axis] =

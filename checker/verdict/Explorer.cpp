@@ -28,7 +28,6 @@ struct Outcome {
   std::vector<Fault> Faults;
   std::vector<ReplayGap> Gaps;
   std::vector<bool> Reached;
-  size_t Mismatches = 0; ///< The faults that speak against its block.
   bool Asserts = false;
   bool Complete = true;
   bool Endless = false; ///< Its sizes are too large for a loop to end.
@@ -73,7 +72,15 @@ bool overrunsUnknownSize(const Fault &F, const Launch &Site) {
 
 size_t blockMismatches(const Outcome &Seen) {
   constexpr size_t Many = 1024;
-  return Seen.Mismatches + (Seen.Asserts ? Many : 0);
+  return llvm::count_if(Seen.Faults, suggestsOtherBlock) +
+         (Seen.Asserts ? Many : 0);
+}
+
+/// Whether only what a guessed size may cause speaks against the block.
+bool mayFit(const Outcome &Seen, const Launch &Site) {
+  return !Seen.Asserts && llvm::all_of(Seen.Faults, [&](const Fault &F) {
+    return !suggestsOtherBlock(F) || overrunsUnknownSize(F, Site);
+  });
 }
 
 /// Whether a scenario with a remainder says anything about \p F.
@@ -246,9 +253,6 @@ private:
     for (Fault &F : Seen.Faults)
       F.World = Seen.World;
     llvm::erase_if(Seen.Faults, std::not_fn(isProvidedFor));
-    Seen.Mismatches = llvm::count_if(Seen.Faults, [&](const Fault &F) {
-      return suggestsOtherBlock(F) && !overrunsUnknownSize(F, Run.Site);
-    });
     Seen.Gaps = std::move(Log.Gaps);
     for (const auto &[At, Why] : R.Stops)
       Seen.Gaps.push_back({Why, At});
@@ -314,7 +318,8 @@ private:
       });
     };
     for (const Outcome &Seen : Tried)
-      if (blockMismatches(Seen) == blockMismatches(Best))
+      if (blockMismatches(Seen) == blockMismatches(Best) ||
+          mayFit(Seen, Run.Site))
         KeepShown(Seen, /*OnlyMismatches=*/false);
     // A kernel that no large block fits may be meant for a warp or less.
     if (blockMismatches(Best) > 0)
