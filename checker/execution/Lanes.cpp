@@ -12,14 +12,15 @@ constexpr int64_t Overhead = 16;
 /// Made-up integers lie between this and its double.
 constexpr int64_t OrdinaryDatum = 2048;
 
-int64_t datum(int64_t Hash, Range Values, bool Small) {
+int64_t datum(int64_t Hash, Range Values, const Scenario &World) {
   if (Values == Range::boolean())
-    return (Hash & 1) ^ (Small ? 1 : 0);
-  if (Small)
+    return (Hash & 1) ^ (World.SmallData ? 1 : 0);
+  if (World.SmallData)
     return Hash % 3;
-  return Values.High < 2 * OrdinaryDatum
-             ? Hash % (Values.High + 1)
-             : OrdinaryDatum + (Hash % OrdinaryDatum);
+  const bool IsNarrow = Values.High < 2 * OrdinaryDatum;
+  const int64_t Count = IsNarrow ? Values.High + 1 : OrdinaryDatum;
+  return (IsNarrow ? 0 : OrdinaryDatum) +
+         (World.MirroredData ? Count - 1 - (Hash % Count) : Hash % Count);
 }
 
 /// Calls \p Use with \p Kind as a compile-time constant, so that the loop over
@@ -271,8 +272,7 @@ void Lanes::invent(Term T, Column &Out) {
   const Range Values = T.range();
   // Nothing is compared with a float, so its whole hash can tell values apart.
   if (Values != Range{})
-    apply(Out,
-          [&](int64_t Hash) { return datum(Hash, Values, World->SmallData); });
+    apply(Out, [&](int64_t Hash) { return datum(Hash, Values, *World); });
 }
 
 void Lanes::arithmetic(Term T, Column &Out) {

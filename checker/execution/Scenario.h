@@ -45,6 +45,8 @@ struct Scenario {
   Pick Picked = Pick::None;
   /// Integers in memory are 0, 1 or 2, where they are otherwise in thousands.
   bool SmallData = false;
+  /// Of any two integers in memory, the one that is usually larger is smaller.
+  bool MirroredData = false;
   /// No values were found that satisfy all of the host's conditions.
   bool Approximate = false;
   /// Its sizes are unusually large, to see which indices overflow.

@@ -83,6 +83,16 @@ bool mayFit(const Outcome &Seen, const Launch &Site) {
   });
 }
 
+/// Whether \p Guard asks which of two loaded integers is the larger.
+bool comparesLoads(Term Guard) {
+  return mentions(Guard, [](Term T) {
+    return T.is(Op::AtMost) &&
+           llvm::count_if(Linear(idealised(T[0])).Parts, [](const auto &Part) {
+             return Part.first.is(Op::Load);
+           }) > 1;
+  });
+}
+
 /// Whether a scenario with a remainder says anything about \p F.
 bool isProvidedFor(const Fault &F) {
   // Authors may know that their sizes suit warps and trees, but do not think of
@@ -469,24 +479,34 @@ private:
   void takeDetours(const Draft &Usual) {
     llvm::DenseSet<Term> Tried;
     unsigned Detours = 0;
-    bool TriedData = false;
+    bool TriedSmall = false, TriedMirrored = false;
     for (const Event &E : Run.Code.Events.all()) {
       if (!isWorthReaching(E) || !Tried.insert(E.Guard).second)
         continue;
       const std::optional<Draft> Changed = Plans.reaching(Usual, E);
-      const bool NeedsData =
-          !Changed && !TriedData &&
-          mentions(E.Guard, [](Term T) { return T.has(OnData); });
-      if ((Changed || NeedsData) &&
-          (Detours == MostDetours * Run.Host.Budget || Spent > Searching)) {
+      const bool NeedsSmall = !TriedSmall && mentions(E.Guard, [](Term T) {
+        return T.has(OnData);
+      });
+      const bool NeedsMirrored = !TriedMirrored && comparesLoads(E.Guard);
+      if ((Changed || NeedsSmall || NeedsMirrored) &&
+          ((Changed && Detours == MostDetours * Run.Host.Budget) ||
+           Spent > Searching)) {
         addGap({Gap::Kind::Unreached, &E});
         return;
       }
       if (Changed) {
         ++Detours;
         consider(*Changed);
-      } else if (NeedsData) {
-        TriedData = true;
+        continue;
+      }
+      if (NeedsMirrored) {
+        TriedMirrored = true;
+        Draft Mirrored = Usual;
+        Mirrored.World.MirroredData = true;
+        consider(Mirrored);
+      }
+      if (NeedsSmall && isWorthReaching(E)) {
+        TriedSmall = true;
         consider(Plans.withSmallData(Usual));
       }
     }

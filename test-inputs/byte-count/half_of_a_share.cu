@@ -4,10 +4,10 @@ void share(int rank, int ranks, int width, int rows) {
   const int own = rank < (rows - 2) % ranks ? least + 1 : least;
   float* part;
 #if BUG
-  cudaMalloc(&part, width * (own + 2) * sizeof(short));
+  cudaMalloc(&part, width * (own + 2) * sizeof(short));  // expect: cuda-byte-count
 #else
   cudaMalloc(&part, width * (own + 2) * sizeof(float));
 #endif  // BUG
-  cudaMemset(part, 0, width * (own + 2) * sizeof(float));  // expect: cuda-byte-count
+  cudaMemset(part, 0, width * (own + 2) * sizeof(float));
   cudaFree(part);
 }
