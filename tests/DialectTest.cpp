@@ -274,6 +274,15 @@ void run(float *managed, CUcontext *context, cudaGraphNode_t *nodes) {
   k<<<1, 64>>>();
   cudaThreadExit();
 })"},
+    {"RemovedErrorCodes", R"(#if __has_include(<cufft.h>)
+#include <cufft.h>
+static_assert(CUFFT_PARSE_ERROR == 12 && CUFFT_LICENSE_ERROR == 15);
+#endif
+__global__ void k() {
+  __shared__ int tile[LENGTH];
+  tile[63] = 0; // !
+}
+void run() { k<<<1, 1>>>(); })"},
     {"RemovedFunctors", R"(#include <thrust/functional.h>
 struct Next : thrust::unary_function<int, int> {
   __device__ result_type operator()(int i) { return i + 1; }

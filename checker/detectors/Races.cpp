@@ -24,6 +24,16 @@ bool startsInWarpsPart(Term Offset) {
   });
 }
 
+/// Whether \p A and \p B both start from a row that each thread has to itself.
+bool startInThreadsRow(const Access &A, const Access &B) {
+  const Linear Other(idealised(B.Offset));
+  return llvm::any_of(Linear(idealised(A.Offset)).Parts, [&](const auto &Part) {
+    const auto [T, Stride] = Part;
+    return T.has(OnThread) && !T.has(OnData) && Stride > A.Width &&
+           Other.coefficientOf(T) == Stride;
+  });
+}
+
 /// Whether \p Guard tests two elements of one array, as code does that looks
 /// for the one place where sorted data crosses a value.
 bool testsNeighbours(Term Guard) {
@@ -105,7 +115,8 @@ private:
       return false;
     const Access &Exact = ByChance ? *C.Old.By : C.New;
     return ByChance == C.Old.ByChance || C.inOneWarp() ||
-           !Exact.Offset.has(OnThread | OnDeviceLoop);
+           !Exact.Offset.has(OnThread | OnDeviceLoop) ||
+           startInThreadsRow(C.New, *C.Old.By);
   }
 
   /// Whether real data would keep each access within its own warp's part.

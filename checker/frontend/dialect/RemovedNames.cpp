@@ -148,6 +148,13 @@ cudaError_t cudaLaunchCooperativeKernelMultiDevice(cudaLaunchParams *, unsigned,
 #define cudaCooperativeLaunchMultiDeviceNoPostSync 2
 #define cudaDevAttrCooperativeMultiDeviceLaunch cudaDevAttrReserved96
 )cpp"},
+    {13,
+     "CUFFT_INCOMPLETE_PARAMETER_LIST CUFFT_PARSE_ERROR CUFFT_LICENSE_ERROR",
+     R"cpp(
+#define CUFFT_INCOMPLETE_PARAMETER_LIST cufftResult(10)
+#define CUFFT_PARSE_ERROR cufftResult(12)
+#define CUFFT_LICENSE_ERROR cufftResult(15)
+)cpp"},
     {13, "cub::Sum cub::Max cub::Min cub::Equality", R"cpp(
 #define __CUDA_TIDY_OPERATOR(name, result) \
   struct name { \
