@@ -226,8 +226,9 @@ private:
       Own.Lost |= Own.Foreign && Own.Source && Reductions[Own.Source].Folded;
       Own.Foreign = false;
       Tally &Slot = Slots[{&A.Target->bytes(), Offsets[Rank]}];
-      // A contribution that is cleared before any fold was never given.
-      if (Slot.Count == 1 && Own.Count == 0 && !Reductions[Slot.Source].Folded)
+      // A contribution that is cleared before any is read was never given.
+      if (Slot.Count == 1 && Own.Count == 0 &&
+          !Reductions[Slot.Source].LastRead)
         Reductions[Slot.Source].Places.erase(Offsets[Rank]);
       Slot = Own;
     });

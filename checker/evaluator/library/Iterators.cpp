@@ -20,11 +20,23 @@ bool dereference(Evaluator &E, Call &C) {
   return true;
 }
 
+/// Where an operand points. A shared pointer is held as an iterator is.
+Term targetOf(Evaluator &E, const Call &C, unsigned Index) {
+  const QualType Type = C.Callee->getParamDecl(Index)->getType();
+  if (Type->isNullPtrType())
+    return E.pool().constant(0);
+  const auto *Class = instanceOf(Type);
+  return Class && (llvm::is_contained(Classes, Class->getName()) ||
+                   Class->getName() == "shared_ptr")
+             ? elementOf(E, C.Values[Index])
+             : Term();
+}
+
 bool compare(Evaluator &E, Call &C) {
-  const auto *Class = instanceOf(C.Callee->getParamDecl(0)->getType());
-  if (!Class || !llvm::is_contained(Classes, Class->getName()))
+  const Term Left = targetOf(E, C, 0), Right = targetOf(E, C, 1);
+  if (!Left || !Right)
     return false;
-  const Term Same = equal(elementOf(E, C.Values[0]), elementOf(E, C.Values[1]));
+  const Term Same = equal(Left, Right);
   C.Result = C.Callee->getOverloadedOperator() == OO_EqualEqual
                  ? Same
                  : negation(Same);

@@ -54,6 +54,11 @@ bool assign(Evaluator &E, Call &C) {
   return Source && Source->getName() == "shared_ptr";
 }
 
+bool isSet(Evaluator &E, Call &C) {
+  C.Result = nonZero(E.peek({C.This}, Scalar::pointer()));
+  return true;
+}
+
 bool makeShared(Evaluator &E, Call &C) {
   const auto *Owner = instanceOf(C.ResultType);
   if (E.onDevice() || !C.Destination || !Owner)
@@ -73,6 +78,7 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
      "thrust::device_ptr::new thrust::pointer::get "
      "thrust::reference::operator& std::__shared_ptr::get",
      0, rewrap},
+    {"std::__shared_ptr::convert", 0, isSet},
     {"std::shared_ptr::new", 0, share},
     {"std::shared_ptr::operator=", 1, assign},
     {"std::shared_ptr::delete", 0, disown},
