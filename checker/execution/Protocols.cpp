@@ -70,6 +70,15 @@ std::optional<bool> Protocols::outcomeOf(Term Test) const {
   return DrawsTicket ? std::optional(!Negated) : std::nullopt;
 }
 
+bool Protocols::isWon(const Access &A) const {
+  // Where the kernel also spins, that may be what guards it, or may draw again.
+  return mayGuard(A) &&
+         (!Spins ||
+          (!A.Inside && llvm::any_of(conjuncts(A.Guard), [&](Term Test) {
+            return outcomeOf(Test) == true;
+          })));
+}
+
 bool Protocols::mayHandOver(const Access &First, const Access &Second) const {
   const bool Learns =
       mayGuard(Second) || (FirstAcquire && mayFollow(*FirstAcquire, Second));

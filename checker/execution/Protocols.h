@@ -35,9 +35,7 @@ public:
     return mayGuard(A) || mayGuard(B) || mayHandOver(A, B) || mayHandOver(B, A);
   }
   /// Whether \p A is for the one block that a ticket picks.
-  [[nodiscard]] bool isWon(const Access &A) const {
-    return !Spins && mayGuard(A);
-  }
+  [[nodiscard]] bool isWon(const Access &A) const;
   /// Whether \p A may learn of a signal.
   [[nodiscard]] bool polls(const Access &A) const { return Polls.contains(&A); }
   /// Whether it polls, or sets what is polled.

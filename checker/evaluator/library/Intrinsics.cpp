@@ -72,17 +72,35 @@ bool combine(Evaluator &E, Call &C) {
   return true;
 }
 
-bool cachedLoad(Evaluator &E, Call &C) {
+bool loadAs(Evaluator &E, Call &C, QualType Type) {
   if (!C.Destination) {
-    C.Result = E.load({C.Values[0]}, C.ResultType, C.Site);
+    C.Result = E.load({C.Values[0]}, Type, C.Site);
     return true;
   }
-  const Term Value = E.digest(C.Values[0], C.ResultType);
-  for (Access *A :
-       E.access({C.Values[0]}, Access::Mode::Read, C.ResultType, C.Site))
+  const Term Value = E.digest(C.Values[0], Type);
+  for (Access *A : E.access({C.Values[0]}, Access::Mode::Read, Type, C.Site))
     A->Value = Value;
-  E.fillFrom(Value, C.Destination, C.ResultType);
+  E.fillFrom(Value, C.Destination, Type);
   return true;
+}
+
+bool cachedLoad(Evaluator &E, Call &C) { return loadAs(E, C, C.ResultType); }
+
+/// It goes past the L1 cache, and so serves to poll.
+bool coherentLoad(Evaluator &E, Call &C) {
+  return loadAs(E, C, C.ResultType.withVolatile());
+}
+
+bool threadLoad(Evaluator &E, Call &C) {
+  // `LOAD_CG`, `LOAD_CV` and `LOAD_VOLATILE`.
+  constexpr std::array Coherent = {2, 4, 6};
+  const TemplateArgument &Modifier =
+      C.Callee->getTemplateSpecializationArgs()->get(0);
+  if (!C.Callee->getParamDecl(0)->getType()->isPointerType())
+    return false;
+  return llvm::is_contained(Coherent, Modifier.getAsIntegral())
+             ? coherentLoad(E, C)
+             : cachedLoad(E, C);
 }
 
 bool cachedStore(Evaluator &E, Call &C) {
@@ -152,7 +170,9 @@ constexpr auto Entries = std::to_array<SummaryEntry>({
     {"__reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync "
      "__reduce_or_sync __reduce_xor_sync __match_any_sync __match_all_sync",
      2, inKernel<combine>},
-    {"__ldg __ldca __ldcg __ldcs __ldlu", 1, inKernel<cachedLoad>},
+    {"__ldg __ldca __ldcs __ldlu", 1, inKernel<cachedLoad>},
+    {"__ldcg __ldcv", 1, inKernel<coherentLoad>},
+    {"cub::ThreadLoad", 1, inKernel<threadLoad>},
     {"__stcg __stcs __stwb __stwt", 2, inKernel<cachedStore>},
     {"__cvta_generic_to_shared __nvvm_get_smem_pointer", 1, inKernel<toShared>},
     {"__cvta_shared_to_generic", 1, inKernel<fromShared>},

@@ -60,7 +60,10 @@ bool load(PtxInterpreter &P, const PtxInstruction &I) {
   }
   for (Access *A : P.emit().touch(Pointer, Mode::Read, Bits / CHAR_BIT,
                                   fill(P, Registers, Pointer, Type)))
-    A->Volatile = I.has("volatile") || isStrong(I);
+    // A load that goes past the L1 cache serves to poll, as a volatile one
+    // does.
+    A->Volatile =
+        I.has("volatile") || isStrong(I) || I.has("cg") || I.has("cv");
   if (I.has("acquire"))
     P.emit().fence(reachOf(I), /*Releases=*/false, /*Acquires=*/true);
   return true;

@@ -50,7 +50,7 @@ template <class T> struct texel<T, cudaReadModeNormalizedFloat> {
 template <class T, int Shape = 1,
           cudaTextureReadMode Mode = cudaReadModeElementType>
 struct texture : textureReference {
-  texture() = default;
+  texture();
   texture(int, cudaTextureFilterMode = cudaFilterModePoint,
           cudaTextureAddressMode = cudaAddressModeClamp);
   texture(int, cudaTextureFilterMode, cudaTextureAddressMode,
