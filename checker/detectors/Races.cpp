@@ -34,6 +34,14 @@ bool startInThreadsRow(const Access &A, const Access &B) {
   });
 }
 
+/// Whether \p T is either a thread's own number or one that all share.
+bool capsIndex(Term T) {
+  if (!T.is(Op::Select) && !T.is(Op::Min))
+    return false;
+  const llvm::ArrayRef<Term> Arms = T.operands().take_back(2);
+  return Arms[0].has(OnThread) != Arms[1].has(OnThread);
+}
+
 /// Whether \p Guard tests two elements of one array, as code does that looks
 /// for the one place where sorted data crosses a value.
 bool testsNeighbours(Term Guard) {
@@ -298,15 +306,21 @@ private:
                                  : PhaseEnd()});
   }
 
-  /// Whether lanes may have made \p A's value agree in a way that the model
-  /// loses, by shuffling the elements of a local array.
-  bool shufflesLocalArray(const Access &A) {
-    const auto [Known, IsNew] = ShufflesLocalArray.try_emplace(&A);
-    if (IsNew)
-      Known->second =
-          mentions(A.Value, [](Term T) { return T.is(Op::Shuffle); }) &&
-          mentions(A.Value, [](Term T) { return isApplied("element", T); });
-    return Known->second;
+  /// Whether threads may have made \p A's value agree in a way that the model
+  /// loses: by shuffling the elements of a local array or, if spare ones repeat
+  /// the last one's work, by passing the same data through shared memory.
+  bool mayAgreeUnseen(const Access &A) {
+    const auto [Known, IsNew] = MayAgreeUnseen.try_emplace(&A);
+    if (!IsNew)
+      return Known->second;
+    return Known->second =
+               (mentions(A.Value, [](Term T) { return T.is(Op::Shuffle); }) &&
+                mentions(A.Value,
+                         [](Term T) { return isApplied("element", T); })) ||
+               (isGlobal(A) && mentions(A.Offset, capsIndex) &&
+                mentions(A.Value, [&](Term T) {
+                  return R.Kernel.SharedLoads.contains(T);
+                }));
   }
 
   /// Whether two unordered writes are known to store different values.
@@ -322,7 +336,7 @@ private:
       return false;
     if (A.Width != Old.Width)
       return A.Value.has(OnThread) || Old.Value.has(OnThread);
-    if (shufflesLocalArray(A) || shufflesLocalArray(Old))
+    if (mayAgreeUnseen(A) || mayAgreeUnseen(Old))
       return false;
     R.NeedsValues = true;
     return !isHole(Value) && !isHole(Past.Value) && Value != Past.Value;
@@ -552,7 +566,7 @@ private:
       Suspect>
       Suspects;
   llvm::DenseMap<const Access *, std::pair<size_t, int64_t>> Updaters;
-  llvm::DenseMap<const Access *, bool> ShufflesLocalArray;
+  llvm::DenseMap<const Access *, bool> MayAgreeUnseen;
   std::tuple<const Access *, const Access *, int64_t> LastReported;
   bool ByChance = false; ///< Of the access being recorded.
 };
