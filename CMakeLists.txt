@@ -39,10 +39,10 @@ target_precompile_headers(rules REUSE_FROM checker)
 
 file(GLOB COMMAND_SOURCES CONFIGURE_DEPENDS tools/cuda-tidy/*.cpp
   tools/lsp/*.cpp)
-add_executable(cuda-tidy ${COMMAND_SOURCES})
-target_include_directories(cuda-tidy PRIVATE tools)
-target_link_libraries(cuda-tidy PRIVATE rules)
-target_precompile_headers(cuda-tidy REUSE_FROM checker)
+add_library(command OBJECT ${COMMAND_SOURCES})
+target_include_directories(command PRIVATE tools)
+target_link_libraries(command PUBLIC rules)
+target_precompile_headers(command REUSE_FROM checker)
 set_source_files_properties(tools/cuda-tidy/Invocation.cpp tools/lsp/Server.cpp
   checker/findings/formats/Sarif.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
@@ -52,6 +52,7 @@ add_executable(cuda-tidy-benchmark ${BENCHMARK_SOURCES})
 target_link_libraries(cuda-tidy-benchmark PRIVATE checker)
 target_precompile_headers(cuda-tidy-benchmark REUSE_FROM checker)
 
+include(cmake/Program.cmake)
 include(cmake/Standalone.cmake)
 include(cmake/Install.cmake)
 

@@ -2,24 +2,12 @@
 # puts into the wheel and the tarball. It is linked from the ordinary program's
 # object files. Debian's packages are the only ones that this knows.
 set(STANDALONE ${CMAKE_BINARY_DIR}/standalone)
-add_executable(cuda-tidy-standalone EXCLUDE_FROM_ALL cmake/OlderGlibc.c
-  $<TARGET_OBJECTS:cuda-tidy> $<TARGET_OBJECTS:rules>)
-add_dependencies(cuda-tidy-standalone cuda-tidy)
-
-# Clang's own CMake targets would bring in the shared LLVM. The linker takes
-# from these archives only what is called, in any order.
-file(GLOB ARCHIVES ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a
-  ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
-target_link_libraries(cuda-tidy-standalone PRIVATE
-  $<TARGET_FILE:checker> ${ARCHIVES} -l:libz.a -l:libzstd.a ${Z3_LIBRARY})
-target_link_options(cuda-tidy-standalone PRIVATE
-  -fuse-ld=lld -s LINKER:--gc-sections,--as-needed
-  # With no relocations to apply, it starts sooner.
-  -no-pie
+add_executable(cuda-tidy-standalone EXCLUDE_FROM_ALL cmake/OlderGlibc.c)
+link_with_archives(cuda-tidy-standalone -l:libz.a -l:libzstd.a)
+target_link_options(cuda-tidy-standalone PRIVATE -s
   # So that LD_LIBRARY_PATH cannot put another Z3 first.
   LINKER:--disable-new-dtags)
 set_target_properties(cuda-tidy-standalone PROPERTIES
-  LINKER_LANGUAGE CXX
   OUTPUT_NAME cuda-tidy
   RUNTIME_OUTPUT_DIRECTORY ${STANDALONE}
   BUILD_WITH_INSTALL_RPATH ON
