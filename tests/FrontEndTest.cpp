@@ -133,6 +133,14 @@ void fetch(const double *device) {
   EXPECT_EQ(Ran.Out, "");
 }
 
+TEST_F(FrontEnd, AFunctionThatDidNotParseMayOptIn) {
+  write("a.cu", R"(__global__ void k() {}
+void launch() { k<<<1, 1, 100000>>>(); }
+void start() { cudaFuncSetAttribute(k, MISSING, 100000); })");
+  const Outcome Result = tidy({"a.cu", "--", "-arch=sm_90"});
+  EXPECT_TRUE(Result.says("0 errors, 0 warnings")) << Result;
+}
+
 TEST_F(FrontEnd, AFunctionThatDidNotParseChoosesNoBranch) {
   write("a.cu", R"(int count(int mode) { return mode == MISSING ? 1 : 2; }
 void upload(const float *from) {

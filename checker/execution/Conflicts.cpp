@@ -21,6 +21,15 @@ bool isAtomic(const Use &U) {
          (U.InKernel->How == Access::Mode::Atomic || U.InKernel->Volatile);
 }
 
+/// Whether a kernel means \p U to meet the host's accesses: it is an atomic of
+/// the system's scope, or a volatile load that a loop repeats.
+bool expectsHost(const Use &U) {
+  const Access *A = U.InKernel;
+  return A && A->Volatile &&
+         (A->How == Access::Mode::Atomic ||
+          (!A->writes() && A->Inside && !A->Offset.has(OnDeviceLoop)));
+}
+
 /// Whether \p A and \p B do the same work, as when streams are timed.
 bool isSameWork(const Event &A, const Event &B) {
   if (A.Is != B.Is)
@@ -62,9 +71,7 @@ bool conflicts(const Use &Pending, const Use &Next) {
            (!isa<Allocation>(Pending.By) || streamOf(*Next.By) ||
             isa<Access>(Next.By));
   if (isa<Allocation>(Next.By) || (!Pending.Writes && !Next.Writes) ||
-      (isAtomic(Pending) && isAtomic(Next)) ||
-      (Pending.InKernel && Pending.InKernel->Volatile &&
-       Pending.InKernel->How == Access::Mode::Atomic))
+      (isAtomic(Pending) && isAtomic(Next)) || expectsHost(Pending))
     return false;
   // Offsets are compared in the first round, which must then make the use.
   for (const Use *U : {&Pending, &Next})

@@ -136,7 +136,8 @@ bool expectsSeveralWarps(const KernelTrace &Kernel) {
 /// Odd blocks that lack one of the threads of the race \p F: one that stops
 /// just short, if the kernel \p HasLimit on its block, and a single row or
 /// column.
-llvm::SmallVector<Triple, 2> blocksWithout(const Draft &D, const Fault &F,
+llvm::SmallVector<Triple, 2> blocksWithout(const KernelTrace &Code,
+                                           const Draft &D, const Fault &F,
                                            bool HasLimit) {
   const Triple &Full = F.World->Block;
   llvm::SmallVector<Triple, 2> Blocks;
@@ -148,7 +149,13 @@ llvm::SmallVector<Triple, 2> blocksWithout(const Draft &D, const Fault &F,
       continue;
     if (HasLimit && 2 * High > Full[Axis])
       Blocks.emplace_back(Full)[Axis] = High;
-    if (Low != High && F.At == F.Other && volume(Full) > Full[Axis])
+    const bool IgnoresAxis =
+        llvm::none_of(std::array{F.At, F.Other}, [&](const Event *E) {
+          return mentions(llvm::cast<Access>(E)->Offset,
+                          [&](Term T) { return T == Code.ThreadIdx[Axis]; });
+        });
+    if (Low != High && (F.At == F.Other || IgnoresAxis) &&
+        volume(Full) > Full[Axis])
       Blocks.emplace_back(Full)[Axis] = 1;
   }
   return Blocks;
@@ -356,7 +363,7 @@ private:
     for (Fault &F : Common)
       F.Assumes.add(Assumption::FullBlock,
                     F.Is == Kind::Race && isNew(F) &&
-                        llvm::any_of(blocksWithout(D, F, HasLimit),
+                        llvm::any_of(blocksWithout(Run.Code, D, F, HasLimit),
                                      [&](const Triple &Block) {
                                        return avoids(D, Block, F, Best);
                                      }));

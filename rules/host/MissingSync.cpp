@@ -42,7 +42,7 @@ the other.
 
 - Work that the default stream, a blocking copy or a waited event puts in order.
 - Different parts of one buffer, and memory that a kernel updates with `_system`
-  atomics.
+  atomics, or polls with volatile loads.
 - Anything after a call whose body is out of sight, since that may wait.
 )";
 

@@ -266,11 +266,13 @@ private:
           (!InLibrary || IsGivenCode))
         return true;
     }
-    return !Run.Entry || (!Run.Entry->isMain() &&
-                          llvm::any_of(Run.Source->host().Functions,
-                                       [&](const clang::FunctionDecl *F) {
-                                         return optsIn(*F);
-                                       }));
+    return !Run.Entry ||
+           (!Run.Entry->isMain() &&
+            llvm::any_of(Run.Source->host().Functions,
+                         [&](const clang::FunctionDecl *F) {
+                           return optsIn(*F) ||
+                                  Run.Source->host().Broken.contains(F);
+                         }));
   }
 
   /// Whether \p Function sets an attribute of a kernel that may be this one.
