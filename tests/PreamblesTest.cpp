@@ -56,6 +56,14 @@ protected:
   Strings Flags;
 };
 
+TEST_F(Preambles, AFunctionThatTheToolkitRedeclaresCanBeCalled) {
+  Flags = {"-std=c++20"};
+  write("a.cu", "#include <cmath>\nconstexpr int Size = 64;\n" + Fill + R"(
+template <class T> float root(T x) { return std::sqrt(float(x)) + std::abs(1.0F); }
+float two() { return root(4); })");
+  expectAsWithoutCache({"a.cu"}, 1);
+}
+
 TEST_F(Preambles, ARunPrecompilesOnlyWhatFilesShare) {
   for (const std::string Name : {"one", "two", "three"})
     write("system/" + Name + ".h", "#pragma once\nint " + Name + "();\n");

@@ -16,6 +16,17 @@ enum Part : uint8_t { ReadsPart, MacrosPart, AstPart, FirstNote };
 
 std::string astPath(const Preamble &P) { return P.SourcePath + ".pch"; }
 
+/// A redeclaration that only nvcc accepts is invalid, and stands apart. In
+/// C++20 a parse that loads it takes it for the function, and drops each use of
+/// that.
+void removeInvalidFunctions(DeclContext &Scope) {
+  for (Decl *Member : llvm::to_vector(Scope.noload_decls()))
+    if (isa<NamespaceDecl, LinkageSpecDecl>(Member))
+      removeInvalidFunctions(*cast<DeclContext>(Member));
+    else if (isa<FunctionDecl>(Member) && Member->isInvalidDecl())
+      Scope.removeDecl(Member);
+}
+
 } // namespace
 
 SourceLocation::UIntTy locationShiftOf(const serialization::ModuleFile &Layer) {
@@ -114,6 +125,7 @@ void PreambleWriter::HandleTranslationUnit(ASTContext &Context) {
   getPreprocessor().getPPCallbacks()->FileChanged(
       Sources.getLocForEndOfFile(Sources.getMainFileID()),
       PPCallbacks::SystemHeaderPragma, SrcMgr::C_System);
+  removeInvalidFunctions(*Context.getTranslationUnitDecl());
   PCHGenerator::HandleTranslationUnit(Context);
 }
 
