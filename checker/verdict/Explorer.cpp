@@ -339,10 +339,12 @@ private:
           mayFit(Seen, Run.Site))
         KeepShown(Seen, /*OnlyMismatches=*/false);
     // A kernel that no large block fits may be meant for a warp or less.
-    if (blockMismatches(Best) > 0)
+    bool AnyFits = blockMismatches(Best) == 0;
+    if (!AnyFits)
       for (const Triple &Block : Plans.blocks(D, /*Small=*/true))
         if (std::optional<Scenario> World = Plans.settle(D, Block)) {
           const Outcome Seen = replay(std::move(*World));
+          AnyFits |= blockMismatches(Seen) == 0;
           if (!Seen.Asserts && llvm::any_of(Best.Faults, [&](const Fault &F) {
                 return suggestsOtherBlock(F) && Seen.Reached[F.At->Index];
               }))
@@ -357,6 +359,10 @@ private:
           if (const Outcome Seen = replay(std::move(*World));
               blockMismatches(Seen) <= blockMismatches(Best))
             KeepShown(Seen, /*OnlyMismatches=*/false);
+    // Each block fails in its own way, so there is no one fault to report.
+    if (!AnyFits && llvm::any_of(Best.Faults, suggestsOtherBlock) &&
+        llvm::none_of(Common, suggestsOtherBlock))
+      addGap({Gap::Kind::NoScenario});
     const bool HasLimit = llvm::any_of(Tried, [&](const Outcome &Seen) {
       return blockMismatches(Seen) > blockMismatches(Best);
     });

@@ -112,6 +112,14 @@ void factors(int *p, int a, int b) {
     rare<<<1, a % 64>>>(p, b);  // gap: no-scenario
 }
 
+// One warp waits for ever, and two disagree about the count.
+__global__ void __launch_bounds__(64) no_block_fits() {  // gap: no-scenario
+  if (threadIdx.x < 32)
+    asm volatile("bar.sync 1, 96;");
+  else
+    asm volatile("bar.sync 1, 128;");
+}
+
 __global__ void slow(int *p) {
   __shared__ int s[1024];
   TIMES_256(TIMES_16(s[threadIdx.x] = 1;))
