@@ -307,6 +307,8 @@ private:
   void checkView(const View *Device,
                  llvm::ArrayRef<const FunctionDecl *> Entries) {
     llvm::DenseSet<const FunctionDecl *> Called, Entered, Started;
+    const llvm::DenseSet<const FunctionDecl *> HaveCallers =
+        calledFunctions(U.host());
     Launches.clear();
     checkCallers(Device, Called);
     for (const FunctionDecl *Entry : Entries) {
@@ -321,6 +323,7 @@ private:
           Device, [&](Evaluator &E) { E.runEntry(*Entry); },
           [&](HostRun &Run) {
             Entered.insert_range(Run.Entered);
+            Run.LacksCaller = HaveCallers.contains(Entry);
             HostRun Twin = newRun(Device);
             if (Same) {
               Evaluator(Twin, /*RunKernels=*/false).runEntry(*Same);
@@ -338,6 +341,7 @@ private:
       if (!Started.contains(Entry) && hasUnreachedLaunch(*Entry, *Device)) {
         HostRun Run = newRun(Device);
         Evaluator(Run, /*RunKernels=*/true).runEntry(*Entry);
+        Run.LacksCaller = true;
         checkRun(Run, /*Vague=*/true);
       }
     for (const FunctionDecl *Kernel : Device->Functions) {

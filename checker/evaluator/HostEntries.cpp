@@ -77,4 +77,16 @@ hostEntries(const View &Host, ArrayRef<std::string> DefinedElsewhere,
   return Entries;
 }
 
+llvm::DenseSet<const FunctionDecl *> calledFunctions(const View &Host) {
+  llvm::DenseSet<const FunctionDecl *> Called;
+  for (const FunctionDecl *Function : Host.Functions)
+    forEachStmt(*Function, Walk::Written, [&](const Stmt &S) {
+      const auto *Call = dyn_cast<CallExpr>(&S);
+      const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+      if (Callee && Callee->hasBody(Callee) && Callee != Function)
+        Called.insert(Callee);
+    });
+  return Called;
+}
+
 } // namespace cudatidy

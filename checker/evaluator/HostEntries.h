@@ -12,4 +12,7 @@ std::vector<const clang::FunctionDecl *>
 hostEntries(const View &Host, llvm::ArrayRef<std::string> DefinedElsewhere,
             llvm::ArrayRef<DescribedFunction> Described);
 
+/// The definitions that another function of \p Host calls by name.
+llvm::DenseSet<const clang::FunctionDecl *> calledFunctions(const View &Host);
+
 } // namespace cudatidy

@@ -45,6 +45,9 @@ public:
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
   /// The GPU that is current when the entry is called.
   Term FirstDevice;
+  /// Whether the unit calls the entry, which is run by itself because no caller
+  /// was followed through it. What the caller has set up is then not known.
+  bool LacksCaller = false;
   /// The names in `Described` that fitted a call, and those in `Ranges` that
   /// were met.
   std::set<std::string> Matched;

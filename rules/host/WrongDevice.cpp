@@ -41,6 +41,7 @@ Call `cudaSetDevice` first, in each thread. In an extension, start with
 
 - Peer access, managed and pinned memory, copies, and `cudaStreamWaitEvent`.
 - Programs that never choose a GPU, and anything after a call out of sight that may.
+- A missing guard in a function whose caller was not followed into it.
 )";
 
 class DeviceCheck {
@@ -252,6 +253,8 @@ private:
   }
 
   void checkGuards() {
+    if (Run.LacksCaller)
+      return;
     for (const Launch *Site : Run.Events.of<Launch>()) {
       const Object *Tensor = tensorOf(*Site);
       if (!Tensor || !Tensor->Device || Site->Device != Run.FirstDevice ||

@@ -1,3 +1,4 @@
+#include "c10.h"
 #include "frameworks.h"
 
 __global__ void clearRows(float* x, int64_t columns, int64_t stride) {
@@ -47,4 +48,33 @@ void plain(DLTensor* x, cudaStream_t stream) {
   if (x->ndim != 1) throw 1;
   cudaSetDevice(x->device.device_id);
   clear<<<(x->shape[0] + 127) / 128, 128, 0, stream>>>(static_cast<float*>(x->data), x->shape[0]);
+}
+
+__global__ void mark(int* x) { *x = 1; }
+
+void afterChoosing(const torch::stable::Tensor& x, cudaStream_t stream) {
+#if BUG
+#else
+  c10::cuda::MaybeSetDevice(x.get_device_index());
+#endif  // BUG
+  mark<<<1, 1, 0, stream>>>(x.mutable_data_ptr<int>());  // expect: cuda-wrong-device
+}
+
+void afterExchanging(const torch::stable::Tensor& x, cudaStream_t stream) {
+#if BUG
+#else
+  c10::cuda::ExchangeDevice(x.get_device_index());
+#endif  // BUG
+  mark<<<1, 1, 0, stream>>>(x.mutable_data_ptr<int>());  // expect: cuda-wrong-device
+}
+
+// Its caller holds the guard, though no run gets here through that caller.
+void spareWay(const torch::stable::Tensor& x, cudaStream_t stream) {
+  mark<<<1, 1, 0, stream>>>(x.mutable_data_ptr<int>());
+}
+
+void guardedCaller(const torch::stable::Tensor& x, cudaStream_t stream) {
+  const torch::stable::DeviceGuard guard(x.get_device_index());
+  const bool usesSpareWay = false;
+  if (usesSpareWay) spareWay(x, stream);
 }

@@ -12,7 +12,10 @@ constexpr auto Rows = std::to_array<Row>({
      "", "answers()"},
     {"c10::current_device torch::getCurrentDeviceIndex", "",
      "returns(currentDevice())"},
-    {"c10::set_device c10::SetDevice", "", "choosesDevice(?device)"},
+    {"c10::set_device c10::SetDevice c10::MaybeSetDevice", "",
+     "choosesDevice(?device)"},
+    {"c10::ExchangeDevice c10::MaybeExchangeDevice", "",
+     "returns(currentDevice()); choosesDevice(?device)"},
 });
 
 } // namespace
