@@ -307,8 +307,6 @@ private:
   void checkView(const View *Device,
                  llvm::ArrayRef<const FunctionDecl *> Entries) {
     llvm::DenseSet<const FunctionDecl *> Called, Entered, Started;
-    const llvm::DenseSet<const FunctionDecl *> HaveCallers =
-        calledFunctions(U.host());
     Launches.clear();
     checkCallers(Device, Called);
     for (const FunctionDecl *Entry : Entries) {
@@ -458,6 +456,7 @@ private:
   const Unit &U;
   llvm::ArrayRef<const Rule *> Rules;
   const AnalysisOptions &Options;
+  llvm::DenseSet<const FunctionDecl *> HaveCallers = calledFunctions(U.host());
   ReplayOptions Replaying;
   Reporter Report;
   Analysis Result;

@@ -14,9 +14,8 @@ namespace {
 
 enum Part : uint8_t { ReadsPart, OutsidePart, ResultPart };
 
-/// The files that are reached from inside \p Home and lie outside it, as
-/// through
-/// `..`. Findings name them by their real paths, which a move does change.
+/// The files outside \p Home that are reached from inside it, as through `..`.
+/// Findings name them by their real paths, which a move does change.
 std::vector<std::string> filesOutside(const Checkout &Home,
                                       const Dependencies &Reads) {
   std::vector<std::string> Pairs;
@@ -60,12 +59,11 @@ void noteFilesToEdit(const Dependencies &Reads, UnitResult &Result) {
 
 ResultCache::ResultCache(const CheckSettings &Settings)
     : Settings(Settings), Folder(Settings.Parsing.CacheDir) {
-  const std::string &Program = programIdentity();
   const AnalysisOptions &Options = Settings.Analysing;
-  if (!Settings.Parsing.CacheDir.empty() && !Program.empty() &&
-      !Settings.Profile)
+  if (!Settings.Parsing.CacheDir.empty() && !Settings.Profile &&
+      !programIdentity().empty())
     Common = {"result",
-              Program,
+              programIdentity(),
               Settings.Parsing.CudaPath,
               utostr(Settings.ListReads),
               utostr(Options.Possible),

@@ -36,8 +36,7 @@ void hideExternArrays(const clang::Decl &Made);
 
 /// Tries plausible arguments for the templates in \p Files that lead to a
 /// kernel and have no instance, and adds to \p Result those that compile. The
-/// parse of
-/// \p S is over.
+/// parse of \p S is over.
 void guessInstances(Session &S, llvm::ArrayRef<std::string> Files,
                     View &Result);
 

@@ -24,21 +24,11 @@ constexpr std::pair<StringRef, StringRef> TemplateEndings[] = {
     {".h", ".in"},       {".hpp", ".in.hpp"},
     {".pb.h", ".proto"}, {"_generated.h", ".fbs"}};
 
-/// As `listFolder`, with whether each is a folder. The listing tells that for
-/// most, which saves a call for each file.
-std::vector<std::pair<std::string, bool>> entriesOf(StringRef Folder) {
-  using sys::fs::file_type;
-  std::vector<std::pair<std::string, bool>> Entries;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator It(Folder, Failure), End;
-       It != End && !Failure; It.increment(Failure))
-    if (!sys::path::filename(It->path()).starts_with("."))
-      Entries.emplace_back(It->path(),
-                           It->type() == file_type::symlink_file
-                               ? sys::fs::is_directory(It->path())
-                               : It->type() == file_type::directory_file);
-  sort(Entries);
-  return Entries;
+/// The listing tells that for most, which saves a call for each file.
+bool isFolder(const sys::fs::directory_entry &Entry) {
+  return Entry.type() == sys::fs::file_type::symlink_file
+             ? sys::fs::is_directory(Entry.path())
+             : Entry.type() == sys::fs::file_type::directory_file;
 }
 
 } // namespace
@@ -46,8 +36,9 @@ std::vector<std::pair<std::string, bool>> entriesOf(StringRef Folder) {
 SourceTree::Index::Index(const std::string &Folder) {
   for (std::deque<std::string> Folders = {Folder};
        !Folders.empty() && Files.size() < MostFiles; Folders.pop_front())
-    for (auto &[Path, IsFolder] : entriesOf(Folders.front())) {
-      if (!IsFolder) {
+    for (const auto &Entry : folderEntries(Folders.front())) {
+      std::string Path = Entry.path();
+      if (!isFolder(Entry)) {
         ByName[sys::path::filename(Path)].push_back(Files.size());
         Files.push_back(std::move(Path));
       } else if (holdsSources(Path)) {
